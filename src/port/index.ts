@@ -1,0 +1,2 @@
+export { definePort, defineTool, registerPort } from './register-port.js';
+export type { Action, Call, JsonSchema, Port, PortRegistration, StandardSchema, Tool } from './types.js';

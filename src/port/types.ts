@@ -1,0 +1,94 @@
+/** A JSON Schema, as a plain object. */
+export interface JsonSchema {
+  readonly [keyword: string]: unknown;
+  readonly '~standard'?: undefined;
+}
+
+/** The part of Standard Schema (zod, Valibot, ArkType) that a panel uses. */
+export interface StandardSchema<Output = unknown> {
+  readonly '~standard': {
+    readonly validate: (value: unknown) => StandardResult<Output> | Promise<StandardResult<Output>>;
+    readonly types?: { readonly output: Output } | undefined;
+    readonly jsonSchema?: { readonly input: (options: { target: 'draft-2020-12' }) => Record<string, unknown> };
+  };
+}
+
+type StandardResult<Output> =
+  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly StandardIssue[] };
+
+interface StandardIssue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+/** Plain JSON Schema carries no type, so the host is free to annotate the input itself. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+type Untyped = any;
+
+/** The type that `run` receives for a given `input` schema. */
+export type InputOf<Schema> = Schema extends StandardSchema<infer Output> ? Output : Untyped;
+
+/** What `run` can do besides its work. */
+export interface Call {
+  /** Minted by the panel and never used twice: fit for an idempotency key. */
+  readonly id: string;
+  /** Aborts on Stop or timeout while `run` is under way. */
+  readonly signal: AbortSignal;
+  /** Shows what is going on, such as "Saving…", on the call's card. */
+  progress(text: string): void;
+  /** Declares follow-up work that outlasts `run`. The call is done only when all of it has resolved. */
+  pending(label: string, work: Promise<unknown>): void;
+  /** Says how to take this call back, through the store. `revert` resolves once confirmed and throws if not. */
+  undo(revert: () => unknown): void;
+  /** Resolves once a port of this name is mounted. Rejects when `signal` aborts. */
+  waitFor(portName: string): Promise<void>;
+}
+
+/** One thing that the agent may do. */
+export interface Action<Input = Untyped, Schema = JsonSchema | StandardSchema<Input>> {
+  /** For the model. */
+  description: string;
+  /** For people: "Switch period". */
+  title?: string;
+  /** Checked before anything runs. Plain JSON Schema, or zod and its kind. */
+  input?: Schema;
+  /** For a validator that cannot export its own JSON Schema. */
+  jsonSchema?: JsonSchema;
+  /** False, or a string with the reason, means not now. */
+  available?: () => boolean | string;
+  /** Ask the user first. A string is the question. */
+  confirm?: boolean | ((input: Input) => boolean | string);
+  readOnly?: boolean;
+  /** Milliseconds of `run`. Default 30,000. */
+  timeout?: number;
+  /** Resolves once the change is confirmed and throws if it is not. The model sees its value. */
+  run: (input: Input, call: Call) => unknown;
+}
+
+/** An action that needs no page state. */
+export interface Tool<Input = Untyped, Schema = JsonSchema | StandardSchema<Input>> extends Action<Input, Schema> {
+  name: string;
+}
+
+/** What a host offers the agent. `Schemas` maps each action's name to its `input`, and is inferred. */
+export interface Port<Schemas = Record<string, unknown>> {
+  name: string;
+  description: string;
+  /** For people: "ACME chart". */
+  title?: string | (() => string);
+  /** Which business object it shows. A new key is a new target. */
+  key?(): string;
+  /** Changes whenever state that the actions overwrite changes. */
+  revision?(): string | number;
+  /** The state that the model may see, drafts told from saved values. */
+  inspect(): unknown;
+  actions: { [Name in keyof Schemas]: Action<InputOf<Schemas[Name]>, Schemas[Name]> };
+}
+
+/** The `detail` of an `agent-port-register` event. */
+export interface PortRegistration {
+  version: 1;
+  port: Port;
+  element?: Element;
+  signal?: AbortSignal;
+}
