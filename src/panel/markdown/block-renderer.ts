@@ -1,0 +1,129 @@
+// What blocks look like.
+import type { Block, Parsed } from './blocks.js';
+import { decodeEntities } from './entities.js';
+import { plainText } from './inline-content.js';
+import { InlineReader } from './inline-reader.js';
+import type { MarkdownOptions } from './options.js';
+import { tag, type Content, type Tag } from './patch.js';
+
+/** A browser lays out and paints every child of a box that changed, so long runs go in boxes of this many. */
+const GROUP = 32;
+const CODE_GROUP_CHARACTERS = 1500;
+
+function groups(contents: Content[], name: string): Tag[] {
+  const all: Tag[] = [];
+  for (let i = 0; i < contents.length; i += GROUP) {
+    all.push(tag(name, contents.slice(i, i + GROUP), { class: 'md-group' }));
+  }
+  return all;
+}
+
+function codeGroups(text: string): Tag[] {
+  const all: Tag[] = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    end = text.indexOf('\n', start + CODE_GROUP_CHARACTERS) + 1 || text.length;
+    all.push(tag('span', [text.slice(start, end)]));
+  }
+  return all;
+}
+
+/** A box that may scroll, which the keyboard must be able to reach. */
+const scroller = (label: string): Tag['attributes'] => ({ tabindex: '0', role: 'group', 'aria-label': label });
+
+const isShown = ({ kind, text }: Block): boolean => kind !== 'def' && (kind !== 'heading' || text !== '');
+
+export class BlockRenderer {
+  readonly #strings: MarkdownOptions['strings'];
+  readonly #inline: InlineReader;
+  #rendered = new WeakMap<Block, Tag>();
+
+  constructor(options: MarkdownOptions) {
+    this.#strings = options.strings;
+    this.#inline = new InlineReader(options);
+  }
+
+  /** A block that was rendered before gives the same object, unless a link definition has changed since. */
+  render({ root, definitions }: Parsed): Content[] {
+    if (this.#inline.define(definitions)) this.#rendered = new WeakMap();
+    return this.#flow(root);
+  }
+
+  #children(parent: Block): Tag[] {
+    return parent.children.filter(isShown).map((block) => {
+      let rendered = this.#rendered.get(block);
+      if (!rendered) this.#rendered.set(block, (rendered = this.#block(block, parent)));
+      return rendered;
+    });
+  }
+
+  #flow(parent: Block): Content[] {
+    const all = this.#children(parent);
+    return [...all.slice(0, GROUP), ...groups(all.slice(GROUP), 'div')];
+  }
+
+  #block(block: Block, parent: Block): Tag {
+    // Only outermost blocks: `auto` does not look inside a child that has a direction of its own.
+    const dir = parent.kind === 'root' ? 'auto' : undefined;
+    switch (block.kind) {
+      case 'heading':
+        return tag(`h${block.depth}`, this.#inline.read(block.text), { dir });
+      case 'quote':
+        return tag('blockquote', this.#flow(block), { dir });
+      case 'list':
+        return this.#list(block, dir);
+      case 'item':
+        return this.#item(block);
+      case 'table':
+        return this.#table(block, dir);
+      case 'row':
+        return this.#row(block, parent);
+      case 'code':
+        return this.#code(block);
+      case 'html':
+        return tag('p', codeGroups(block.text), { dir, class: 'md-html' });
+      case 'hr':
+        return tag('hr');
+      default:
+        return tag('p', this.#inline.read(block.text), { dir });
+    }
+  }
+
+  /** Items hold paragraphs even in a tight list, so that a late blank line changes one class and no text. */
+  #list(list: Block, dir?: string): Tag {
+    const { start, loose, children } = list;
+    const wide = start !== undefined && start + children.length > 100;
+    const classes = `${loose ? 'md-loose' : 'md-tight'}${wide ? ' md-wide' : ''}`;
+    return tag(start === undefined ? 'ul' : 'ol', this.#children(list), {
+      dir,
+      class: classes,
+      start: start?.toString(),
+    });
+  }
+
+  #item(item: Block): Tag {
+    if (item.checked === undefined) return tag('li', this.#flow(item));
+    const label = plainText(this.#inline.read(item.children[0]!.text.slice(0, 100)));
+    const checked = item.checked ? '' : undefined;
+    const box = tag('input', [], { type: 'checkbox', disabled: '', checked, 'aria-label': label });
+    return tag('li', [box, ...this.#flow(item)], { class: 'md-task' });
+  }
+
+  #table(table: Block, dir?: string): Tag {
+    const parts = [tag('thead', [this.#row(table, table)]), ...groups(this.#children(table), 'tbody')];
+    return tag('div', [tag('table', parts)], { dir, class: 'md-table', ...scroller(this.#strings.table) });
+  }
+
+  #row(row: Block, table: Block): Tag {
+    const cell = (text: string, column: number): Tag =>
+      tag(row === table && text ? 'th' : 'td', this.#inline.read(text), { align: table.align![column] ?? undefined });
+    return tag('tr', row.cells!.map(cell));
+  }
+
+  #code({ language, text }: Block): Tag {
+    const { code, copy } = this.#strings;
+    const label = tag('span', [language ? decodeEntities(language) : code]);
+    const bar = tag('div', [label, tag('button', [copy], { type: 'button' })]);
+    const body = tag('pre', [tag('code', codeGroups(text))], { dir: 'ltr', ...scroller(code) });
+    return tag('div', [bar, body], { class: 'md-code' });
+  }
+}

@@ -1,0 +1,57 @@
+import { BlockReader } from './block-reader.js';
+import { BlockRenderer } from './block-renderer.js';
+import { parseBlocks } from './blocks.js';
+import type { MarkdownOptions } from './options.js';
+import { patch, type Content } from './patch.js';
+import { withoutBareMarkers, withSpansClosed } from './unfinished.js';
+
+export { markdownStyles } from './markdown.styles.js';
+export type { MarkdownOptions };
+
+const COPIED_MS = 2000;
+
+/** Shows a Markdown text, whole or as it is written, as the only content of `container`. */
+export class MarkdownView {
+  readonly #container: HTMLElement;
+  readonly #options: MarkdownOptions;
+  #shown: Content[] = [];
+  /** What makes the next update cheap. It is let go when the text is done. */
+  #stream?: { reader: BlockReader; renderer: BlockRenderer };
+
+  constructor(container: HTMLElement, options: MarkdownOptions) {
+    this.#container = container;
+    this.#options = options;
+    container.replaceChildren();
+    // A property and not a listener, so that a later view of the same container takes over.
+    container.onclick = ({ target }) => {
+      const button = (target as Element).closest('.md-code button');
+      if (button) void this.#copy(button);
+    };
+  }
+
+  /**
+   * `text` is all of the text so far. The DOM changes in place, so a selection lasts. Once `done`, the DOM depends on
+   * `text` alone and not on the updates that led to it.
+   */
+  update(text: string, done: boolean): void {
+    const stream = this.#stream ?? { reader: new BlockReader(), renderer: new BlockRenderer(this.#options) };
+    const { root, definitions } = done ? parseBlocks(text) : stream.reader.read(withoutBareMarkers(text));
+    const next = stream.renderer.render({ root: done ? root : withSpansClosed(root), definitions });
+    patch(this.#container, this.#shown, next);
+    this.#shown = next;
+    this.#stream = done ? undefined : stream;
+  }
+
+  async #copy(button: Element): Promise<void> {
+    const code = button.closest('.md-code')!.querySelector('code')!;
+    const label = button.firstChild as Text;
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      label.data = this.#options.strings.copied;
+      setTimeout(() => (label.data = this.#options.strings.copy), COPIED_MS);
+    } catch {
+      // A page on plain http has no clipboard. Selected, the code is one key away from being copied.
+      getSelection()?.selectAllChildren(code);
+    }
+  }
+}
