@@ -99,6 +99,8 @@ export interface Fault {
   kind: FaultKind;
   message: string;
   status?: number;
+  /** How long the provider asked to be left alone, in milliseconds. */
+  retryAfter?: number;
   /** The provider's error body. */
   raw?: unknown;
 }

@@ -1,0 +1,83 @@
+import { isObject, parseJson } from './json.js';
+import type { ModelMessage, ModelRequest, ModelSettings, ToolCall } from './model.js';
+import { portableSchema } from './tool-schema.js';
+
+/** Whom a reply's reasoning, signatures and call ids belong to. */
+export function originOf(url: URL, { model, extraBody }: ModelSettings): string {
+  return `${url.origin}${url.pathname} ${String(extraBody?.model ?? model ?? '')}`;
+}
+
+export interface PortableRequest extends ModelRequest {
+  /** A reply's calls, under the host's names for its tools, and each with an id of its own. */
+  restore(calls: ToolCall[]): ToolCall[];
+}
+
+/** The request with nothing left in it that a strict provider refuses, or that belongs to another provider. */
+export function portableRequest({ system, messages, tools }: ModelRequest, origin: string): PortableRequest {
+  const names = wireNames(tools.map((tool) => tool.name));
+  const hostNames = new Map([...names].map(([name, wire]) => [wire, name]));
+  let renamed = 0;
+  /** The latest calls that await a result: each one's id in the log, and on the wire. */
+  let open: [string, string][] = [];
+
+  function convert(message: ModelMessage): ModelMessage {
+    if (message.role === 'user') return message;
+    if (message.role === 'tool') {
+      const [ids] = open.splice(open.findIndex(([id]) => id === message.callId) >>> 0, 1);
+      return { ...message, callId: ids?.[1] ?? message.callId, text: message.text || '{}' };
+    }
+    const foreign = message.carry && message.carry.origin !== origin;
+    open = [];
+    const calls = message.calls.map((call) => {
+      // Another provider's id may have a shape that this one refuses. Counting keeps the prefix the same at each step.
+      const keep = call.id && !foreign && !open.some(([id]) => id === call.id);
+      const id = keep ? call.id : `call${String(renamed++).padStart(5, '0')}`;
+      open.push([call.id, id]);
+      // Some servers parse old arguments again, so that one broken string would fail every later request.
+      const input = isObject(parseJson(call.arguments)) ? call.arguments : '{}';
+      return { id, name: names.get(call.name) ?? portableName(call.name), arguments: input };
+    });
+    return { ...message, calls, carry: foreign ? undefined : message.carry };
+  }
+
+  return {
+    system,
+    messages: messages.map(convert),
+    tools: tools.map(({ name, description, parameters }) => ({
+      name: names.get(name)!,
+      description,
+      parameters: portableSchema(parameters),
+    })),
+    restore: (calls) =>
+      calls.map(({ id, name, arguments: input }, index) => ({
+        id: id && calls.findIndex((other) => other.id === id) === index ? id : inventId(),
+        name: hostNames.get(name) ?? name,
+        arguments: input,
+      })),
+  };
+}
+
+function portableName(name: string): string {
+  return name
+    .replace(/[^\w-]/g, '_')
+    .replace(/^(?![a-z_])/i, '_')
+    .slice(0, 64);
+}
+
+/** A name that is already portable stays as it is; no other name takes it. */
+function wireNames(names: string[]): Map<string, string> {
+  const taken = new Set(names);
+  return new Map(
+    names.map((name) => {
+      let wire = portableName(name);
+      for (let n = 2; wire !== name && taken.has(wire); n++) wire = `${portableName(name).slice(0, 58)}_${n}`;
+      taken.add(wire);
+      return [name, wire];
+    }),
+  );
+}
+
+/** Exactly nine letters or digits, the only shape that Mistral takes. */
+function inventId(): string {
+  return Math.random().toString(36).slice(2, 11).padEnd(9, '0');
+}

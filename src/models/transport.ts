@@ -1,0 +1,137 @@
+import { publicUrl, readHeaders, redact, secretsOf } from './endpoint.js';
+import { readEvents, type EventReader } from './event-stream.js';
+import { fail } from './faults.js';
+import type { JsonObject } from './json.js';
+import { FaultError, type Fault, type ModelOptions, type ModelSettings } from './model.js';
+
+const SILENCE_SECONDS = 120;
+const MAX_RETRIES = 2;
+const FIRST_BACKOFF_MS = 500;
+const LONGEST_WAIT_MS = 30_000;
+const MAX_FAULT_TEXT = 4000;
+
+/** A wire format's part in one request. `body` and `reader` are called anew for each attempt. */
+export interface Exchange<Result> {
+  url: URL;
+  body(): JsonObject;
+  reader(): EventReader<Result>;
+  /** Returns true if the next `body()` avoids this fault, so that it is worth sending at once. */
+  amend?(fault: Fault): boolean;
+}
+
+type Watch = Omit<ModelOptions, 'onDelta'>;
+
+/** Posts a request and reads its event stream, with retries. Rejects as a `Model` does. */
+export async function post<Result>(settings: ModelSettings, exchange: Exchange<Result>, watch: Watch): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    const secrets: string[] = [];
+    try {
+      return await untilSilent(watch.signal, async (signal, onBytes) => {
+        const headers = await readHeaders(settings);
+        signal.throwIfAborted();
+        secrets.push(...secretsOf(exchange.url, headers));
+        const body = serialize({ ...exchange.body(), ...settings.extraBody });
+        watch.onRequest({ url: publicUrl(exchange.url), body: JSON.parse(body) as JsonObject });
+        const response = await send(settings, exchange.url, { headers, body, signal });
+        onBytes();
+        return readEvents(response, exchange.reader(), { signal, onBytes });
+      });
+    } catch (error) {
+      watch.signal.throwIfAborted();
+      if (!(error instanceof FaultError)) throw error;
+      const fault = recordable(error.fault, secrets);
+      const delay = exchange.amend?.(fault) ? 0 : backoff(fault, attempt);
+      if (attempt > MAX_RETRIES || delay > LONGEST_WAIT_MS) throw new FaultError(fault);
+      watch.onRetry({ attempt, delay, fault });
+      await sleep(delay, watch.signal);
+    }
+  }
+}
+
+function serialize(body: JsonObject): string {
+  try {
+    // Cutting text can leave half a surrogate pair, for which providers refuse the whole request.
+    return JSON.stringify(body, (_, value: unknown) =>
+      typeof value === 'string' ? value.replace(/\p{Cs}/gu, '\ufffd') : value,
+    );
+  } catch {
+    fail('bad_setting', '"extraBody" cannot be written as JSON.');
+  }
+}
+
+async function send(
+  { fetch: request = fetch }: ModelSettings,
+  url: URL,
+  init: { headers: Headers; body: string; signal: AbortSignal },
+): Promise<Response> {
+  const headers = {
+    'content-type': 'application/json',
+    accept: 'text/event-stream',
+    ...Object.fromEntries(init.headers),
+  };
+  try {
+    return await request(url.href, { ...init, method: 'POST', headers });
+  } catch (error) {
+    fail('network', `Could not reach ${url.origin}: ${error instanceof Error ? error.message : String(error)}`);
+  }
+}
+
+/** Runs `work` until `outer` aborts or the bytes stop. It settles then even if a host's function ignores the signal. */
+async function untilSilent<Result>(
+  outer: AbortSignal,
+  work: (signal: AbortSignal, onBytes: () => void) => Promise<Result>,
+): Promise<Result> {
+  outer.throwIfAborted();
+  const over = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let stop!: () => void;
+  try {
+    return await new Promise((resolve, reject) => {
+      const message = `The model sent nothing for ${SILENCE_SECONDS} seconds.`;
+      const silent = () => reject(new FaultError({ kind: 'silence', message }));
+      const onBytes = () => {
+        clearTimeout(timer);
+        if (!over.signal.aborted) timer = setTimeout(silent, SILENCE_SECONDS * 1000);
+      };
+      stop = () => {
+        reject(outer.reason);
+        over.abort();
+      };
+      outer.addEventListener('abort', stop);
+      onBytes();
+      work(over.signal, onBytes).then(resolve, reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    outer.removeEventListener('abort', stop);
+    over.abort();
+  }
+}
+
+/** A copy with no secret and no endless text in it. */
+function recordable({ kind, ...rest }: Fault, secrets: string[]): Fault {
+  const clean = JSON.stringify(rest, (_, value: unknown) =>
+    typeof value === 'string' ? redact(value, secrets).slice(0, MAX_FAULT_TEXT) : value,
+  );
+  return { kind, ...(JSON.parse(clean) as typeof rest) };
+}
+
+/** How long to wait before another attempt: for ever, if it would fail in the same way. */
+function backoff({ kind, status, retryAfter = 0 }: Fault, attempt: number): number {
+  const passing = kind === 'network' || (status && (kind === 'rate_limit' || kind === 'server'));
+  const jittered = Math.round(FIRST_BACKOFF_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4));
+  return passing ? Math.max(retryAfter, jittered) : Infinity;
+}
+
+/** Ends early on abort. */
+function sleep(delay: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, signal.aborted ? 0 : delay);
+    signal.addEventListener('abort', wake);
+  });
+}
