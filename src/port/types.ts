@@ -50,6 +50,8 @@ export interface Action<Input = Untyped, Schema = JsonSchema | StandardSchema<In
   description: string;
   /** For people: "Switch period". */
   title?: string;
+  /** For people, once it is done: "Saved". Default: "Done". */
+  doneLabel?: string;
   /** Checked before anything runs. Plain JSON Schema, or zod and its kind. */
   input?: Schema;
   /** For a validator that cannot export its own JSON Schema. */
@@ -71,7 +73,7 @@ export interface Tool<Input = Untyped, Schema = JsonSchema | StandardSchema<Inpu
 }
 
 /** What a host offers the agent. `Schemas` maps each action's name to its `input`, and is inferred. */
-export interface Port<Schemas = Record<string, unknown>> {
+export interface Port<Schemas = Record<string, Untyped>> {
   name: string;
   description: string;
   /** For people: "ACME chart". */

@@ -1,0 +1,210 @@
+import type { CallContext } from '../targets/call-context.js';
+import type { ApprovalEvent, ApprovalRequestEvent, Decision, ReceiptEvent } from '../targets/call-events.js';
+import { revisionOf } from '../targets/describe.js';
+import { randomId } from '../targets/ids.js';
+import type { Receipt } from '../targets/receipt.js';
+import { runCalls } from '../targets/run-calls.js';
+import type { Basis } from '../targets/shown.js';
+import type { Targets } from '../targets/target.js';
+import { UndoOffers } from '../targets/undo.js';
+import { isUnsettled } from './call-records.js';
+import { ContextWindow } from './context-window.js';
+import type { DirectCallEvent, NewEvent } from './events.js';
+import type { Draft } from './exchange.js';
+import { messageFault } from './limits.js';
+import { LogLimit } from './log-limit.js';
+import { runSteps, type AgentSettings, type RunResult } from './run.js';
+import type { Thread } from './thread.js';
+import { Turns, type Turn } from './turns.js';
+
+export interface AgentOptions {
+  thread: Thread;
+  targets: Targets;
+  /** Read at each step. */
+  settings(): AgentSettings;
+  newId?: () => string;
+  /** Hears what is too fleeting for the log. */
+  watcher?: Partial<Watcher>;
+}
+
+export interface Watcher {
+  /** `busy` or `queue` has changed. */
+  onChange(): void;
+  onDraft(draft: Draft): void;
+  onProgress(call: string, text: string): void;
+}
+
+export interface UserMessage {
+  text: string;
+  /** Data URLs. */
+  images?: string[];
+}
+
+export interface DirectCall {
+  /** A tool's name, or `frontend_store`. */
+  name: string;
+  arguments: unknown;
+  source: DirectCallEvent['source'];
+  /** What the caller has seen. Default: the page as it is when the call's turn comes. */
+  basis?: Basis;
+  signal?: AbortSignal;
+}
+
+const STOPPED: RunResult = { status: 'stopped', text: '' };
+
+/** Drives one thread. It touches no DOM: the page is whatever `targets` says it is. */
+export class Agent {
+  readonly thread: Thread;
+  readonly #options: AgentOptions;
+  readonly #newId: () => string;
+  readonly #window: ContextWindow;
+  readonly #logLimit: LogLimit;
+  readonly #undos = new UndoOffers();
+  readonly #turns = new Turns<UserMessage>(() => this.#options.watcher?.onChange?.());
+  #approval?: { call: string; settle(decision: Decision, by: ApprovalEvent['by']): void };
+
+  constructor(options: AgentOptions) {
+    this.#options = options;
+    this.thread = options.thread;
+    this.#newId = options.newId ?? randomId;
+    this.#window = new ContextWindow(this.thread);
+    this.#logLimit = new LogLimit(this.thread);
+  }
+
+  get busy(): boolean {
+    return this.#turns.busy;
+  }
+
+  /** The messages that wait their turn. */
+  get queue(): UserMessage[] {
+    return this.#turns.labels;
+  }
+
+  /** Never rejects. A message declines an open approval and ends its run, so the model hears both at once. */
+  send(message: UserMessage): Promise<RunResult> {
+    const { text, images } = message;
+    const error = messageFault(text, images);
+    if (error) return Promise.resolve({ status: 'failed', text: '', error });
+    const opening: NewEvent[] = [
+      { type: 'message', role: 'user', text, ...(images?.length && { images }) },
+      { type: 'run-start' },
+    ];
+    const approval = this.#approval;
+    if (approval) {
+      approval.settle('declined', 'message');
+      this.#turns.halt({ interrupt: false });
+    }
+    return this.#turns.take((turn) => this.#run(opening, turn), STOPPED, message);
+  }
+
+  /** Repeats the request that failed. The calls before it have their receipts and do not run again. */
+  retry(): Promise<RunResult> {
+    return this.#turns.take(async (turn) => {
+      const last = this.thread.events.findLast((event) => event.type === 'run-end');
+      if (last?.status === 'failed') return this.#run([{ type: 'run-start', retry: true }], turn);
+      return {
+        status: 'failed',
+        text: '',
+        error: { kind: 'bad_request', message: 'There is no failed request to retry.' },
+      };
+    }, STOPPED);
+  }
+
+  /**
+   * Ends the run and returns the messages that were waiting, unsent. With `finishAction`, an action under way is left
+   * to end by itself and gets its real receipt.
+   */
+  stop({ finishAction = false } = {}): UserMessage[] {
+    const unsent = this.#turns.clear();
+    this.#turns.halt({ interrupt: !finishAction });
+    return unsent;
+  }
+
+  /** The user's answer to the approval of `call`. An answer to any other is ignored. */
+  answer(call: string, approved: boolean): void {
+    if (this.#approval?.call === call) this.#approval.settle(approved ? 'approved' : 'declined', 'user');
+  }
+
+  canUndo(call: string): boolean {
+    return this.#undos.has(call);
+  }
+
+  /** Takes calls back, newest first, once no run is under way. */
+  undo(calls: readonly string[]): Promise<Receipt[]> {
+    return this.#turns.take((turn) => this.#undos.undo(calls, this.#context(turn)), []);
+  }
+
+  /** Makes one call with no model, through the same stages. Undefined if Stop came before its turn. */
+  call({ name, arguments: args, source, basis, signal }: DirectCall): Promise<ReceiptEvent | undefined> {
+    const request = { id: this.#newId(), name, arguments: JSON.stringify(args ?? {}) };
+    const either = (own: AbortSignal): AbortSignal => (signal ? AbortSignal.any([own, signal]) : own);
+    return this.#turns.take<ReceiptEvent | undefined>(async (turn) => {
+      basis ??= new Map(
+        this.#options.targets
+          .list()
+          .map((target) => [target.id, { name: target.port.name, revision: revisionOf(target) }]),
+      );
+      this.thread.append({ type: 'direct-call', source, request });
+      const context = this.#context({ signal: either(turn.signal), interrupt: either(turn.interrupt) });
+      const [receipt] = await runCalls([request], basis, context);
+      this.#logLimit.enforce();
+      return receipt;
+    }, undefined);
+  }
+
+  async #run(opening: NewEvent[], turn: Turn): Promise<RunResult> {
+    const { thread } = this;
+    const { settings, watcher } = this.#options;
+    for (const event of opening) thread.append(event);
+    const result = await runSteps({
+      thread,
+      settings,
+      window: this.#window,
+      calls: this.#context(turn),
+      newId: this.#newId,
+      onDraft: (draft) => watcher?.onDraft?.(draft),
+      onStep: () => this.#logLimit.enforce(),
+    });
+    this.#logLimit.enforce();
+    thread.append({ type: 'run-end', status: result.status, ...(result.error && { error: result.error }) });
+    return result;
+  }
+
+  #context(turn: Turn): CallContext {
+    const { thread } = this;
+    const { targets, settings, watcher } = this.#options;
+    return {
+      ...turn,
+      targets,
+      get tools() {
+        return settings().tools ?? [];
+      },
+      get policy() {
+        return settings().confirm;
+      },
+      undos: this.#undos,
+      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
+      approve: (request) => this.#ask(request, turn.signal),
+      record: (event) => thread.append(event),
+      stored: async () => thread.keeper?.flush(),
+      progress: (call, text) => watcher?.onProgress?.(call, text),
+    };
+  }
+
+  #ask(request: ApprovalRequestEvent, signal: AbortSignal): Promise<Decision> {
+    if (signal.aborted) return Promise.resolve('cancelled');
+    const { call } = request;
+    return new Promise((resolve) => {
+      const cancel = (): void => settle('cancelled', 'stop');
+      const settle = (decision: Decision, by: ApprovalEvent['by']): void => {
+        this.#approval = undefined;
+        signal.removeEventListener('abort', cancel);
+        this.thread.append({ type: 'approval', call, decision, by });
+        resolve(decision);
+      };
+      signal.addEventListener('abort', cancel);
+      this.#approval = { call, settle };
+      this.thread.append(request);
+    });
+  }
+}

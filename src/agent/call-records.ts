@@ -1,0 +1,75 @@
+import type { CallRequest, Subject } from '../targets/call-events.js';
+import type { Outcome } from '../targets/receipt.js';
+import type { DirectCallEvent, EventOf, ThreadEvent } from './events.js';
+
+/** The events of one call, gathered from the log. */
+export interface CallRecord {
+  request: CallRequest & { toolCallId?: string };
+  source: 'model' | DirectCallEvent['source'];
+  subject?: Subject;
+  asked?: EventOf<'approval-request'>;
+  answered?: EventOf<'approval'>;
+  start?: EventOf<'call-start'>;
+  end?: EventOf<'receipt'>;
+  lateEnd?: EventOf<'late-end'>;
+  undoAsked?: EventOf<'approval-request'>;
+  undoStart?: EventOf<'undo-start'>;
+  undo?: EventOf<'undo'>;
+}
+
+/** The latest word on a call. */
+export const outcomeOf = (record: CallRecord): Outcome | undefined => record.lateEnd ?? record.end;
+
+/** The question that waits for the user's answer, if there is one. */
+export const openApproval = ({ asked, answered, undoAsked }: CallRecord): EventOf<'approval-request'> | undefined =>
+  undoAsked ?? (answered ? undefined : asked);
+
+export function trackCalls(records: Map<string, CallRecord>, event: ThreadEvent): void {
+  if (event.type === 'reply') for (const request of event.calls) records.set(request.id, { request, source: 'model' });
+  if (event.type === 'direct-call') records.set(event.request.id, { request: event.request, source: event.source });
+  const record = 'call' in event && records.get(event.call);
+  if (!record) return;
+  if ('subject' in event) record.subject = event.subject;
+  switch (event.type) {
+    case 'approval-request':
+      record[event.why === 'undo' ? 'undoAsked' : 'asked'] = event;
+      break;
+    case 'approval':
+      if (record.undoAsked) record.undoAsked = undefined;
+      else record.answered = event;
+      break;
+    case 'call-start':
+      record.start = event;
+      break;
+    case 'receipt':
+      record.end = event;
+      break;
+    case 'late-end':
+      record.lateEnd = event;
+      break;
+    case 'undo-start':
+      record.undoStart = event;
+      record.undo = undefined;
+      break;
+    case 'undo':
+      record.undo = event;
+  }
+}
+
+/**
+ * Whether an earlier write of this action on this target has an unknown outcome. A reload renews every id, so across
+ * one a target is known by its port's name and key, until the user has seen the action through once more.
+ */
+export function isUnsettled(records: Iterable<CallRecord>, { op, name, target }: Subject): boolean {
+  let interrupted = false;
+  for (const record of records) {
+    const { subject } = record;
+    const receipt = outcomeOf(record)?.receipt;
+    if (!receipt || !subject?.write || subject.op !== op || subject.name !== name) continue;
+    if (subject.target?.name !== target?.name || subject.target?.key !== target?.key) continue;
+    if (receipt.code === 'interrupted') interrupted = true;
+    else if (receipt.status === 'done') interrupted = false;
+    else if (receipt.status === 'unknown' && subject.target?.id === target?.id) return true;
+  }
+  return interrupted;
+}

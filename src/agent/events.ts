@@ -1,0 +1,150 @@
+// The thread's log. Events are plain JSON, and their shapes are the stored format: add fields, never change them.
+import type { Carry, Fault, Reply, Usage } from '../models/model.js';
+import type { CallEvent, CallRequest } from '../targets/call-events.js';
+import type { Digest } from '../targets/digest.js';
+import type { JsonObject } from '../targets/json.js';
+import type { Sightings } from '../targets/shown.js';
+import type { BodyDelta } from './body-delta.js';
+
+/** A user's message, or a message that the thread was seeded with. */
+export interface MessageEvent {
+  type: 'message';
+  role: 'user' | 'assistant';
+  text: string;
+  /** Data URLs. */
+  images?: string[];
+}
+
+export interface RunStartEvent {
+  type: 'run-start';
+  /** It repeats the failed request of the run before, with no new message. */
+  retry?: boolean;
+}
+
+export type RunStatus = 'done' | 'stopped' | 'step-limit' | 'failed';
+
+export interface RunEndEvent {
+  type: 'run-end';
+  status: RunStatus;
+  error?: Fault;
+  /** The page was closed or reloaded during the run. */
+  interrupted?: boolean;
+}
+
+/** What the model is told beside the user's words or a tool's result. */
+export type PageData = Digest & {
+  /** Late ends and undos of earlier calls. */
+  updates?: JsonObject[];
+  /** What stands in for trimmed messages. */
+  summary?: string;
+  trimmed?: JsonObject;
+};
+
+/** Goes with the last message of the next request. */
+export interface DigestEvent {
+  type: 'digest';
+  page: PageData;
+  sightings: Sightings;
+}
+
+export interface TrimEvent {
+  type: 'trim';
+  why: 'tokens' | 'messages' | 'provider';
+  /** Messages from the event at this index on are kept, and so are the first and the current user message. */
+  from: number;
+  /** How many messages left the window. */
+  dropped: number;
+  /** Characters left to each state and result that is kept, where they had to shrink too. */
+  resultLimit?: number;
+  /** Characters left to the first user message, once it is no longer the current one. */
+  firstLimit: number;
+  /** Absent when the request for it failed. */
+  summary?: string;
+}
+
+/** Estimated tokens of one request, before any correction from reported usage. */
+export interface Budget {
+  instructions: number;
+  tools: number;
+  digest: number;
+  history: number;
+  limit: number;
+}
+
+/** One attempt at a model request. */
+export interface RequestEvent {
+  type: 'request';
+  /** Counts from 1 in each run. */
+  step: number;
+  /** It asks for a summary, and is no part of the conversation. */
+  summary?: boolean;
+  api: string;
+  url: string;
+  /** How many messages went out, the system message included. */
+  messages: number;
+  budget: Budget;
+  /** The exact body, as a change to the body of the request before. Absent once stubbed. */
+  body?: BodyDelta;
+}
+
+export interface RetryEvent {
+  type: 'retry';
+  step: number;
+  attempt: number;
+  /** Milliseconds until the next attempt. */
+  delay: number;
+  fault: Fault;
+}
+
+export interface ModelCall extends CallRequest {
+  /** The provider's id for it. */
+  toolCallId: string;
+}
+
+/** How a request ended, with whatever had arrived if it was stopped or failed. */
+export interface ReplyEvent {
+  type: 'reply';
+  step: number;
+  summary?: boolean;
+  kind: 'text' | 'calls' | 'empty' | 'stopped' | 'failed';
+  text: string;
+  reasoning: string;
+  calls: ModelCall[];
+  finish?: Reply['finish'];
+  finishReason?: string;
+  fault?: Fault;
+  usage?: Usage;
+  /** Milliseconds from the last attempt's start to its first token, and to its end. */
+  firstToken?: number;
+  duration: number;
+  carry?: Carry;
+  raw?: unknown;
+}
+
+/** A call that no model of this thread wrote. */
+export interface DirectCallEvent {
+  type: 'direct-call';
+  source: 'inspector' | 'webmcp' | 'test';
+  request: CallRequest;
+}
+
+export type NewEvent =
+  | MessageEvent
+  | RunStartEvent
+  | RunEndEvent
+  | DigestEvent
+  | TrimEvent
+  | RequestEvent
+  | RetryEvent
+  | ReplyEvent
+  | DirectCallEvent
+  | CallEvent;
+
+export type ThreadEvent = NewEvent & {
+  /** Milliseconds since the epoch. */
+  at: number;
+  /** Its payloads were cut to keep the log within its limit. */
+  stubbed?: boolean;
+};
+
+export type EventOf<Type extends ThreadEvent['type']> = Extract<ThreadEvent, { type: Type }>;

@@ -1,0 +1,103 @@
+// One model request, recorded from its body to its reply.
+import { FaultError, type Fault, type Model, type ModelRequest, type Reply } from '../models/model.js';
+import { messageOf, type JsonObject } from '../targets/json.js';
+import { untilAborted } from '../targets/waiting.js';
+import { bodyAt, diffBody } from './body-delta.js';
+import type { Budget, ReplyEvent } from './events.js';
+import type { Thread } from './thread.js';
+
+/** What has arrived of the reply under way. */
+export interface Draft {
+  text: string;
+  reasoning: string;
+}
+
+export interface ExchangeOptions {
+  thread: Thread;
+  model: Model;
+  api: string;
+  step: number;
+  signal: AbortSignal;
+  newId(): string;
+  /** Called with the same object at each delta. */
+  onDraft(draft: Draft): void;
+}
+
+const lastBodies = new WeakMap<Thread, JsonObject>();
+
+export const faultOf = (error: unknown): Fault =>
+  error instanceof FaultError ? error.fault : { kind: 'internal', message: messageOf(error) };
+
+/** Appends the request, any retries and the reply, which it also returns. Never rejects. */
+export async function exchange(
+  request: ModelRequest,
+  about: { budget: Budget; summary?: true },
+  options: ExchangeOptions,
+): Promise<ReplyEvent> {
+  const { thread, model, api, step, signal, newId, onDraft } = options;
+  const { budget, ...flags } = about;
+  const draft: Draft = { text: '', reasoning: '' };
+  let began = performance.now();
+  let firstToken: number | undefined;
+  const elapsed = (): number => Math.round(performance.now() - began);
+
+  let ending: Omit<ReplyEvent, 'type' | 'step' | 'duration'>;
+  try {
+    const reply = model(request, {
+      signal,
+      onRequest({ url, body }) {
+        if (signal.aborted) return;
+        const sent: JsonObject = JSON.parse(JSON.stringify(body));
+        const delta = diffBody(lastBodies.get(thread) ?? bodyAt(thread.events, thread.events.length), sent);
+        lastBodies.set(thread, sent);
+        began = performance.now();
+        thread.append({
+          type: 'request',
+          step,
+          ...flags,
+          api,
+          url,
+          messages: request.messages.length + 1,
+          budget,
+          body: delta,
+        });
+      },
+      onDelta(kind, text) {
+        if (signal.aborted) return;
+        firstToken ??= elapsed();
+        draft[kind] += text;
+        if (!about.summary) onDraft(draft);
+      },
+      onRetry(retry) {
+        if (signal.aborted) return;
+        draft.text = draft.reasoning = '';
+        firstToken = undefined;
+        thread.append({ type: 'retry', step, ...retry });
+      },
+    });
+    ending = complete(await untilAborted(reply, signal), newId);
+  } catch (error) {
+    ending = {
+      ...draft,
+      calls: [],
+      ...(signal.aborted ? { kind: 'stopped' } : { kind: 'failed', fault: faultOf(error) }),
+    };
+  }
+  const event: ReplyEvent = { type: 'reply', step, ...flags, ...ending, firstToken, duration: elapsed() };
+  thread.append(event);
+  return event;
+}
+
+function complete({ calls, ...reply }: Reply, newId: () => string): Omit<ReplyEvent, 'type' | 'step' | 'duration'> {
+  const wasCut = (index: number): boolean => reply.finish !== 'complete' && index === calls.length - 1;
+  return {
+    ...reply,
+    kind: calls.length ? 'calls' : reply.text.trim() ? 'text' : 'empty',
+    calls: calls.map(({ id, ...call }, index) => ({
+      ...call,
+      id: newId(),
+      toolCallId: id,
+      ...(wasCut(index) && { cut: true }),
+    })),
+  };
+}

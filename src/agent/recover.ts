@@ -1,0 +1,29 @@
+import { STORE_TOOL } from '../targets/check-port.js';
+import { refused, unknown } from '../targets/receipt.js';
+import { openApproval } from './call-records.js';
+import type { Thread } from './thread.js';
+
+/**
+ * Closes whatever a stored thread left open, and runs nothing. With `incomplete`, the log is known to lack its last
+ * events, so a call with no recorded start may have started all the same.
+ */
+export function recover(thread: Thread, { incomplete = false } = {}): void {
+  for (const [call, record] of thread.calls) {
+    const { request, start, end, lateEnd, undoStart, undo } = record;
+    if (openApproval(record)) thread.append({ type: 'approval', call, decision: 'cancelled', by: 'reload' });
+    if (!end) {
+      const subject = record.subject ?? {
+        op: request.name === STORE_TOOL ? 'invoke' : 'tool',
+        name: request.name,
+        write: true,
+      };
+      const outcome = start || incomplete ? unknown('interrupted') : refused('cancelled');
+      thread.append({ type: 'receipt', call, subject, input: start?.input, data: {}, duration: 0, ...outcome });
+    } else if (!lateEnd && (end.receipt.status === 'pending' || end.receipt.status === 'unknown')) {
+      thread.append({ type: 'late-end', call, ...unknown('interrupted') });
+    }
+    if (undoStart && !undo) thread.append({ type: 'undo', call, ...unknown('interrupted') });
+  }
+  const last = thread.events.findLast(({ type }) => type === 'run-start' || type === 'run-end');
+  if (last?.type === 'run-start') thread.append({ type: 'run-end', status: 'stopped', interrupted: true });
+}

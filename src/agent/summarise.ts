@@ -1,0 +1,56 @@
+import { fitText } from '../targets/fit.js';
+import { estimateTokens, tokensOf } from '../targets/tokens.js';
+import { exchange, type ExchangeOptions } from './exchange.js';
+import { pageData, SUMMARY_PROMPT } from './prompt.js';
+import type { Entry } from './window-entry.js';
+
+const MESSAGE_CHARACTERS = 1500;
+
+export interface SummaryRequest {
+  dropped: readonly Entry[];
+  /** The summary that the new one replaces. */
+  earlier?: string;
+  /** Tokens for the request, and for the summary. */
+  limit: number;
+  length: number;
+}
+
+function lineOf(entry: Entry): object {
+  // Late ends and undos change what a receipt said, so they stay; old digests do not.
+  const { message } = entry.with(undefined);
+  const calls = message.role === 'assistant' ? message.calls : [];
+  return {
+    role: message.role,
+    text: fitText(message.text, MESSAGE_CHARACTERS),
+    calls: calls.length
+      ? calls.map((call) => `${call.name} ${fitText(call.arguments, MESSAGE_CHARACTERS / 3)}`)
+      : undefined,
+    updates: entry.page?.updates,
+  };
+}
+
+/** Has the model sum up the newest of `dropped` that fit in one request. Undefined if it fails or says nothing. */
+export async function summarise(
+  { dropped, earlier, limit, length }: SummaryRequest,
+  options: ExchangeOptions,
+): Promise<string | undefined> {
+  const instructions = estimateTokens(SUMMARY_PROMPT);
+  let room = (limit - instructions - estimateTokens(earlier ?? '')) * 0.8;
+  const messages: object[] = [];
+  for (const entry of dropped.toReversed()) {
+    const line = lineOf(entry);
+    if ((room -= estimateTokens(pageData(line))) < 0) break;
+    messages.unshift(line);
+  }
+  if (!messages.length) return;
+
+  const text = pageData({ earlierSummary: earlier, messagesLeftOut: dropped.length - messages.length, messages });
+  const budget = { instructions, tools: 0, digest: 0, history: estimateTokens(text), limit };
+  const request = { system: SUMMARY_PROMPT, messages: [{ role: 'user' as const, text }], tools: [] };
+  const reply = await exchange(request, { budget, summary: true }, options);
+  if (reply.kind !== 'text') return;
+  const summary = reply.text.trim();
+  return tokensOf(summary) <= length
+    ? summary
+    : fitText(summary, Math.floor((summary.length * length) / tokensOf(summary)));
+}

@@ -1,0 +1,85 @@
+import { randomId } from '../targets/ids.js';
+import { trackCalls, type CallRecord } from './call-records.js';
+import type { NewEvent, ThreadEvent } from './events.js';
+
+export interface ThreadOptions {
+  id?: string;
+  /** The log so far. The thread takes it over. */
+  events?: ThreadEvent[];
+  now?: () => number;
+}
+
+/** A message as hosts seed and read it. */
+export interface PlainMessage {
+  role: 'user' | 'assistant';
+  content: string;
+}
+
+/** A conversation: one append-only log, of which everything else is a view. */
+export class Thread {
+  readonly id: string;
+  readonly events: ThreadEvent[];
+  /** Every call in the log, by id, oldest first. */
+  readonly calls = new Map<string, CallRecord>();
+  /** Set by whoever stores the thread. `flush` resolves once all events so far are stored, and never rejects. */
+  keeper?: { flush(): Promise<void>; rewrite(): void };
+  readonly #now: () => number;
+  readonly #listeners = new Set<(event: ThreadEvent) => void>();
+  #delivered: number;
+  #delivering = false;
+
+  constructor({ id = randomId(), events = [], now = Date.now }: ThreadOptions = {}) {
+    this.id = id;
+    this.events = events;
+    this.#now = now;
+    this.#delivered = events.length;
+    for (const event of events) trackCalls(this.calls, event);
+  }
+
+  append(fields: NewEvent): void {
+    const event = { ...fields, at: this.#now() };
+    this.events.push(event);
+    trackCalls(this.calls, event);
+    // A listener may append in turn, and every listener must still hear the events in order.
+    if (this.#delivering) return;
+    this.#delivering = true;
+    try {
+      while (this.#delivered < this.events.length) {
+        const next = this.events[this.#delivered++]!;
+        for (const listener of this.#listeners) listener(next);
+      }
+    } finally {
+      this.#delivering = false;
+    }
+  }
+
+  /** Hears each event appended from now on. Returns the way to stop. */
+  subscribe(listener: (event: ThreadEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** What the user and the model have said. */
+  get messages(): PlainMessage[] {
+    return this.events.flatMap((event): PlainMessage[] => {
+      if (event.type === 'message') return [{ role: event.role, content: event.text }];
+      const said = event.type === 'reply' && !event.summary && event.kind !== 'failed' && event.text;
+      return said ? [{ role: 'assistant', content: said }] : [];
+    });
+  }
+}
+
+/** The log of a thread that starts with `messages`. Throws for anything but user and assistant text. */
+export function seedEvents(messages: readonly PlainMessage[]): ThreadEvent[] {
+  if (!Array.isArray(messages)) throw new TypeError('newThread: "messages" must be an array of {role, content}.');
+  const at = Date.now();
+  return messages.map((message: Partial<PlainMessage> | null, index) => {
+    const { role, content } = message ?? {};
+    if ((role !== 'user' && role !== 'assistant') || typeof content !== 'string') {
+      throw new TypeError(
+        `newThread: messages[${index}] needs a "role" of "user" or "assistant" and a string "content".`,
+      );
+    }
+    return { type: 'message', role, text: content, at };
+  });
+}

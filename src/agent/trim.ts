@@ -1,0 +1,95 @@
+// Which messages leave the window when it is full, and what is left in their place.
+import { fitText, MODEL_LIMIT } from '../targets/fit.js';
+import type { JsonObject } from '../targets/json.js';
+import type { TrimEvent } from './events.js';
+import { TRIMMED_NOTE } from './prompt.js';
+import { alternating, tokensIn, type Entry } from './window-entry.js';
+
+/** A trim frees more than it must, so that the prefix then stays the same for many steps. */
+const REFILL = 0.6;
+const LEAST_RESULT = 250;
+const WRITES_NOTED = 20;
+
+export type TrimPlan = Pick<TrimEvent, 'from' | 'resultLimit' | 'firstLimit'>;
+
+export interface Room {
+  /** For the messages, less what the summary and the digest will take. */
+  tokens: number;
+  messages: number;
+}
+
+const isUser = ({ source }: Entry): boolean => source.role === 'user';
+
+/** The entries that a trim at `from` removes. */
+export function droppedBy(entries: readonly Entry[], from: number): Entry[] {
+  const first = entries.find(isUser);
+  const current = entries.findLast(isUser);
+  return entries.filter((entry) => entry.index < from && entry !== first && entry !== current);
+}
+
+/** Whatever the summary says or lacks, the model must not take a write that it made for one still to make. */
+function noteFor(entries: readonly Entry[], dropped: readonly Entry[]): JsonObject {
+  const earlier = entries.flatMap(({ page }) => (page?.trimmed?.writes as JsonObject[] | undefined) ?? []);
+  const writes = dropped.flatMap(({ source }) =>
+    source.role === 'tool' && source.event.subject.write
+      ? [{ action: source.event.subject.name.slice(0, 64), status: source.event.receipt.status }]
+      : [],
+  );
+  const latest = [...earlier, ...writes].slice(-WRITES_NOTED);
+  return { note: TRIMMED_NOTE, ...(latest.length > 0 && { writes: latest }) };
+}
+
+export const summaryIn = (entries: readonly Entry[]): string | undefined =>
+  entries.find(({ page }) => page?.summary)?.page?.summary;
+
+/** The window after a trim. Old digests go too, since a full one follows. */
+export function applyTrim(entries: readonly Entry[], trim: TrimPlan & Pick<TrimEvent, 'summary'>): Entry[] {
+  const { from, resultLimit, firstLimit } = trim;
+  const dropped = new Set(droppedBy(entries, from));
+  const current = entries.findLast(isUser);
+  const kept = entries
+    .filter((entry) => !dropped.has(entry))
+    .map((entry) => {
+      let { source } = entry;
+      if (source.role === 'tool' && resultLimit) source = { ...source, limit: resultLimit };
+      if (source.role === 'user' && entry.index < from && entry !== current) {
+        source = { role: 'user', text: fitText(source.text, firstLimit) || '(An image.)' };
+      }
+      return entry.page || source !== entry.source ? entry.with({ updates: entry.page?.updates }, source) : entry;
+    });
+
+  const summary = trim.summary ?? summaryIn(entries);
+  if (!dropped.size && !entries.some(({ page }) => page?.trimmed)) return kept;
+  const anchor = Math.max(
+    kept.findLastIndex((entry) => isUser(entry) && entry.index < from),
+    kept.findIndex(isUser),
+  );
+  const holder = kept[anchor];
+  const page = { ...holder?.page, summary, trimmed: noteFor(entries, [...dropped]) };
+  return holder ? kept.with(anchor, holder.with(page)) : kept;
+}
+
+/** Keeps the newest whole steps that fit. The last is given up only if it cannot fit even with its results cut. */
+export function planTrim(entries: readonly Entry[], room: Room): TrimPlan {
+  const firstLimit = Math.max(LEAST_RESULT, Math.floor(room.tokens / 4));
+  const fits = (plan: Omit<TrimPlan, 'firstLimit'>, share: number, messages: number): boolean => {
+    const kept = alternating(applyTrim(entries, { ...plan, firstLimit, summary: '' }));
+    return tokensIn(kept) <= room.tokens * share && kept.length <= messages;
+  };
+
+  // A step's messages share an index, so no cut parts a call from its result.
+  const cuts = [...new Set(entries.map(({ index }) => index))];
+  let low = 0;
+  let high = cuts.length - 1;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (fits({ from: cuts[middle]! }, REFILL, Math.ceil(room.messages * REFILL))) high = middle;
+    else low = middle + 1;
+  }
+  const from = cuts[low] ?? 0;
+  if (fits({ from }, 1, Infinity)) return { from, firstLimit };
+  for (let resultLimit = MODEL_LIMIT / 2; resultLimit >= LEAST_RESULT; resultLimit /= 2) {
+    if (fits({ from, resultLimit }, 1, Infinity)) return { from, resultLimit, firstLimit };
+  }
+  return { from: from + 1, firstLimit };
+}

@@ -1,0 +1,100 @@
+// What a log must look like before anything reads it. Fields that are not listed pass through.
+import * as z from 'zod/mini';
+import type { ThreadEvent } from '../agent/events.js';
+
+const text = z.string();
+const number = z.number();
+const { optional } = z;
+const bag = z.record(text, z.unknown());
+
+const receipt = z.object({
+  status: z.enum(['done', 'pending', 'failed', 'refused', 'unknown']),
+  code: optional(text),
+  message: optional(text),
+});
+const outcome = { call: text, receipt, reason: optional(text) };
+const subject = z.object({
+  op: z.enum(['list', 'inspect', 'invoke', 'tool']),
+  name: text,
+  title: optional(text),
+  doneLabel: optional(text),
+  target: optional(z.object({ id: text, name: text, title: text })),
+  write: z.boolean(),
+});
+const request = { id: text, name: text, arguments: text };
+const fault = z.object({ kind: text, message: text });
+const sightings = z.record(
+  text,
+  z.nullable(z.object({ name: text, actions: optional(z.record(text, z.object({ schema: text }))) })),
+);
+const fieldChange = z.union([
+  z.literal('same'),
+  z.object({ keep: number, add: z.array(z.unknown()) }),
+  z.strictObject({ value: z.unknown() }),
+]);
+
+const FIELDS = {
+  message: { role: z.enum(['user', 'assistant']), text, images: optional(z.array(text)) },
+  'run-start': {},
+  'run-end': { status: z.enum(['done', 'stopped', 'step-limit', 'failed']), error: optional(fault) },
+  digest: {
+    page: z.object({ targets: optional(z.array(bag)), gone: optional(z.array(text)), updates: optional(z.array(bag)) }),
+    sightings,
+  },
+  trim: {
+    why: text,
+    from: number,
+    dropped: number,
+    firstLimit: number,
+    resultLimit: optional(number),
+    summary: optional(text),
+  },
+  request: {
+    step: number,
+    api: text,
+    url: text,
+    messages: number,
+    budget: z.object({ instructions: number, tools: number, digest: number, history: number, limit: number }),
+    body: optional(z.record(text, fieldChange)),
+  },
+  retry: { step: number, attempt: number, delay: number, fault },
+  reply: {
+    step: number,
+    kind: z.enum(['text', 'calls', 'empty', 'stopped', 'failed']),
+    text,
+    reasoning: text,
+    calls: z.array(z.object({ ...request, toolCallId: text })),
+    fault: optional(fault),
+    usage: optional(z.object({ input: number, output: number })),
+    duration: number,
+  },
+  'direct-call': { source: text, request: z.object(request) },
+  'approval-request': { call: text, subject, why: text, question: optional(text) },
+  approval: { call: text, decision: z.enum(['approved', 'declined', 'cancelled']), by: text },
+  'call-start': { call: text, subject },
+  receipt: {
+    ...outcome,
+    subject,
+    data: bag,
+    duration: number,
+    slips: optional(z.array(text)),
+    sightings: optional(sightings),
+  },
+  'late-end': outcome,
+  'undo-start': { call: text },
+  undo: outcome,
+} satisfies Record<ThreadEvent['type'], object>;
+
+const SCHEMAS = new Map(Object.entries(FIELDS).map(([type, fields]) => [type, z.object({ ...fields, at: number })]));
+
+/** Returns `events` as they are, or throws an error that names the first wrong field. */
+export function checkEvents(events: unknown): ThreadEvent[] {
+  if (!Array.isArray(events)) throw new Error('"events" is not an array');
+  events.forEach((event: { type?: string } | null, index) => {
+    const result = SCHEMAS.get(event?.type ?? '')?.safeParse(event);
+    if (result?.success) return;
+    const path = result?.error.issues[0]?.path ?? ['type'];
+    throw new Error(`events[${index}].${path.join('.')} is missing or wrong`);
+  });
+  return events;
+}

@@ -1,0 +1,162 @@
+import type { Thread } from '../agent/thread.js';
+import { attempt } from '../targets/describe.js';
+import { waitUpTo } from '../targets/waiting.js';
+import { database, PATIENCE, under, type Address, type ThreadHead } from './database.js';
+import { FORMAT_VERSION } from './format.js';
+import type { Lock } from './lock.js';
+import { problemOf, type StorageProblem } from './problem.js';
+
+const TITLE_LENGTH = 80;
+
+/**
+ * A call may run though its start could not be stored. This mark, kept outside IndexedDB, stops the next reload from
+ * reporting such a call as never run.
+ */
+export const behindMark = {
+  name: (id: string): string => `agent-panel behind ${id}`,
+  has: (id: string): boolean =>
+    attempt(
+      () => localStorage.getItem(behindMark.name(id)) !== null,
+      () => false,
+    ),
+  set: (id: string): void =>
+    attempt(
+      () => localStorage.setItem(behindMark.name(id), ''),
+      () => {},
+    ),
+  clear: (id: string): void =>
+    attempt(
+      () => localStorage.removeItem(behindMark.name(id)),
+      () => {},
+    ),
+};
+
+/** Writes one thread to IndexedDB as it grows, for as long as it holds the thread's lock. */
+export class Keeper {
+  draft: string;
+  /** Hears each failure, and `undefined` when a write succeeds again. */
+  onProblem?: (problem?: StorageProblem) => void;
+
+  readonly #address: Address;
+  readonly #lock: Lock;
+  readonly #unsubscribe: () => void;
+  /** How many events are stored. A failed write leaves it, so the next one has no gap. */
+  #stored: number;
+  #rewrites = 0;
+  #rewritten = 0;
+  #opened = Date.now();
+  #problem?: StorageProblem;
+  #closed = false;
+  #writing: Promise<unknown> = Promise.resolve();
+  #next?: Promise<true>;
+
+  constructor(
+    readonly thread: Thread,
+    { key, lock, head }: { key: string; lock: Lock; head?: ThreadHead },
+  ) {
+    this.#address = [key, thread.id];
+    this.#lock = lock;
+    this.#stored = head?.events ?? 0;
+    this.draft = head?.draft ?? '';
+    thread.keeper = this;
+    this.#unsubscribe = thread.subscribe(() => void this.#schedule());
+    lock.lost.addEventListener('abort', () => {
+      if (!this.#closed) this.onProblem?.('deleted');
+      this.#closed = true;
+    });
+  }
+
+  /** Resolves once everything so far is stored, or has failed to be. */
+  async flush(): Promise<void> {
+    if (!(await waitUpTo(this.#schedule(), PATIENCE))) this.#report('blocked');
+  }
+
+  /** Old events have changed: store the whole log anew. */
+  rewrite(): void {
+    this.#rewrites++;
+    void this.#schedule();
+  }
+
+  saveDraft(draft: string): void {
+    this.draft = draft;
+    void this.#schedule();
+  }
+
+  /** Makes this the thread that a reload opens. */
+  touch(): void {
+    this.#opened = Date.now();
+    void this.#schedule();
+  }
+
+  /** Stores what is left, and lets another panel have the thread. */
+  async close(): Promise<void> {
+    this.#unsubscribe();
+    await this.flush();
+    this.#closed = true;
+    this.#lock.release();
+  }
+
+  /** Changes made in one go share a write, and writes never overlap. */
+  #schedule(): Promise<true> {
+    return (this.#writing = this.#next ??=
+      this.#writing.then(async () => {
+        this.#next = undefined;
+        await this.#write().then(
+          () => this.#report(undefined),
+          (error) => this.#report(problemOf(error)),
+        );
+        return true as const;
+      }));
+  }
+
+  async #write(): Promise<void> {
+    const db = await database();
+    if (this.#closed) return;
+    const address = this.#address;
+    const { id, events } = this.thread;
+    const count = events.length;
+    const rewrites = this.#rewrites;
+    const first = events.find((event) => event.type === 'message' && event.role === 'user');
+    const head: ThreadHead = {
+      version: FORMAT_VERSION,
+      id,
+      title: first?.type === 'message' ? first.text.trim().slice(0, TITLE_LENGTH) : '',
+      draft: this.draft,
+      events: count,
+      updated: events.at(-1)?.at ?? this.#opened,
+      opened: this.#opened,
+    };
+
+    const transaction = db.transaction(['heads', 'batches'], 'readwrite');
+    const heads = transaction.objectStore('heads');
+    const batches = transaction.objectStore('batches');
+    const write = async (): Promise<unknown> => {
+      // The user may have cleared the site's data under us.
+      const intact = rewrites === this.#rewritten && (await heads.get(address))?.events === this.#stored;
+      const from = intact ? this.#stored : 0;
+      if (!intact) await batches.delete(under(...address));
+      if (from < count) await batches.put(JSON.stringify(events.slice(from, count)), [...address, from]);
+      return heads.put(head, address);
+    };
+    await Promise.all([
+      write().catch((error) => {
+        // Half a write must not commit.
+        attempt(
+          () => transaction.abort(),
+          () => {},
+        );
+        throw error;
+      }),
+      transaction.done,
+    ]);
+    this.#stored = count;
+    this.#rewritten = rewrites;
+  }
+
+  #report(problem: StorageProblem | undefined): void {
+    if (problem === this.#problem || this.#closed) return;
+    this.#problem = problem;
+    behindMark[problem ? 'set' : 'clear'](this.thread.id);
+    this.onProblem?.(problem);
+  }
+}

@@ -1,0 +1,19 @@
+import { isObject } from '../targets/json.js';
+
+/** Why a thread cannot be stored or opened. */
+export type StorageProblem = 'full' | 'blocked' | 'insecure' | 'corrupt' | 'newer' | 'locked' | 'deleted';
+
+export class StorageError extends Error {
+  constructor(
+    readonly problem: StorageProblem,
+    options?: ErrorOptions,
+  ) {
+    super(`The thread store is not usable: ${problem}.`, options);
+  }
+}
+
+export function problemOf(error: unknown): StorageProblem {
+  if (error instanceof StorageError) return error.problem;
+  const name = isObject(error) && error.name;
+  return name === 'QuotaExceededError' ? 'full' : name === 'VersionError' ? 'newer' : 'blocked';
+}

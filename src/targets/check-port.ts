@@ -1,0 +1,83 @@
+import type { Action, Tool } from '../port/types.js';
+import { isObject, messageOf } from './json.js';
+import { inputSchema } from './schema.js';
+
+export const STORE_TOOL = 'frontend_store';
+
+/** Field names and the `typeof` answers that each allows. */
+type Shape = Record<string, string[]>;
+
+const PORT: Shape = {
+  name: ['string'],
+  description: ['string'],
+  title: ['string', 'function', 'undefined'],
+  key: ['function', 'undefined'],
+  revision: ['function', 'undefined'],
+  inspect: ['function'],
+  actions: ['object'],
+};
+
+const ACTION: Shape = {
+  description: ['string'],
+  title: ['string', 'undefined'],
+  doneLabel: ['string', 'undefined'],
+  input: ['object', 'function', 'undefined'],
+  jsonSchema: ['object', 'undefined'],
+  available: ['function', 'undefined'],
+  confirm: ['boolean', 'string', 'function', 'undefined'],
+  readOnly: ['boolean', 'undefined'],
+  timeout: ['number', 'undefined'],
+  run: ['function'],
+};
+
+const kindOf = (value: unknown): string => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
+
+function shapeProblem(value: unknown, shape: Shape): string | undefined {
+  if (!isObject(value)) return `must be an object, not ${kindOf(value)}`;
+  for (const [field, kinds] of Object.entries(shape)) {
+    const kind = kindOf(value[field]);
+    if (kind === 'undefined' && !kinds.includes(kind)) return `has no "${field}" ${kinds[0]}`;
+    if (!kinds.includes(kind)) return `has a "${field}" of type ${kind}, not ${kinds[0]}`;
+  }
+}
+
+function actionProblem(value: unknown): string | undefined {
+  const problem = shapeProblem(value, ACTION);
+  if (problem) return problem;
+  const action = value as Action;
+  if (!((action.timeout ?? 1) > 0)) return 'has a "timeout" that is not a positive number';
+  try {
+    inputSchema(action);
+  } catch (error) {
+    return `has an "input" with no JSON Schema (${messageOf(error)}). Give it as "jsonSchema"`;
+  }
+}
+
+const nameOf = (value: unknown): string => (isObject(value) && typeof value.name === 'string' ? value.name : '');
+
+/** What is wrong with a port, in words for its developer, or nothing. */
+export function portProblem(port: unknown): string | undefined {
+  const label = nameOf(port) ? `Port "${nameOf(port)}"` : 'A port';
+  const problem = shapeProblem(port, PORT) ?? (nameOf(port).trim() ? undefined : 'has an empty "name"');
+  if (problem) return `${label} ${problem}.`;
+  for (const [name, action] of Object.entries((port as { actions: object }).actions)) {
+    const problem = actionProblem(action);
+    if (problem) return `${label}: action "${name}" ${problem}.`;
+  }
+}
+
+/** The tools that can be offered to a model. Each of the others goes to `report` with what is wrong with it. */
+export function usableTools(tools: readonly Tool[], report: (problem: string) => void): Tool[] {
+  const taken = new Set([STORE_TOOL]);
+  return tools.filter((tool) => {
+    const name = nameOf(tool);
+    const problem = !/^[A-Za-z_][\w-]{0,63}$/.test(name)
+      ? 'needs a "name" of up to 64 letters, digits, "_" and "-" that starts with a letter or "_"'
+      : taken.has(name)
+        ? 'has a "name" that is already taken'
+        : actionProblem(tool);
+    if (problem) report(`Tool "${name}" ${problem}.`);
+    else taken.add(name);
+    return !problem;
+  });
+}

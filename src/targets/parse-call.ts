@@ -1,0 +1,70 @@
+import type { CallRequest, Slip } from './call-events.js';
+import { STORE_TOOL } from './check-port.js';
+import { INPUT_AS_TEXT } from './frontend-store.js';
+import { isObject, type Json } from './json.js';
+
+export type Issue = { path: string; message: string };
+
+/** What a call asks for, before the page is consulted. */
+export type Intent =
+  | { op: 'list'; query: string; offset: number }
+  | { op: 'inspect'; target: string }
+  | { op: 'invoke'; target: string; action: string; input: Json }
+  | { op: 'tool'; input: Json }
+  | { op: 'invalid'; issue: Issue };
+
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+const invalid = (path: string, message: string): Intent => ({ op: 'invalid', issue: { path, message } });
+
+/** Reads a call's arguments, and adds to `slips` what it forgave. Text that does not parse is never repaired. */
+export function parseCall(request: CallRequest, slips: Slip[]): Intent {
+  const blank = !request.arguments.trim();
+  const written = blank && !request.cut ? {} : parseJson(request.arguments);
+  if (written === undefined) return invalid('$', 'The arguments were cut short or are not JSON.');
+  const args = forgive(written, slips);
+  if (request.name !== STORE_TOOL) return { op: 'tool', input: args };
+  if (!isObject(args)) return invalid('$', 'The arguments must be an object.');
+
+  let { op } = args;
+  const { target, action, query, offset } = args;
+  if (!op && action) {
+    op = 'invoke';
+    slips.push('missing-op');
+  }
+  if (op === 'list') return { op, query: String(query ?? ''), offset: Math.max(0, Math.trunc(Number(offset)) || 0) };
+  if (op !== 'inspect' && op !== 'invoke') return invalid('$.op', 'Must be "list", "inspect" or "invoke".');
+  if (typeof target !== 'string') return invalid('$.target', "Must be a target's id.");
+  if (op === 'inspect') return { op, target };
+  if (typeof action !== 'string') return invalid('$.action', "Must be an action's name.");
+
+  let { input } = args;
+  // Fields beside "input" instead of inside it would run the action on its defaults.
+  const stray = Object.keys(args).find((key) => !/^(op|target|action|input|query|offset)$/.test(key));
+  if (stray && (input ?? null) === null) return invalid(`$.${stray}`, 'The action\'s fields belong inside "input".');
+  if (isObject(input) && INPUT_AS_TEXT in input) {
+    const { [INPUT_AS_TEXT]: text, ...fields } = input;
+    input = Object.keys(fields).length || !text ? fields : text;
+  }
+  if (typeof input === 'string' && /^\s*[{[]/.test(input) && parseJson(input) === undefined) {
+    return invalid('$.input', 'The input was cut short or is not JSON.');
+  }
+  return { op, target, action, input: input === undefined ? {} : forgive(input, slips) };
+}
+
+function forgive(input: Json, slips: Slip[]): Json {
+  if (input === null || input === '') {
+    slips.push('null-input');
+    return {};
+  }
+  const decoded = typeof input === 'string' ? parseJson(input) : undefined;
+  if (typeof decoded !== 'object') return input;
+  slips.push('input-as-string');
+  return decoded ?? {};
+}

@@ -1,0 +1,150 @@
+import type { Port } from '../port/types.js';
+import { portProblem } from './check-port.js';
+import { randomId } from './ids.js';
+import { isObject, messageOf } from './json.js';
+import type { Target, Targets } from './target.js';
+
+interface Mounting extends Target {
+  readonly element?: Element;
+  readonly signal?: AbortSignal;
+  readonly withdraw: () => void;
+}
+
+/** A target that has left, or a port that never got in. It holds nothing of the host's. */
+export interface Departure {
+  at: number;
+  id?: string;
+  name: string;
+  why: 'withdrawn' | 'detached' | 'new-key' | 'refused';
+  /** What was wrong with a refused port. */
+  problem?: string;
+}
+
+const DEPARTURES_KEPT = 100;
+/** 36^8 suffixes: a stored thread's old ids do not come up again. */
+const SUFFIX_LENGTH = 8;
+
+const registries = new WeakMap<Document, Registry>();
+
+/** The document's one registry. Panels share it, so moving or replacing a panel retires no target. */
+export function registryOf(page: Document): Registry {
+  if (!registries.has(page)) registries.set(page, new Registry(page));
+  return registries.get(page)!;
+}
+
+function keyOf(port: Port): string | undefined {
+  const key: unknown = port.key?.();
+  return key === undefined || typeof key === 'string' ? key : JSON.stringify(key);
+}
+
+/** `Node.contains`, through shadow roots. */
+function holds(container: Element, element: Element): boolean {
+  const { host } = element.getRootNode() as Partial<ShadowRoot>;
+  return container.contains(element) || (host instanceof Element && holds(container, host));
+}
+
+/** Follows the port protocol's events on one document, and keeps the live targets. */
+export class Registry {
+  /** The newest last. */
+  readonly departures: Departure[] = [];
+  readonly #page: Document;
+  readonly #byId = new Map<string, Mounting>();
+  readonly #byPort = new WeakMap<object, Set<Mounting>>();
+  /** Hosts announce again at every discovery, and a fault is worth one error. */
+  readonly #reported = new Set<string>();
+
+  constructor(page: Document) {
+    this.#page = page;
+    // In the capture phase, so that a host's `stopPropagation` cannot hide a port.
+    page.addEventListener('agent-port-register', (event) => this.#announce((event as CustomEvent).detail), true);
+  }
+
+  /** Asks every port to announce itself, and retires those that have left. */
+  discover(): void {
+    this.#page.dispatchEvent(new CustomEvent('agent-port-discover'));
+    for (const mounting of this.#byId.values()) this.#sample(mounting);
+  }
+
+  /** The targets inside what `scope` returns: `undefined` is the whole document, `null` is nowhere. */
+  within(scope: () => Element | null | undefined = () => undefined): Targets {
+    const visible = ({ element }: Mounting, container: Element | null | undefined): boolean =>
+      !element || container === undefined || (container !== null && holds(container, element));
+    return {
+      list: () => {
+        this.discover();
+        const container = scope();
+        return [...this.#byId.values()].filter((mounting) => visible(mounting, container));
+      },
+      get: (id) => {
+        const mounting = this.#byId.get(id);
+        return mounting && this.#sample(mounting) && visible(mounting, scope()) ? mounting : undefined;
+      },
+    };
+  }
+
+  #announce(detail: unknown): void {
+    const { version, port, element, signal } = (isObject(detail) ? detail : {}) as Partial<Mounting & { version: 1 }>;
+    for (const known of this.#byPort.get(port!) ?? []) {
+      if (known.element === (element ?? undefined) && known.signal === signal && this.#sample(known)) return;
+    }
+    const name = String(port?.name);
+    const problem =
+      version !== 1
+        ? `Port "${name}" has "version" ${String(version)}; this panel speaks version 1.`
+        : element && element.nodeType !== Node.ELEMENT_NODE
+          ? `Port "${name}" has an "element" that is not an element.`
+          : signal && typeof signal.aborted !== 'boolean'
+            ? `Port "${name}" has a "signal" that is not an AbortSignal.`
+            : portProblem(port);
+    if (problem) return this.#refuse(name, problem);
+    if (signal?.aborted || element?.isConnected === false) return;
+    try {
+      this.#mount({ port: port!, key: keyOf(port!), element: element ?? undefined, signal });
+    } catch (error) {
+      this.#refuse(name, `Port "${name}": "key" threw: ${messageOf(error)}`);
+    }
+  }
+
+  #mount(fields: Omit<Mounting, 'id' | 'withdraw'>): void {
+    const { port, signal } = fields;
+    const id = `${port.name}-${randomId(SUFFIX_LENGTH)}`;
+    const mounting: Mounting = { ...fields, id, withdraw: () => this.#retire(mounting, 'withdrawn') };
+    this.#byId.set(id, mounting);
+    this.#byPort.set(port, (this.#byPort.get(port) ?? new Set<Mounting>()).add(mounting));
+    signal?.addEventListener('abort', mounting.withdraw);
+  }
+
+  /** Whether the mounting is still what it was. If not, its id is retired for good. */
+  #sample(mounting: Mounting): boolean {
+    const { element, signal, port, key } = mounting;
+    let why: Departure['why'] | undefined;
+    try {
+      if (signal?.aborted) why = 'withdrawn';
+      else if (element?.isConnected === false) why = 'detached';
+      else if (keyOf(port) !== key) why = 'new-key';
+    } catch {
+      why = 'new-key';
+    }
+    if (why) this.#retire(mounting, why);
+    return !why;
+  }
+
+  #retire(mounting: Mounting, why: Departure['why']): void {
+    const { id, port, signal, withdraw } = mounting;
+    signal?.removeEventListener('abort', withdraw);
+    this.#byId.delete(id);
+    this.#byPort.get(port)?.delete(mounting);
+    this.#note({ id, name: port.name, why });
+  }
+
+  #refuse(name: string, problem: string): void {
+    if (this.#reported.has(problem)) return;
+    this.#reported.add(problem);
+    console.error(`agent-panel: ${problem}`);
+    this.#note({ name, why: 'refused', problem });
+  }
+
+  #note(departure: Omit<Departure, 'at'>): void {
+    if (this.departures.push({ ...departure, at: Date.now() }) > DEPARTURES_KEPT) this.departures.shift();
+  }
+}

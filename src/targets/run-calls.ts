@@ -1,0 +1,138 @@
+// The stages of a call, in order: resolve, check, validate, approve, check again, record the start, run, record.
+import type { CallContext } from './call-context.js';
+import type { ApprovalRequestEvent, CallRequest, ReceiptEvent, Slip } from './call-events.js';
+import { attempt, read, revisionOf } from './describe.js';
+import { execute } from './execute.js';
+import { showState } from './frontend-store.js';
+import { messageOf, type Json } from './json.js';
+import { refused, succeeded, type Outcome } from './receipt.js';
+import { obstacle, resolveCall, type Ending, type Resolved, type Runnable } from './resolve-call.js';
+import { inputSchema } from './schema.js';
+import type { Basis } from './shown.js';
+import { snapshot } from './snapshot.js';
+import { validate, type Validated } from './validate.js';
+import { waitUpTo } from './waiting.js';
+
+const VALIDATION_TIMEOUT = 30_000;
+
+type Result = Ending & { input?: Json; lateEnd?: Promise<Outcome | undefined> };
+
+/**
+ * Runs the calls of one reply in order, and records exactly one receipt for each, whatever happens. `basis` is what
+ * the caller had been shown; each write moves it on. Never rejects.
+ */
+export async function runCalls(requests: CallRequest[], basis: Basis, context: CallContext): Promise<ReceiptEvent[]> {
+  const receipts: ReceiptEvent[] = [];
+  for (const request of requests) {
+    const skipWrites = receipts.some(({ subject, receipt }) => subject.write && !succeeded(receipt));
+    receipts.push(await runCall(request, skipWrites, basis, context));
+  }
+  return receipts;
+}
+
+async function runCall(
+  request: CallRequest,
+  skipWrites: boolean,
+  basis: Basis,
+  context: CallContext,
+): Promise<ReceiptEvent> {
+  const { id } = request;
+  const began = performance.now();
+  const slips: Slip[] = [];
+  const call = attempt<Resolved>(
+    () => resolveCall(request, context, basis, slips),
+    (reason) => ({ subject: { op: 'tool', name: request.name, write: true }, ending: refused('unavailable', reason) }),
+  );
+  const { subject } = call;
+
+  let result: Result;
+  if (context.signal.aborted) result = refused('cancelled');
+  else if (skipWrites && subject.write) result = refused('skipped');
+  else if ('ending' in call) result = call.ending;
+  else result = obstacle(call, context, basis) ?? (await admit(id, call, slips, basis, context));
+
+  const { lateEnd, input = call.input, data = {}, ...rest } = result;
+  const duration = Math.round(performance.now() - began);
+  const event: ReceiptEvent = { type: 'receipt', call: id, subject, data, duration, ...rest };
+  if (input !== undefined) event.input = snapshot(input);
+  if (slips.length) event.slips = slips;
+  context.record(event);
+
+  void lateEnd?.then((outcome) => {
+    const target = subject.target && context.targets.get(subject.target.id);
+    if (outcome) context.record({ type: 'late-end', call: id, ...outcome, state: target && read(target).state });
+  });
+  return event;
+}
+
+/** Validates and asks for approval. Every wait is followed by a new look at the page. */
+async function admit(id: string, call: Runnable, slips: Slip[], basis: Basis, context: CallContext): Promise<Result> {
+  const { subject, action, target } = call;
+  const hindrance = (): Ending | undefined =>
+    context.signal.aborted ? refused('cancelled') : obstacle(call, context, basis);
+
+  let validated: Validated | undefined;
+  try {
+    validated = await waitUpTo(validate(action, call.input, slips), VALIDATION_TIMEOUT, context.signal);
+  } catch (error) {
+    return refused('unavailable', `The input could not be checked: ${messageOf(error)}`);
+  }
+  if (!validated) return hindrance() ?? refused('unavailable', 'The input could not be checked in time.');
+  if (validated.issues)
+    return { ...refused('invalid_input'), data: { issues: validated.issues, schema: inputSchema(action) } };
+  const { value } = validated;
+  const input = snapshot(value);
+
+  const ask = approvalFor(call, value, input, context);
+  if (ask) {
+    const moot = hindrance();
+    if (moot) return { ...moot, input };
+    const decision = await context.approve({ type: 'approval-request', call: id, subject, input, ...ask });
+    if (decision !== 'approved') return { ...refused(decision), input };
+  }
+
+  let stopped = hindrance();
+  if (!stopped) {
+    context.record({ type: 'call-start', call: id, subject, input, before: target && read(target).state });
+    await context.stored();
+    stopped = hindrance();
+  }
+  return { ...(stopped ?? (await invoke(id, call, value, basis, context))), input };
+}
+
+function approvalFor(
+  { subject, action }: Runnable,
+  value: unknown,
+  input: Json,
+  context: CallContext,
+): Pick<ApprovalRequestEvent, 'why' | 'question'> | undefined {
+  const { policy } = context;
+  const { name, target, write } = subject;
+  const answers = [
+    () => (typeof action.confirm === 'function' ? action.confirm(value) : action.confirm),
+    () => write && (typeof policy === 'function' ? policy({ name, target, input }) : policy),
+    // A rule that throws cannot say that the call is safe.
+  ].map((rule) => attempt<unknown>(rule, () => true));
+  const question = answers.find((answer): answer is string => typeof answer === 'string' && answer !== '');
+  if (write && context.isUnsettled(subject)) return { why: 'repeat', question };
+  if (answers.some(Boolean)) return { why: 'confirm', question };
+}
+
+async function invoke(id: string, call: Runnable, value: unknown, basis: Basis, context: CallContext): Promise<Result> {
+  const { subject, action, target } = call;
+  const offerUndo = context.undos?.prepare(id, call);
+  const { outcome, lateEnd } = await execute((handle) => action.run(value, handle), {
+    id,
+    timeout: action.timeout,
+    signal: context.interrupt,
+    targets: context.targets,
+    onProgress: (text) => context.progress(id, text),
+    onResolved(revert) {
+      // Sampled now, not after pending work: an edit that the user makes meanwhile must still count as a conflict.
+      if (target && subject.write) basis.set(target.id, { name: target.port.name, revision: revisionOf(target) });
+      if (revert) offerUndo?.(revert);
+    },
+  });
+  // A target that left while its action ran has no state to show, and its successor is not it.
+  return { ...outcome, lateEnd, ...(target && context.targets.get(target.id) && showState(target)) };
+}

@@ -1,0 +1,54 @@
+import { cutMarker, fit } from './fit.js';
+import { messageOf, type Json } from './json.js';
+
+const RECORD_LIMIT = 1_000_000;
+const DEPTH_LIMIT = 64;
+/** An object graph that shares its nodes can unfold without end. */
+const VALUE_LIMIT = 1_000_000;
+
+/** What JSON would lose or choke on, in a form that it keeps. */
+function plain(value: object): unknown {
+  if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON();
+  if ('__v_isRef' in value && 'value' in value) return value.value;
+  if (value instanceof Error) return { name: value.name, message: value.message };
+  if (value instanceof Promise) return '[a promise]';
+  if (value instanceof Map || value instanceof Set) return [...value];
+  return value;
+}
+
+/** Copies a host's value as JSON, within the limits of the log. Never throws. */
+export function snapshot(root: unknown): Json {
+  const ancestors = new Set<object>();
+  let values = 0;
+
+  function copy(read: () => unknown, path: string): Json | undefined {
+    values++;
+    try {
+      const value = read();
+      if (typeof value === 'object' && value !== null) return copyObject(value, path);
+      if (typeof value === 'number') return Number.isFinite(value) ? value : null;
+      if (typeof value === 'bigint') return String(value);
+      return typeof value === 'function' || typeof value === 'symbol' ? undefined : (value as Json | undefined);
+    } catch (error) {
+      return `[unreadable: ${messageOf(error)}]`;
+    }
+  }
+
+  function copyObject(source: object, path: string): Json | undefined {
+    if (ancestors.has(source)) return '[circular]';
+    if (ancestors.size >= DEPTH_LIMIT) return cutMarker(path, `over ${DEPTH_LIMIT} levels`);
+    if (values > VALUE_LIMIT) return cutMarker(path, `over ${VALUE_LIMIT} values`);
+    ancestors.add(source);
+    try {
+      const value = plain(source);
+      if (typeof value !== 'object' || value === null) return copy(() => value, path);
+      if (Array.isArray(value)) return Array.from(value, (item, i) => copy(() => item, `${path}[${i}]`) ?? null);
+      const fields = Object.keys(value).map((key) => [key, copy(() => Reflect.get(value, key), `${path}.${key}`)]);
+      return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+    } finally {
+      ancestors.delete(source);
+    }
+  }
+
+  return fit(copy(() => root, '$') ?? null, RECORD_LIMIT);
+}
