@@ -1,0 +1,3 @@
+export type { GuardOptions, Handler } from './guards.js';
+export { nodeListener } from './node-listener.js';
+export { createProxy, type ProxyOptions } from './proxy.js';

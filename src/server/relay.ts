@@ -1,0 +1,61 @@
+import { redact } from '../models/endpoint.js';
+
+/** Everything else stays behind: cookies, the account's name, and the length and encoding of bytes that have changed. */
+const PASSED_HEADERS = ['content-type', 'retry-after', 'retry-after-ms', 'x-request-id'];
+
+/** The upstream response for the browser: chunk by chunk, with no secret in it. `onEnd` runs however the body ends. */
+export function relay(upstream: Response, secrets: string[], onEnd: () => void): Response {
+  const headers = new Headers({
+    'cache-control': 'no-store, no-transform',
+    'x-accel-buffering': 'no',
+    'x-content-type-options': 'nosniff',
+  });
+  for (const name of PASSED_HEADERS) {
+    const value = upstream.headers.get(name);
+    if (value) headers.set(name, redact(value, secrets));
+  }
+  if (!upstream.body) onEnd();
+  return new Response(upstream.body && redacted(upstream.body, secrets, onEnd), { status: upstream.status, headers });
+}
+
+function redacted(body: ReadableStream<Uint8Array>, secrets: string[], onEnd: () => void): ReadableStream<Uint8Array> {
+  const source = body.getReader();
+  // Latin-1 maps bytes to characters one to one, so a chunk may end in the middle of a UTF-8 character.
+  let held = '';
+
+  return new ReadableStream({
+    async pull(controller) {
+      for (;;) {
+        const { done, value } = await source.read().catch(() => {
+          onEnd();
+          // The original error is for no log: it may quote the request.
+          throw new Error('The upstream connection was lost.');
+        });
+        const text = redact(held + (done ? '' : Buffer.from(value).toString('latin1')), secrets);
+        const end = done ? text.length : startOfPossibleSecret(text, secrets);
+        held = text.slice(end);
+        if (end > 0) controller.enqueue(Buffer.from(text.slice(0, end), 'latin1'));
+        if (done) {
+          onEnd();
+          controller.close();
+        }
+        if (done || end > 0) return;
+      }
+    },
+    async cancel() {
+      const cancelled = source.cancel();
+      onEnd();
+      await cancelled.catch(() => {});
+    },
+  });
+}
+
+/** Where the text's end could be the start of a secret. An event ends in a line break, so no whole event waits. */
+function startOfPossibleSecret(text: string, secrets: string[]): number {
+  const longest = Math.max(0, ...secrets.map((secret) => secret.length));
+  for (let start = Math.max(text.lastIndexOf('\n') + 1, text.length - longest); start < text.length; start++) {
+    const tail = text.slice(start);
+    if (secrets.some((secret) => secret.startsWith(tail))) return start;
+  }
+  return text.length;
+}
