@@ -2,7 +2,7 @@ import type { CompletionUsage } from 'openai/resources/completions';
 import { addFragment, type CallFragment, type ChatCall } from './chat-calls.js';
 import type { EventReader } from './event-stream.js';
 import { fail } from './faults.js';
-import { isObject, type JsonObject } from './json.js';
+import { isObject, objectsIn, type JsonObject } from './json.js';
 import { replyMeter } from './limits.js';
 import type { ModelOptions, Reply } from './model.js';
 import type { PortableRequest } from './portable-request.js';
@@ -126,10 +126,6 @@ export function chatReader(
 
 export function wireCall({ id, name, arguments: input }: ChatCall, extra: unknown): JsonObject {
   return { id, type: 'function', function: { name, arguments: input }, ...(!!extra && { extra_content: extra }) };
-}
-
-function objectsIn(list: unknown): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
 }
 
 /** OpenRouter takes fragments back joined, with the signature that follows them. Encrypted items stay as they came. */

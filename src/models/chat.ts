@@ -1,15 +1,12 @@
 import type { ChatCompletionContentPart } from 'openai/resources/chat/completions';
 import { chatReader, wireCall, type ChatCarry } from './chat-reply.js';
+import { demandsOf, type Demands } from './demands.js';
 import { endpointUrl } from './endpoint.js';
 import type { JsonObject } from './json.js';
-import type { Fault, Model, ModelMessage, ModelRequest, ModelSettings } from './model.js';
+import type { Model, ModelMessage, ModelRequest, ModelSettings } from './model.js';
 import { originOf, portableRequest } from './portable-request.js';
 import { post } from './transport.js';
 
-/**
- * What some providers demand and others refuse, each with the words of the demand. A proxy hides who the provider is,
- * so these are learnt from its first refusal.
- */
 const DEMANDS = {
   // `max_tokens` goes first because it is refused aloud, where the newer name can be ignored in silence.
   newCapName: /max_tokens.*max_completion_tokens/,
@@ -17,10 +14,7 @@ const DEMANDS = {
   reasoning: /reasoning_content.*(missing|passed back)|missing.*reasoning_content/i,
   signature: /missing.*thought.signature/i,
 };
-type Demand = keyof typeof DEMANDS;
-
-/** By origin. It outlives an adapter, which is made anew at each step. */
-const learnt = new Map<string, Demand[]>();
+type ChatDemands = Demands<keyof typeof DEMANDS>;
 
 /** A model behind the Chat Completions API. */
 export function chatModel(settings: ModelSettings): Model {
@@ -28,21 +22,18 @@ export function chatModel(settings: ModelSettings): Model {
     const url = endpointUrl(settings.endpoint, 'chat/completions');
     const origin = originOf(url, settings);
     const request = portableRequest(given, origin);
-    let demands = learnt.get(origin) ?? (url.host === 'api.openai.com' ? ['newCapName'] : []);
-
-    function amend({ status, message }: Fault): boolean {
-      const demand = (Object.keys(DEMANDS) as Demand[]).find((name) => DEMANDS[name].test(message));
-      if (status !== 400 || !demand || demands.includes(demand)) return false;
-      learnt.set(origin, (demands = [...demands, demand]));
-      return true;
-    }
-
+    const demands = demandsOf(origin, DEMANDS);
     const body = () => chatBody(request, settings, demands);
-    return post(settings, { url, body, amend, reader: () => chatReader(request, origin, options.onDelta) }, options);
+    const reader = () => chatReader(request, origin, options.onDelta);
+    return post(settings, { url, body, reader, amend: demands.learn }, options);
   };
 }
 
-function chatBody({ system, messages, tools }: ModelRequest, settings: ModelSettings, demands: Demand[]): JsonObject {
+function chatBody(
+  { system, messages, tools }: ModelRequest,
+  settings: ModelSettings,
+  demands: ChatDemands,
+): JsonObject {
   return {
     model: settings.model || undefined,
     messages: [
@@ -53,11 +44,11 @@ function chatBody({ system, messages, tools }: ModelRequest, settings: ModelSett
     stream: true,
     stream_options: { include_usage: true },
     temperature: settings.temperature,
-    [demands.includes('newCapName') ? 'max_completion_tokens' : 'max_tokens']: settings.maxOutputTokens,
+    [demands.has('newCapName') ? 'max_completion_tokens' : 'max_tokens']: settings.maxOutputTokens,
   };
 }
 
-function wireMessage(message: ModelMessage, demands: Demand[]): JsonObject {
+function wireMessage(message: ModelMessage, demands: ChatDemands): JsonObject {
   const { role, text } = message;
   if (role === 'tool') return { role, tool_call_id: message.callId, content: text };
   if (role === 'user') {
@@ -67,13 +58,13 @@ function wireMessage(message: ModelMessage, demands: Demand[]): JsonObject {
   }
   const { fields, extras } = (message.carry?.data ?? {}) as Partial<ChatCarry>;
   if (!message.calls.length) return { role, content: text, ...fields };
-  const unsigned = demands.includes('signature') && {
+  const unsigned = demands.has('signature') && {
     google: { thought_signature: 'skip_thought_signature_validator' },
   };
   return {
     role,
     content: text,
-    ...(demands.includes('reasoning') && { reasoning_content: '' }),
+    ...(demands.has('reasoning') && { reasoning_content: '' }),
     ...fields,
     tool_calls: message.calls.map((call, index) => wireCall(call, extras?.[index] ?? (index === 0 && unsigned))),
   };

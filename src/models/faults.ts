@@ -42,6 +42,8 @@ function kindOf(words: string, status: number | undefined): FaultKind {
   const said = WORDS.find(([, pattern]) => pattern.test(words))?.[0];
   if (!status) return said ?? 'server';
   const usual = STATUSES[status] ?? (status < 500 ? 'bad_request' : 'server');
+  // These statuses mean "try again", unless the same request can only fail again.
+  if (status === 429 || status >= 500) return said === 'context_overflow' || said === 'quota' ? said : usual;
   // OpenAI gives nearly every error the type `invalid_request_error`, and a 401 may mention anything.
   return !said || said === 'bad_request' || status === 401 ? usual : said;
 }

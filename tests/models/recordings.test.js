@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { responsesModel } from '../../src/models/responses.ts';
 import { violations } from '../support/strict-provider.js';
 import { after, ask, chatStream, cut, streamed } from './wire.js';
 
@@ -73,5 +74,36 @@ describe.runIf(present)('recorded errors', () => {
     const first = retries[0]?.fault ?? fault;
     expect(first).toMatchObject({ kind: expected.kind, status });
     expect(first.message).toContain(expected.message);
+  });
+});
+
+describe.runIf(present)('recorded Responses streams', () => {
+  const adapter = responsesModel;
+
+  it.each(manifest.responses)('reads $file however it is split', async ({ file, expected }) => {
+    for (const pieces of splits(file)) {
+      const { reply, fault, shown } = await ask(streamed(pieces), { adapter });
+      expect(shown.text).toBe(expected.text);
+      if (expected.error) {
+        expect(fault).toMatchObject({ kind: 'quota', message: expected.error.message });
+        continue;
+      }
+      expect(reply).toMatchObject({ ...shown, calls: expected.toolCalls, finish: 'complete' });
+      const { fetched } = await ask(streamed([read(file)]), { adapter, request: after(reply) });
+      expect(violations(fetched[0].body)).toEqual([]);
+    }
+  });
+
+  it('carries encrypted reasoning through a run of four steps', async () => {
+    let request;
+    let seen;
+    for (const step of [1, 2, 3, 4]) {
+      seen = await ask(streamed([read(`responses/openai-reasoning-tools-step${step}.sse`)]), { adapter, request });
+      request = after(seen.reply, request);
+    }
+    const { input } = seen.fetched[0].body;
+    const pair = ['function_call', 'function_call_output'];
+    expect(input.map((item) => item.type ?? item.role)).toEqual(['user', 'reasoning', ...pair, ...pair, ...pair]);
+    expect(read('responses/openai-reasoning-tools-step1.sse').toString()).toContain(`"${input[1].encrypted_content}"`);
   });
 });

@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
+import type { AddressInfo } from 'node:net';
+import { endpointUrl } from '../models/endpoint.js';
+import { HELP, parseCommand, type Command } from './command.js';
+import { nodeListener } from './node-listener.js';
+import { createProxy } from './proxy.js';
+
+async function serve({ host, port, proxy }: Extract<Command, { name: 'serve' }>): Promise<void> {
+  const listener = nodeListener(createProxy(proxy));
+  const server = createServer((request, response) => void listener(request, response)).listen(port, host);
+  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'EADDRINUSE') throw new Error(`Port ${port} is in use. Choose another with --port.`);
+    throw new Error(`Cannot listen on ${host}, port ${port} (${error.code}). Check --host and --port.`);
+  });
+  // The first process of a container has no default handlers.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit());
+
+  const address = `${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  console.log(
+    [
+      `Endpoint  http://${address}/v1`,
+      `Provider  ${endpointUrl(proxy.upstream).origin}${proxy.apiKey ? '' : ' (no key)'}`,
+      `Models    ${proxy.model || proxy.models?.join(', ') || 'any that the page names'}`,
+      `Origins   ${proxy.origins?.join(', ') || 'none: a page on another port or host needs --origin'}`,
+    ].join('\n'),
+  );
+}
+
+try {
+  const command = parseCommand(process.argv.slice(2), process.env);
+  if (command.name === 'serve') await serve(command);
+  else if (command.name === 'help') console.log(HELP);
+  else console.log((createRequire(import.meta.url)('agent-panel/package.json') as { version: string }).version);
+} catch (error) {
+  // Node follows an unknown option with advice on positional arguments, of which there are none.
+  const message = (error as Error).message.replace(/ To specify a positional.*/s, '');
+  console.error(`agent-panel: ${message}\nRun "agent-panel --help" for the options.`);
+  process.exitCode = 1;
+}
