@@ -111,6 +111,16 @@ describe('Markdown', () => {
     );
   });
 
+  it('finds every span of a long paragraph, however dense, and after an opener that is never closed', () => {
+    for (const start of ['', 'a [ b ', 'a <b ']) {
+      for (const unit of ['**a b** ', 'some more words, **a b** and ', '中文**a b**，']) {
+        const root = renderWhole(`${start}${unit.repeat(700)}end`);
+        expect(all(root, 'strong')).to.have.length(700);
+        expect(root.textContent).to.equal(`${start}${unit.replaceAll('*', '').repeat(700)}end`);
+      }
+    }
+  });
+
   it('loses no text to thousands of markers', () => {
     for (const unit of ['[', '*a ', '> ', '- ', '`a``', '<a ', '![a](', '_a ']) {
       expect(renderWhole(`${unit.repeat(5000)}end`).textContent, unit).to.match(/end$/);
@@ -146,6 +156,19 @@ describe('Markdown', () => {
       root.querySelector('button').click();
       expect(getSelection().getRangeAt(0).toString()).to.equal('npm test');
       expect(root.querySelector('button').textContent).to.equal('Copy');
+    });
+
+    it('keeps a very long list one list, and a very long table in line', async () => {
+      const root = renderWhole(
+        `${'5. item\n'.repeat(240)}\n| a | b |\n|-|-|\n${'| one two three | 2 |\n'.repeat(210)}`,
+      );
+      hide = show(root);
+      expect(all(root, 'ol')).to.have.length(1);
+      expect(all(root, 'li').at(-1).value).to.equal(244);
+      const left = (selector) => all(root, selector).at(-1).getBoundingClientRect().left;
+      expect(left('td')).to.equal(left('th'));
+      const { violations } = await window.axe.run(root, { rules: { 'color-contrast': { enabled: false } } });
+      expect(violations.map(({ id }) => id)).to.deep.equal([]);
     });
 
     it('fits 320 px, follows the direction of its text and passes axe', async () => {

@@ -48,6 +48,8 @@ function join(old: Block, grown: Block | undefined, filler?: string): Block | un
     const joined = grown.kind === old.kind && join(last, first, filler);
     if (!joined) return undefined;
     const children = old.children.slice(0, -1).concat(joined, added);
+    // Only a paragraph can be a task.
+    if (old.checked !== undefined && children[0]!.kind !== 'paragraph') return undefined;
     return { ...old, raw: grown.raw, loose: old.loose || grown.loose, children };
   }
   if (filler === undefined) return grown;
@@ -75,8 +77,6 @@ function settledEnd(text: string, from: number): number {
 function checkpoint(from: Checkpoint, text: string): Checkpoint | undefined {
   const { root, definitions } = resume(from, text);
   const leaf = lastLeaf(root);
-  if (/^(root|quote|item|table)$/.test(leaf.kind)) return undefined;
-
   const standIn = standInFor(root);
   const trial = parseBlocks(standIn).root;
   const filler = isLong(leaf) ? lastLeaf(trial).text.slice(0, -OVERLAP) : undefined;

@@ -1,31 +1,14 @@
 // What blocks look like.
 import type { Block, Parsed } from './blocks.js';
 import { decodeEntities } from './entities.js';
+import { GROUP, groupedAfter, groups, lineGroups } from './groups.js';
 import { plainText } from './inline-content.js';
 import { InlineReader } from './inline-reader.js';
 import type { MarkdownOptions } from './options.js';
 import { tag, type Content, type Tag } from './patch.js';
 
-/** A browser lays out and paints every child of a box that changed, so long runs go in boxes of this many. */
-const GROUP = 32;
-const CODE_GROUP_CHARACTERS = 1500;
-
-function groups(contents: Content[], name: string): Tag[] {
-  const all: Tag[] = [];
-  for (let i = 0; i < contents.length; i += GROUP) {
-    all.push(tag(name, contents.slice(i, i + GROUP), { class: 'md-group' }));
-  }
-  return all;
-}
-
-function codeGroups(text: string): Tag[] {
-  const all: Tag[] = [];
-  for (let start = 0, end; start < text.length; start = end) {
-    end = text.indexOf('\n', start + CODE_GROUP_CHARACTERS) + 1 || text.length;
-    all.push(tag('span', [text.slice(start, end)]));
-  }
-  return all;
-}
+/** Past this many items a list has groups, and past this many rows a table has columns of equal width. */
+const LONG = 200;
 
 /** A box that may scroll, which the keyboard must be able to reach. */
 const scroller = (label: string): Tag['attributes'] => ({ tabindex: '0', role: 'group', 'aria-label': label });
@@ -49,19 +32,18 @@ export class BlockRenderer {
   }
 
   #children(parent: Block): Tag[] {
-    return parent.children.filter(isShown).map((block) => {
+    return parent.children.filter(isShown).map((block, index) => {
       let rendered = this.#rendered.get(block);
-      if (!rendered) this.#rendered.set(block, (rendered = this.#block(block, parent)));
+      if (!rendered) this.#rendered.set(block, (rendered = this.#block(block, parent, index)));
       return rendered;
     });
   }
 
-  #flow(parent: Block): Content[] {
-    const all = this.#children(parent);
-    return [...all.slice(0, GROUP), ...groups(all.slice(GROUP), 'div')];
+  #flow(parent: Block): Tag[] {
+    return groupedAfter(GROUP, this.#children(parent));
   }
 
-  #block(block: Block, parent: Block): Tag {
+  #block(block: Block, parent: Block, index: number): Tag {
     // Only outermost blocks: `auto` does not look inside a child that has a direction of its own.
     const dir = parent.kind === 'root' ? 'auto' : undefined;
     switch (block.kind) {
@@ -72,7 +54,7 @@ export class BlockRenderer {
       case 'list':
         return this.#list(block, dir);
       case 'item':
-        return this.#item(block);
+        return this.#item(block, parent, index);
       case 'table':
         return this.#table(block, dir);
       case 'row':
@@ -80,7 +62,7 @@ export class BlockRenderer {
       case 'code':
         return this.#code(block);
       case 'html':
-        return tag('p', codeGroups(block.text), { dir, class: 'md-html' });
+        return tag('p', lineGroups(block.text), { dir, class: 'md-html' });
       case 'hr':
         return tag('hr');
       default:
@@ -92,25 +74,28 @@ export class BlockRenderer {
   #list(list: Block, dir?: string): Tag {
     const { start, loose, children } = list;
     const wide = start !== undefined && start + children.length > 100;
-    const classes = `${loose ? 'md-loose' : 'md-tight'}${wide ? ' md-wide' : ''}`;
-    return tag(start === undefined ? 'ul' : 'ol', this.#children(list), {
+    return tag(start === undefined ? 'ul' : 'ol', groupedAfter(LONG, this.#children(list)), {
       dir,
-      class: classes,
+      class: `${loose ? 'md-loose' : 'md-tight'}${wide ? ' md-wide' : ''}`,
       start: start?.toString(),
+      role: children.length > LONG ? 'list' : undefined,
     });
   }
 
-  #item(item: Block): Tag {
-    if (item.checked === undefined) return tag('li', this.#flow(item));
+  #item(item: Block, { start }: Block, index: number): Tag {
+    // A group stands between these items and their list, so they state their role and number themselves.
+    const own = index < LONG ? {} : { role: 'listitem', value: start === undefined ? start : String(start + index) };
+    if (item.checked === undefined) return tag('li', this.#flow(item), own);
     const label = plainText(this.#inline.read(item.children[0]!.text.slice(0, 100)));
     const checked = item.checked ? '' : undefined;
     const box = tag('input', [], { type: 'checkbox', disabled: '', checked, 'aria-label': label });
-    return tag('li', [box, ...this.#flow(item)], { class: 'md-task' });
+    return tag('li', [box, ...this.#flow(item)], { ...own, class: 'md-task' });
   }
 
   #table(table: Block, dir?: string): Tag {
     const parts = [tag('thead', [this.#row(table, table)]), ...groups(this.#children(table), 'tbody')];
-    return tag('div', [tag('table', parts)], { dir, class: 'md-table', ...scroller(this.#strings.table) });
+    const body = tag('table', parts, { class: table.children.length > LONG ? 'md-long' : undefined });
+    return tag('div', [body], { dir, class: 'md-table', ...scroller(this.#strings.table) });
   }
 
   #row(row: Block, table: Block): Tag {
@@ -123,7 +108,7 @@ export class BlockRenderer {
     const { code, copy } = this.#strings;
     const label = tag('span', [language ? decodeEntities(language) : code]);
     const bar = tag('div', [label, tag('button', [copy], { type: 'button' })]);
-    const body = tag('pre', [tag('code', codeGroups(text))], { dir: 'ltr', ...scroller(code) });
+    const body = tag('pre', [tag('code', lineGroups(text))], { dir: 'ltr', ...scroller(code) });
     return tag('div', [bar, body], { class: 'md-code' });
   }
 }

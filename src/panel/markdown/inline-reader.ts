@@ -1,54 +1,46 @@
 // Parses the text inside blocks, each text once. A long one is taken in pieces, so only its end is parsed again.
-import type { Links, MarkedToken, Token, Tokens } from 'marked';
+import type { Links, Token, Tokens } from 'marked';
 import { inlineContent } from './inline-content.js';
 import { lexInline } from './lexer.js';
 import type { MarkdownOptions } from './options.js';
-import type { Content } from './patch.js';
+import { tag, type Content } from './patch.js';
+import { nextCut, SEARCH } from './pieces.js';
 
-const PIECE = 1000;
-/**
- * One span, such as a bold passage or a link, holds at most this many markup characters. Past it an opener that
- * found no closer stays text, since marked's search for closers is quadratic.
- */
-const MAX_MARKUP = 400;
-
-const MARKUP = /[*_~`[\]<]/g;
-/** Between words or Chinese clauses, where no address, entity or line break can be cut in two. */
-const GAP = /(?<=[^\s\\])[ \n](?=\S)|(?<=\p{L})[，。；]/gu;
-const OPENER = /[`[]|\]\(|<[^\s\d]|[*~][^\s*~]|(?<![\p{L}\p{N}_])_+[^\s_]/u;
+/** A browser shapes all of a box's text again when any of it changes, so a paragraph gets a new box this often. */
+const SECTION = 5000;
 
 interface Piece {
+  tokens: Token[];
   contents: Content[];
   /** The link labels that were looked up, found or not. */
   labels: string[];
-  /** Whether it holds an opener that later text could close. */
-  open: boolean;
 }
 
-/** The source that became no markup, with a dot for each edge of what did. */
-const leftOver = (tokens: Token[] = []): string =>
-  (tokens as MarkedToken[])
-    .map((token) => (token.type === 'text' ? token.raw : `.${leftOver((token as Tokens.Generic).tokens)}.`))
-    .join('');
-
-function find(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.exec(text)?.index ?? Infinity;
+/** How far a long text has been read. It holds for any text that starts with `seen`. */
+interface Progress {
+  seen: string;
+  end: number;
+  /** The full sections, then the contents of the one that began at `sectionStart`. */
+  full: Content[];
+  sectionStart: number;
+  section: Content[];
 }
 
-function markupLimit(text: string, start: number): number {
-  let index = start - 1;
-  for (let count = 0; count <= MAX_MARKUP && index < text.length; count++) index = find(MARKUP, text, index + 1);
-  return index;
+const UNREAD: Progress = { seen: '', end: 0, full: [], sectionStart: 0, section: [] };
+
+function contentsWith({ full, sectionStart, section }: Progress, more: Content[]): Content[] {
+  const last = section.concat(more);
+  return sectionStart ? [...full, tag('span', last, { class: 'md-section' })] : last;
 }
 
 export class InlineReader {
   readonly #options: MarkdownOptions;
   readonly #pieces = new Map<string, Piece>();
+  readonly #labels = new Set<string>();
   #links: Links = Object.create(null);
   #definitions: Tokens.Def[] = [];
-  /** The finished pieces of the last long text. */
-  #start = { text: '', contents: [] as Content[] };
+  #progress = UNREAD;
+  #lastTail = '';
 
   constructor(options: MarkdownOptions) {
     this.#options = options;
@@ -58,51 +50,61 @@ export class InlineReader {
   define(definitions: Tokens.Def[]): boolean {
     const old = this.#definitions;
     if (definitions.length === old.length && definitions.every(({ raw }, i) => raw === old[i]!.raw)) return false;
+    const before = this.#links;
     const links: Links = Object.create(null);
     for (const definition of definitions) links[definition.tag] ??= definition;
-    const differs = (label: string): boolean =>
-      links[label]?.href !== this.#links[label]?.href || links[label]?.title !== this.#links[label]?.title;
-
-    const { size } = this.#pieces;
-    for (const [source, { labels }] of this.#pieces) if (labels.some(differs)) this.#pieces.delete(source);
     this.#links = links;
     this.#definitions = definitions;
-    if (this.#pieces.size === size) return false;
-    this.#start = { text: '', contents: [] };
+
+    const differs = (label: string): boolean =>
+      links[label]?.href !== before[label]?.href || links[label]?.title !== before[label]?.title;
+    if (![...this.#labels].some(differs)) return false;
+    for (const [source, { labels }] of this.#pieces) if (labels.some(differs)) this.#pieces.delete(source);
+    this.#progress = UNREAD;
     return true;
   }
 
   read(text: string): Content[] {
-    if (text.length <= MAX_MARKUP) return this.#piece(text).contents;
-    // The two characters after a gap take part in making it one.
-    const resumes = this.#start.text && text.slice(0, this.#start.text.length) === this.#start.text;
-    let start = resumes ? this.#start.text.length - 2 : 0;
-    let contents = resumes ? this.#start.contents : [];
-    for (let end; (end = this.#pieceEnd(text, start)) + 2 <= text.length; start = end) {
-      contents = contents.concat(this.#piece(text.slice(start, end)).contents);
-      this.#start = { text: text.slice(0, end + 2), contents };
+    if (text.length <= SEARCH) return this.#piece(text).contents;
+    const lex = (source: string): Token[] => this.#piece(source).tokens;
+    let progress = text.slice(0, this.#progress.seen.length) === this.#progress.seen ? this.#progress : UNREAD;
+    for (let cut; (cut = nextCut(text, progress.end, lex)); this.#progress = progress) {
+      const { contents } = this.#piece(text.slice(progress.end, cut.end));
+      const section =
+        cut.end - progress.sectionStart < SECTION
+          ? { section: progress.section.concat(contents) }
+          : { full: contentsWith(progress, contents), sectionStart: cut.end, section: [] };
+      progress = {
+        ...progress,
+        ...section,
+        end: cut.end,
+        seen: text.slice(0, Math.max(cut.seen, progress.seen.length)),
+      };
     }
-    return contents.concat(this.#piece(text.slice(start)).contents);
+    return contentsWith(progress, this.#tail(text.slice(progress.end)).contents);
   }
 
-  /** Depends on the text up to two characters past the result, and not on how the text arrived. */
-  #pieceEnd(text: string, start: number): number {
-    const limit = markupLimit(text, start);
-    for (let length = PIECE; ; length *= 1.25) {
-      const end = find(GAP, text, start + Math.floor(length));
-      if (end >= limit) return limit;
-      if (!this.#piece(text.slice(start, end)).open) return end;
-    }
+  /** A tail that grows is a new text at each update, so the last one is forgotten. */
+  #tail(source: string): Piece {
+    const last = this.#lastTail;
+    if (source.length > last.length && source.slice(0, last.length) === last) this.#pieces.delete(last);
+    this.#lastTail = source;
+    return this.#piece(source);
   }
 
-  #piece(source: string): Piece {
-    let piece = this.#pieces.get(source);
+  #piece(slice: string): Piece {
+    let piece = this.#pieces.get(slice);
     if (!piece) {
+      // A slice keeps alive the whole text that it was cut from, which is another string at each update.
+      const source = slice.length > SEARCH ? structuredClone(slice) : slice;
       const labels: string[] = [];
-      const links = new Proxy(this.#links, { get: (all, label: string) => (labels.push(label), all[label]) });
-      const tokens = lexInline(source, links);
-      const open = source.length >= PIECE && OPENER.test(leftOver(tokens).replace(/\[([^[\]]*)\](?!\()/g, '.$1.'));
-      piece = { contents: inlineContent(tokens, this.#options), labels, open };
+      const get = (links: Links, label: string): unknown => {
+        labels.push(label);
+        this.#labels.add(label);
+        return links[label];
+      };
+      const tokens = lexInline(source, new Proxy(this.#links, { get }));
+      piece = { tokens, contents: inlineContent(tokens, this.#options), labels };
       this.#pieces.set(source, piece);
     }
     return piece;

@@ -13,7 +13,9 @@ const BESIDE_CJK_RUN = new RegExp(
 );
 const ENDS_IN_CJK = new RegExp(`${CJK}$`, 'u');
 const OPENS_ON_CJK = new RegExp(`^${RUN}${CJK}`, 'u');
-const URL_END = /[，。、；：！？（）【】《》「」『』“”‘’…\u3000]/;
+const URL_START = /^(https?:|ftp:|www\.)/i;
+/** A long run of closers ends an address too: marked would take them off one at a time. */
+const URL_END = /[\s，。、；：！？（）【】《》「」『』“”‘’…]|[?!.,:;*_'"~)]{32}|$/;
 
 /** marked lets a run open wherever nothing comes before it. */
 const beforeRun = (source: string, before = ''): string =>
@@ -36,9 +38,7 @@ class ChineseTokenizer extends Tokenizer {
   }
 
   override url(source: string): Tokens.Link | undefined {
-    const link = super.url(source);
-    const end = link?.raw.search(URL_END) ?? -1;
-    return end < 0 ? link : super.url(source.slice(0, end));
+    return super.url(URL_START.test(source) ? source.slice(0, source.search(URL_END)) : source);
   }
 }
 

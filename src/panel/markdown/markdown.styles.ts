@@ -37,17 +37,23 @@ export const markdownStyles = css`
     border-inline-start: 3px solid var(--_border);
     color: var(--_muted);
   }
+  /* The indent is each item's own, since a group would clip a marker that hung outside it. */
   .markdown :is(ul, ol) {
-    padding-inline-start: 1.7em;
+    padding: 0;
   }
-  .markdown .md-wide {
-    padding-inline-start: 3em;
+  .markdown li {
+    margin-inline-start: 1.7em;
+  }
+  .markdown .md-wide > li,
+  .markdown .md-wide > .md-group > li {
+    margin-inline-start: 3em;
   }
   .markdown li,
   .markdown li > :is(ul, ol) {
     margin-block-start: 0.25em;
   }
-  .markdown .md-loose > li {
+  .markdown .md-loose > li,
+  .markdown .md-loose > .md-group > li {
     margin-block-start: 0.6em;
   }
   .markdown li::marker {
@@ -55,21 +61,39 @@ export const markdownStyles = css`
   }
   .markdown.markdown > :first-child,
   .markdown.markdown :is(li, blockquote, ul, ol) > :first-child,
-  .markdown .md-task > input + * {
+  .markdown .md-task > input + p {
     margin-block-start: 0;
   }
-  .markdown ul > .md-task {
+  .markdown :is(ul, ul > .md-group) > .md-task {
     list-style: none;
   }
-  .md-task > input {
+  .markdown .md-task > input {
     float: inline-start;
+    box-sizing: border-box;
     inline-size: 1em;
     block-size: 1em;
-    margin: 0.28em 0 0;
-    margin-inline-end: 0.4em;
+    margin-block: 0.28em 0;
+    margin-inline: 0 0.4em;
+    border: 1px solid var(--_muted);
+    border-radius: 0.25em;
+    color: var(--_accent);
     font: inherit;
+    appearance: none;
   }
-  ul > .md-task > input {
+  .markdown .md-task > :checked {
+    border-color: currentColor;
+  }
+  .md-task > :checked::before {
+    content: '';
+    display: block;
+    width: 0.2em;
+    height: 0.45em;
+    margin: 0.08em auto;
+    border: solid;
+    border-width: 0 2px 2px 0;
+    rotate: 45deg;
+  }
+  .markdown :is(ul, ul > .md-group) > .md-task > input {
     margin-inline-start: -1.4em;
   }
   .markdown strong {
@@ -104,6 +128,20 @@ export const markdownStyles = css`
   .md-html > span,
   .md-code code > span {
     display: block;
+  }
+  /* Inline, so that copied text gains no line break. */
+  .md-section {
+    display: inline-block;
+    inline-size: 100%;
+    vertical-align: top;
+    white-space: pre-wrap;
+  }
+  .md-group {
+    contain: content;
+    contain-intrinsic-block-size: auto 1200px;
+  }
+  .md-lazy {
+    content-visibility: auto;
   }
 
   .md-code,
@@ -186,5 +224,20 @@ export const markdownStyles = css`
   }
   .md-table tbody td {
     border-block-start: 1px solid var(--_border);
+  }
+  /* Columns that fit their content would have every row measured again for each new one. */
+  .md-long,
+  .md-long > * {
+    display: block;
+  }
+  .md-long {
+    min-inline-size: min-content;
+  }
+  .md-long tr {
+    display: flex;
+  }
+  .md-long tr > * {
+    flex: 1 0 auto;
+    inline-size: 5em;
   }
 `;

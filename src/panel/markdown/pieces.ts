@@ -1,0 +1,64 @@
+// Where a long run of inline text may be divided, so that its parts parse apart as they would together.
+import type { MarkedToken, Token, Tokens } from 'marked';
+
+/** A piece is about this long, or holds about this many markup characters. */
+const LENGTH = 1000;
+const MARKUP_COUNT = 100;
+/** How far on from there a gap is looked for. A text no longer than this is never cut. */
+export const SEARCH = 200;
+/**
+ * One span, such as a bold passage or a link, holds at most this many markup characters. Past it an opener that
+ * found no closer stays text, since marked's search for closers is quadratic.
+ */
+const MAX_MARKUP_COUNT = 400;
+
+const MARKUP = /[*_~`[\]<]/g;
+/** After a word or a Chinese clause, where no address, entity or hard break can be cut in two. */
+const GAP = /(?<=[^\s\\][ \n])\S|(?<=[，。、；！？])\p{L}/gu;
+const SENTENCE_GAP = /(?<=[.!?] |[^\s\\]\n)\S|(?<=[。！？])\p{L}/gu;
+const OPENER = /[`[]|\]\(|<[^\s\d]|[*~][^\s*~]|(?<![\p{L}\p{N}_])_+[^\s_]/u;
+
+function find(pattern: RegExp, text: string, from: number): number | undefined {
+  pattern.lastIndex = from;
+  return pattern.exec(text)?.index;
+}
+
+function afterMarkup(text: string, count: number): number {
+  let end = 0;
+  while (count-- > 0 && end <= text.length) end = (find(MARKUP, text, end) ?? Infinity) + 1;
+  return end;
+}
+
+/** The source that became no markup, with a dot for each edge of what did. */
+const leftOver = (tokens: Token[] = []): string =>
+  (tokens as MarkedToken[])
+    .map((token) => (token.type === 'text' ? token.raw : `.${leftOver((token as Tokens.Generic).tokens)}.`))
+    .join('');
+
+/** Whether later text could close something here. Brackets that are already paired, as in "[1]", cannot be. */
+const isOpen = (tokens: Token[]): boolean => OPENER.test(leftOver(tokens).replace(/\[([^[\]]*)\](?!\()/g, '.$1.'));
+
+/** How much comes before the last span but one. The very last may be a part of a span that was cut off. */
+function lengthOfWholeSpans(tokens: Token[]): number {
+  const span = tokens.filter(({ type }) => type !== 'text').at(-2);
+  return span ? tokens.slice(0, tokens.indexOf(span)).reduce((sum, { raw }) => sum + raw.length, 0) : 0;
+}
+
+/** The end of the piece that begins at `start`, and how much of `text` that answer rests on. Nothing for the last. */
+export function nextCut(
+  text: string,
+  start: number,
+  lex: (source: string) => Token[],
+): { end: number; seen: number } | undefined {
+  let length = Math.min(LENGTH, afterMarkup(text.slice(start, start + LENGTH), MARKUP_COUNT));
+  for (; start + length + SEARCH <= text.length; length += Math.max(SEARCH, length >> 2)) {
+    const source = text.slice(start, start + length + SEARCH);
+    const seen = start + source.length;
+    const gap = find(SENTENCE_GAP, source, length) ?? find(GAP, source, length);
+    const limit = afterMarkup(source, MAX_MARKUP_COUNT);
+    if (gap && gap < limit && !isOpen(lex(source.slice(0, gap)))) return { end: start + gap, seen };
+    if (limit <= source.length)
+      return { end: start + (lengthOfWholeSpans(lex(source.slice(0, limit))) || limit), seen };
+  }
+  return undefined;
+}
