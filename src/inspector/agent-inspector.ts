@@ -1,0 +1,60 @@
+import { css, html, LitElement } from 'lit';
+
+/**
+ * Developer tools for a panel's thread, or for an exported trace. Its code loads when it first connects.
+ *
+ * @tagname agent-inspector
+ * @attr {string} for - The id of the panel to follow.
+ * @attr {boolean} closable - Shows a Close button.
+ * @fires agent-inspector-close - Close or Escape was pressed, with `closable`.
+ * @cssprop --agent-accent - The colour of selections and links.
+ * @cssprop --agent-font - The font family.
+ */
+export class AgentInspector extends LitElement {
+  static override properties = {
+    for: {},
+    closable: { type: Boolean },
+    panel: { attribute: false },
+    trace: { attribute: false },
+    strings: { attribute: false },
+    content: { state: true },
+  };
+
+  static override styles = css`
+    :host(:not([hidden])) {
+      display: grid;
+      height: 100%;
+    }
+  `;
+
+  for?: string;
+  closable = false;
+  /** The panel to follow. It wins over `for`. */
+  panel?: Element;
+  /** A trace, or its JSON text, to show in place of the panel's thread. */
+  trace?: object | string;
+  /** Replaces any of the inspector's texts. */
+  strings?: Record<string, string>;
+  private content?: (inspector: this) => unknown;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.load();
+  }
+
+  override render(): unknown {
+    return this.content?.(this);
+  }
+
+  private load(): void {
+    import('./inspector-view.js').then(
+      ({ view }) => (this.content = view),
+      () => {
+        const [fault, retry] = this.matches(':lang(zh)')
+          ? ['检查器加载失败。', '重试']
+          : ['The inspector failed to load.', 'Try again'];
+        this.content = () => html`<p role="alert">${fault} <button @click=${this.load}>${retry}</button></p>`;
+      },
+    );
+  }
+}
