@@ -20,6 +20,7 @@ export interface Departure {
   problem?: string;
 }
 
+const ELEMENT_NODE = 1;
 const DEPARTURES_KEPT = 100;
 /** 36^8 suffixes: a stored thread's old ids do not come up again. */
 const SUFFIX_LENGTH = 8;
@@ -39,8 +40,8 @@ function keyOf(port: Port): string | undefined {
 
 /** `Node.contains`, through shadow roots. */
 function holds(container: Element, element: Element): boolean {
-  const { host } = element.getRootNode() as Partial<ShadowRoot>;
-  return container.contains(element) || (host instanceof Element && holds(container, host));
+  const root = element.getRootNode();
+  return container.contains(element) || (root instanceof ShadowRoot && holds(container, root.host));
 }
 
 /** Follows the port protocol's events on one document, and keeps the live targets. */
@@ -91,7 +92,7 @@ export class Registry {
     const problem =
       version !== 1
         ? `Port "${name}" has "version" ${String(version)}; this panel speaks version 1.`
-        : element && element.nodeType !== Node.ELEMENT_NODE
+        : element && element.nodeType !== ELEMENT_NODE
           ? `Port "${name}" has an "element" that is not an element.`
           : signal && typeof signal.aborted !== 'boolean'
             ? `Port "${name}" has a "signal" that is not an AbortSignal.`
