@@ -7,9 +7,11 @@ export interface UpstreamOptions {
   apiKey?: string;
   /** The header that carries the key. Default: `api-key` for an Azure host, otherwise `authorization`, as a bearer. */
   apiKeyHeader?: string;
-  /** More headers for the provider. They are kept from the browser as the key is. */
+  /** More headers for the provider. Those named as credentials are kept from the browser as the key is. */
   headers?: Record<string, string>;
 }
+
+const CREDENTIAL = /auth|key|token|secret|pass|cookie|sig/;
 
 /** How to call the provider, and what must never come back from it. Throws for a bad option, without quoting it. */
 export function upstreamAccess(options: UpstreamOptions): { headers: Record<string, string>; secrets: string[] } {
@@ -34,8 +36,10 @@ export function upstreamAccess(options: UpstreamOptions): { headers: Record<stri
   } catch {
     throw new TypeError('"headers" or "apiKeyHeader" has a character that HTTP does not allow.');
   }
+  // A header such as OpenRouter's `x-title` holds ordinary words, which a reply must be free to use.
+  const credentials = [...headers].filter(([name]) => name === keyHeader || CREDENTIAL.test(name));
   // Some JSON writers escape slashes, which base64 keys have.
-  const secrets = secretsOf(url, headers).flatMap((secret) => [secret, secret.replaceAll('/', '\\/')]);
+  const secrets = secretsOf(url, credentials).flatMap((secret) => [secret, secret.replaceAll('/', '\\/')]);
   return {
     headers: { 'content-type': 'application/json', ...Object.fromEntries(headers) },
     secrets: [...new Set(secrets)],

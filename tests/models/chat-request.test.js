@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
+import { FRONTEND_STORE } from '../../src/targets/frontend-store.ts';
 import { violations } from '../support/strict-provider.js';
 import { after, ask, chatStream, HELLO } from './wire.js';
 
@@ -121,6 +122,10 @@ describe('tools', () => {
   };
   const object = (properties, required) => ({ type: 'object', properties, ...(required && { required }) });
   const string = { type: 'string' };
+
+  it('include frontend_store just as it is defined', async () => {
+    expect(await sent(FRONTEND_STORE.parameters)).toEqual(FRONTEND_STORE.parameters);
+  });
 
   it('keep a schema that is already portable', async () => {
     const schema = object({ $ref: string, not: { enum: [{ $schema: 1 }] }, tags: { type: 'array', items: string } }, [

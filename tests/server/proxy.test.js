@@ -122,6 +122,12 @@ describe('what comes back', () => {
     }
   });
 
+  it('hides a gateway’s token, and leaves ordinary words that a header also holds', async () => {
+    const headers = { 'X-Title': 'Acme Shop', 'X-Gateway-Token': 'gateway-1234' };
+    const response = await setUp({ headers, answer: () => streamed('Acme Shop, gateway-1234') }).post();
+    expect(await response.text()).toBe('Acme Shop, [redacted]');
+  });
+
   it('keeps Retry-After, and drops the provider’s other headers', async () => {
     const headers = { 'retry-after': '3', 'set-cookie': 'a=1', 'openai-organization': 'acme', 'x-request-id': KEY };
     const response = await setUp({ answer: () => new Response('{}', { status: 429, headers }) }).post();
