@@ -1,0 +1,33 @@
+import { createTools, jobOfCard, type BacktestCard, type Page } from '../shared/agent/tools.js';
+import type { Workbench } from '../shared/stores/workbench.js';
+import { INSTRUCTIONS, NARROW, SUGGESTIONS, WELCOME } from '../shared/view/panel-settings.js';
+import { jobView } from './job-view.js';
+
+/** Gives the panel its tools, its words and a card for backtests. The ports announce themselves. */
+export function setUpAssistant(panel: HTMLElement, workbench: Workbench, goTo: (page: Page) => void): void {
+  // The card follows the page's own subscription, so it shows the job as it is now, also after a reload.
+  function backtestCard(card: BacktestCard, container: HTMLElement): () => void {
+    const shown = new AbortController();
+    const view = jobView(workbench.jobs);
+    workbench.cells.jobs.watch(({ jobs }) => {
+      const job = jobOfCard(jobs, card);
+      if (!job) return;
+      view.show(job);
+      if (view.element.parentNode !== container) container.replaceChildren(view.element);
+    }, shown.signal);
+    return () => shown.abort();
+  }
+
+  Object.assign(panel, {
+    tools: createTools({ ...workbench, goTo }),
+    cards: { submitBacktest: backtestCard, retryBacktest: backtestCard },
+    suggestions: SUGGESTIONS,
+  });
+  panel.setAttribute('instructions', INSTRUCTIONS);
+  panel.setAttribute('welcome', WELCOME);
+
+  const narrow = matchMedia(NARROW);
+  const fit = (): void => panel.setAttribute('layout', narrow.matches ? 'floating' : 'inline');
+  narrow.addEventListener('change', fit);
+  fit();
+}

@@ -1,0 +1,30 @@
+import { serveStatic } from '@hono/node-server/serve-static';
+import { createProxy } from 'agent-panel/server';
+import { Hono } from 'hono';
+import { createBackend } from './backend.js';
+import type { Db } from './database.js';
+import type { DemoModel } from './model.js';
+
+export interface AppOptions {
+  db: Db;
+  model: DemoModel;
+  /** The folder of the built pages, and that of the built package. */
+  pages: string;
+  dist: string;
+}
+
+/** Everything that the demo serves. */
+export function createApp({ db, model, pages, dist }: AppOptions): Hono {
+  const proxy = createProxy(model.provider);
+  return new Hono()
+    .all('/v1/*', (context) => proxy(context.req.raw, context.env))
+    .get('/api/model', (context) => context.json({ name: model.name }))
+    .route('/', createBackend({ db }))
+    .use(async (context, next) => {
+      // The files change with every build, and keep their names.
+      context.header('cache-control', 'no-cache');
+      await next();
+    })
+    .get('/dist/*', serveStatic({ root: dist, rewriteRequestPath: (path) => path.slice('/dist'.length) }))
+    .get('*', serveStatic({ root: pages }));
+}

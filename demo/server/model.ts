@@ -1,0 +1,29 @@
+import type { ProxyOptions } from 'agent-panel/server';
+import { createStandIn } from '../stand-in/index.js';
+
+export interface DemoModel {
+  /** Null for the stand-in, which is no model. */
+  name: string | null;
+  provider: Pick<ProxyOptions, 'upstream' | 'apiKey' | 'model' | 'fetch'>;
+}
+
+/** The provider that the environment names, or else the stand-in. Throws for half a setting. */
+export function modelFrom(env: NodeJS.ProcessEnv): DemoModel {
+  const [apiKey, upstream, model] = [env.OPENAI_API_KEY, env.OPENAI_BASE_URL, env.OPENAI_MODEL].map(
+    (value) => value?.trim() || undefined,
+  );
+  if (!apiKey && !upstream) {
+    if (model) throw new Error('OPENAI_MODEL is set, but neither OPENAI_API_KEY nor OPENAI_BASE_URL is. Set one.');
+    // The address is never dialled: the stand-in takes the place of the network.
+    return {
+      name: null,
+      provider: { upstream: 'http://stand-in.invalid/v1', model: 'stand-in', fetch: createStandIn() },
+    };
+  }
+  if (!model) {
+    throw new Error(
+      'Set OPENAI_MODEL to the name of a model, or unset OPENAI_API_KEY and OPENAI_BASE_URL to use the stand-in.',
+    );
+  }
+  return { name: model, provider: { upstream: upstream ?? 'https://api.openai.com/v1', apiKey, model } };
+}

@@ -1,0 +1,111 @@
+import { definePort, type Call } from 'agent-panel/port';
+import * as z from 'zod';
+import { indicatorsSchema, lineSchema } from '../domain/chart-settings.js';
+import { SAVE_TIMEOUT } from '../domain/faults.js';
+import { TIMEFRAMES, toTime, type Candle } from '../domain/market.js';
+import type { ChartStore } from '../stores/chart-store.js';
+import { draftOf, saveStatus } from '../stores/settings-store.js';
+
+/** Enough for the model to place a line, without the candles themselves. */
+function landmarks(candles: Candle[]) {
+  const recent = candles.slice(-120);
+  const last = recent.at(-1)!;
+  const lowest = recent.reduce((a, b) => (b.low < a.low ? b : a));
+  const highest = recent.reduce((a, b) => (b.high > a.high ? b : a));
+  return {
+    last: { time: toTime(last.time), price: last.close },
+    recentLow: { time: toTime(lowest.time), price: lowest.low },
+    recentHigh: { time: toTime(highest.time), price: highest.high },
+  };
+}
+
+/** The save is not aborted with the call: it may have arrived, and its real end is worth reporting. */
+function saving<T>(call: Call, save: Promise<T>): Promise<T> {
+  call.progress('Saving…');
+  return save;
+}
+
+export function createChartPort(chart: ChartStore) {
+  const symbol = () => chart.market.get().symbol;
+  const saved = () => chart.settings.get().saved[symbol()]?.settings;
+  const draft = () => draftOf(chart.settings.get(), symbol());
+  const loaded = () => saved() !== undefined || 'The settings of this chart have not loaded.';
+
+  return definePort({
+    name: 'chart',
+    description: 'The price chart that the user is looking at. Its indicators and drawings are saved on the server.',
+    title: () => `${symbol()} chart`,
+    key: symbol,
+    // The content and not a counter, so that undoing a change gives the earlier revision back. It holds the draft,
+    // since the user's edit has to win from the click, not from the end of its save.
+    revision: () => JSON.stringify([chart.market.get().timeframe, draft()]),
+    inspect() {
+      const { timeframe, candles, loading, error } = chart.market.get();
+      const { status, message } = saveStatus(chart.settings.get(), symbol());
+      return {
+        symbol: symbol(),
+        timeframe,
+        candles: loading ? 'loading' : (error ?? landmarks(candles)),
+        ...saved(),
+        save: message,
+        unsavedDraft: status === 'saving' ? draft() : undefined,
+      };
+    },
+    actions: {
+      setTimeframe: {
+        title: 'Switch period',
+        description: 'Switch the candle period.',
+        input: z.object({ timeframe: z.enum(TIMEFRAMES) }),
+        run({ timeframe }, call) {
+          const before = chart.market.get().timeframe;
+          call.pending('Loading candles', chart.setTimeframe(timeframe));
+          call.undo(() => chart.setTimeframe(before));
+        },
+      },
+      setIndicators: {
+        title: 'Set indicators',
+        description: 'Replace the whole list of indicators. To add one, send the present ones with it.',
+        input: z.object({ indicators: indicatorsSchema }),
+        available: loaded,
+        timeout: SAVE_TIMEOUT,
+        async run({ indicators }, call) {
+          const before = await saving(call, chart.setIndicators(indicators));
+          call.undo(() => chart.setIndicators(before.indicators));
+        },
+      },
+      resetIndicators: {
+        title: 'Reset indicators',
+        description: 'Go back to the default indicators.',
+        available: loaded,
+        confirm: () => `Reset the indicators of ${symbol()} to the default?`,
+        timeout: SAVE_TIMEOUT,
+        async run(_, call) {
+          const before = await saving(call, chart.resetIndicators());
+          call.undo(() => chart.setIndicators(before.indicators));
+        },
+      },
+      draw: {
+        title: 'Draw a line',
+        description: 'Draw a horizontal line at a price, or a trend line between two points. Times are in UTC.',
+        input: lineSchema,
+        available: loaded,
+        timeout: SAVE_TIMEOUT,
+        async run(line, call) {
+          await saving(call, chart.draw(line, call.id));
+          call.undo(() => chart.removeDrawing(call.id));
+        },
+      },
+      clearDrawings: {
+        title: 'Clear drawings',
+        description: 'Remove every drawing from this chart.',
+        available: () => draft().drawings.length > 0 || 'There are no drawings on this chart.',
+        confirm: () => `Remove every drawing from the ${symbol()} chart?`,
+        timeout: SAVE_TIMEOUT,
+        async run(_, call) {
+          const before = await saving(call, chart.clearDrawings());
+          call.undo(() => chart.restoreDrawings(before.drawings));
+        },
+      },
+    },
+  });
+}

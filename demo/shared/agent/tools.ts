@@ -1,0 +1,88 @@
+import { defineTool, type Call, type Tool } from 'agent-panel/port';
+import * as z from 'zod';
+import { paramsLabel, paramsSchema, type Job } from '../domain/backtest.js';
+import { SYMBOLS } from '../domain/market.js';
+import type { Api } from '../stores/api.js';
+import type { ChartStore } from '../stores/chart-store.js';
+import type { JobsStore, StartedJob } from '../stores/jobs-store.js';
+
+/** Each page mounts the port of the same name. */
+export const PAGES = ['chart', 'backtest'] as const;
+export type Page = (typeof PAGES)[number];
+
+export interface ToolOptions {
+  api: Api;
+  chart: ChartStore;
+  jobs: JobsStore;
+  /** The host's router. */
+  goTo(page: Page): unknown;
+}
+
+function running({ id, finished }: StartedJob, call: Call): { id: number } {
+  call.pending('Running the backtest', finished);
+  return { id };
+}
+
+/** A job without what only the page needs. */
+function forModel({ key, ...job }: Job) {
+  if (job.status !== 'done') return job;
+  const { equity, ...result } = job.result;
+  return { ...job, result };
+}
+
+export function createTools({ api, chart, jobs, goTo }: ToolOptions): Tool[] {
+  return [
+    defineTool({
+      name: 'navigate',
+      title: 'Open a page',
+      description: 'Open the chart, optionally of another symbol, or the backtest form. Its target appears afterwards.',
+      input: z.object({ page: z.enum(PAGES), symbol: z.enum(SYMBOLS).optional().describe('For the chart only.') }),
+      async run({ page, symbol }, call) {
+        if (page === 'chart' && symbol && symbol !== chart.market.get().symbol) await chart.open(symbol);
+        await goTo(page);
+        await call.waitFor(page);
+      },
+    }),
+    defineTool({
+      name: 'getPrice',
+      title: 'Look up a price',
+      description: 'The prices of a symbol on its last trading day, or on the last one up to a date.',
+      input: z.object({ symbol: z.enum(SYMBOLS), date: z.string().optional().describe('YYYY-MM-DD') }),
+      readOnly: true,
+      run: ({ symbol, date }) => api.quote(symbol, date),
+    }),
+    defineTool({
+      name: 'submitBacktest',
+      title: 'Run a backtest',
+      description: 'Run a backtest on the server. Fill in the backtest form first, and send the same values.',
+      // The values are the input, and not read from the form, so that what runs is what the user approved.
+      input: paramsSchema,
+      confirm: (params) => `Run a backtest of ${paramsLabel(params)}?`,
+      run: async (params, call) => running(await jobs.submit(params, call.id), call),
+    }),
+    defineTool({
+      name: 'retryBacktest',
+      title: 'Retry a backtest',
+      description: 'Run a failed backtest again.',
+      input: z.object({ id: z.int().positive() }),
+      run: async ({ id }, call) => running(await jobs.retry(id), call),
+    }),
+    defineTool({
+      name: 'listBacktests',
+      title: 'Look up backtests',
+      description: 'The latest backtests, newest first, with their status and results.',
+      readOnly: true,
+      run: async () => (await api.jobs()).slice(0, 5).map(forModel),
+    }),
+  ];
+}
+
+/** What the panel tells a host's card about a call of `submitBacktest` or `retryBacktest`. */
+export interface BacktestCard {
+  id: string;
+  result?: unknown;
+}
+
+/** The job that a call started. A new one is found by its key, which is known before the call has a result. */
+export const jobOfCard = (jobs: Job[], { id, result }: BacktestCard): Job | undefined =>
+  jobs.find((job) => job.key === id || job.id === (result as { id?: number } | undefined)?.id);

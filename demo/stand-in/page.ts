@@ -1,0 +1,82 @@
+import type { Message } from './request.js';
+
+/** JSON whose shape is the host's. Each skill knows the shapes of its own port and tools. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type Data = any;
+
+export interface Receipt {
+  status: string;
+  code?: string;
+  message?: string;
+  result?: Data;
+}
+
+/** A tool message. */
+export interface Outcome {
+  receipt?: Receipt;
+  issues?: { path?: string; message?: string }[];
+}
+
+export interface Target {
+  id: string;
+  name: string;
+  state?: Data;
+}
+
+export interface Update {
+  event: 'ended' | 'undone';
+  action: string;
+  receipt: Receipt;
+}
+
+interface Digest {
+  targets?: Target[];
+  gone?: string[];
+  updates?: Update[];
+}
+
+export function parseJson(text: string | undefined): Data {
+  try {
+    return JSON.parse(text ?? '') ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** Parts a user message into what the user wrote and the data that the panel added. */
+export function splitMessage(content: string): { words: string; data: Data } {
+  const [, words = content, json] = /^(.*?)<page_data>(.*)<\/page_data>/s.exec(content) ?? [];
+  return { words: words.trim(), data: parseJson(json) };
+}
+
+/** The page as the messages so far describe it. Digests hold only what changed, so each is laid over the last. */
+export class Page {
+  /** Late ends and undos, oldest first. */
+  updates: Update[] = [];
+  readonly #targets = new Map<string, Target>();
+  /** The target that each call was addressed to, by the call's id. */
+  readonly #addressed = new Map<string | undefined, string>();
+
+  /** The newest target of this port. */
+  find(name: string): Target | undefined {
+    return [...this.#targets.values()].findLast((target) => target.name === name);
+  }
+
+  read({ role, content, tool_calls: calls, tool_call_id: id }: Message): void {
+    for (const call of calls) this.#addressed.set(call.id, parseJson(call.function.arguments).target);
+    if (role === 'user') this.#fold(splitMessage(content).data);
+    if (role !== 'tool') return;
+    const { state, targets, page } = parseJson(content);
+    const addressed = this.#targets.get(this.#addressed.get(id) ?? '');
+    if (addressed && state !== undefined) addressed.state = state;
+    // A refusal for a target that is gone introduces the current ones, and the digest does not name them again.
+    this.#fold({ targets });
+    this.#fold(page ?? {});
+  }
+
+  #fold({ targets = [], gone = [], updates = [] }: Digest): void {
+    for (const id of gone) this.#targets.delete(id);
+    for (const target of targets) this.#targets.set(target.id, { ...this.#targets.get(target.id), ...target });
+    this.updates.push(...updates);
+  }
+}

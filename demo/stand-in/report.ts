@@ -1,0 +1,43 @@
+// Everything that the stand-in says about a call comes from its receipt.
+import { parseJson, type Outcome, type Receipt, type Update } from './page.js';
+import type { Context, Move } from './skill.js';
+
+const VERDICTS: Record<string, [string, string]> = {
+  done: ['done.', '已完成。'],
+  pending: ['started, and not finished yet.', '已开始，尚未完成。'],
+  failed: ['failed.', '失败。'],
+  unknown: ['no answer came, so I do not know whether it took effect.', '没有收到结果，无法确定是否生效。'],
+  refused: ['not run.', '未执行。'],
+  declined: ['you declined it, so it was not run.', '你已拒绝，未执行。'],
+  skipped: ['skipped, because an earlier step did not succeed.', '前一步没有成功，已跳过。'],
+  conflict: ['not run, because it was edited meanwhile. That edit stays.', '期间有过改动，未执行，改动已保留。'],
+  target_gone: ['not run, because the page has moved on to something else.', '页面已切换，未执行。'],
+  invalid_input: ['not run, because the input is not valid.', '输入无效，未执行。'],
+};
+
+export const succeeded = ({ receipt }: Outcome): boolean => ['done', 'pending'].includes(receipt?.status ?? '');
+
+/** Replies are Markdown, and words from the user or the page must stay words. */
+export const plain = (text: string): string => text.replace(/[\\`*_[\]<>#|~&]/g, '\\$&').replace(/\s+/g, ' ');
+
+function verdict({ receipt, issues = [] }: Outcome, say: Context['say']): string {
+  const { status, code, message = '' }: Receipt = receipt ?? { status: 'unknown' };
+  const words = say(...(VERDICTS[code ?? ''] ?? VERDICTS[status] ?? VERDICTS.unknown!));
+  // The rest of a receipt's message is advice to the model. The host's own words are quoted in it.
+  const quoted = status === 'pending' ? undefined : /: ("(?:[^"\\]|\\.)*")/.exec(message)?.[1];
+  const reasons = [...(quoted ? [parseJson(quoted)] : []), ...issues.map((issue) => issue.message)];
+  return [words, ...new Set(reasons.map((reason) => plain(String(reason))))].join(' ');
+}
+
+export function reportMove({ about, done }: Move, outcome: Outcome, say: Context['say']): string {
+  if (done && outcome.receipt?.status === 'done') return done(outcome.receipt.result);
+  return `${about}${say(': ', '：')}${verdict(outcome, say)}`;
+}
+
+export function reportUpdate({ event, action, receipt }: Update, say: Context['say']): string {
+  const lead =
+    event === 'undone'
+      ? say(`Your undo of ${action}: `, `撤销 ${action}：`)
+      : say(`The earlier ${action} has ended: `, `之前的 ${action} 已结束：`);
+  return plain(lead) + verdict({ receipt }, say);
+}

@@ -1,0 +1,9 @@
+import type { Skill } from '../skill.js';
+import { backtests } from './backtests.js';
+import { charts } from './charts.js';
+import { orders } from './orders.js';
+import { prices } from './prices.js';
+import { runs } from './runs.js';
+
+/** In the order in which they get to read a message. */
+export const SKILLS: Skill[] = [orders, runs, backtests, charts, prices];
