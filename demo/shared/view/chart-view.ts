@@ -1,11 +1,4 @@
-import {
-  CandlestickSeries,
-  createChart,
-  CrosshairMode,
-  HistogramSeries,
-  type MouseEventParams,
-  type UTCTimestamp,
-} from 'lightweight-charts';
+import { CandlestickSeries, createChart, CrosshairMode, HistogramSeries, type UTCTimestamp } from 'lightweight-charts';
 import { indicatorLabel, type ChartSettings, type Line, type Point } from '../domain/chart-settings.js';
 import { round, TIMEFRAME_LABELS, toTime } from '../domain/market.js';
 import { formatPrice } from '../domain/numbers.js';
@@ -105,10 +98,14 @@ export function createChartView(container: HTMLElement, onDraw: (line: Line) => 
     );
   }
 
-  function pointAt({ point, logical, paneIndex }: MouseEventParams): Point | undefined {
-    const candles = scene?.candles ?? [];
-    const candle = candles[Math.max(0, Math.min(logical ?? NaN, candles.length - 1))];
-    const price = point && paneIndex === 0 && prices.coordinateToPrice(point.y);
+  /** The candle and price under the pointer, if it is over the candles' pane. */
+  function pointAt({ clientX, clientY }: MouseEvent): Point | undefined {
+    const { left, top } = container.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top];
+    if (!scene || x > chart.paneSize().width || y > chart.paneSize().height) return;
+    const index = chart.timeScale().coordinateToLogical(x) ?? NaN;
+    const candle = scene.candles[Math.max(0, Math.min(index, scene.candles.length - 1))];
+    const price = prices.coordinateToPrice(y);
     return candle && price ? { time: toTime(candle.time), price: round(price) } : undefined;
   }
 
@@ -117,9 +114,9 @@ export function createChartView(container: HTMLElement, onDraw: (line: Line) => 
     layer.update({ candles: scene?.candles ?? [], lines: [...(scene?.drawings ?? []), ...preview] });
   }
 
-  function drawAt(event: MouseEventParams): void {
+  function drawAt(event: MouseEvent): void {
     const point = pointAt(event);
-    if (!point || !scene?.tool) return;
+    if (!point || !scene?.tool || event.button !== 0) return;
     if (scene.tool === 'horizontal') return onDraw({ type: 'horizontal', price: point.price });
     const from = anchor;
     anchor = from ? undefined : point;
@@ -127,13 +124,13 @@ export function createChartView(container: HTMLElement, onDraw: (line: Line) => 
     if (from) onDraw({ type: 'trend', from, to: point });
   }
 
-  chart.subscribeClick(drawAt);
-  chart.subscribeCrosshairMove((event) => {
-    showLegend(event.logical);
-    if (anchor) showDrawings(pointAt(event));
-  });
-  const dark = matchMedia('(prefers-color-scheme: dark)');
-  dark.addEventListener('change', applyTheme);
+  const mounted = new AbortController();
+  const { signal } = mounted;
+  // The library's own click event drops a click that comes within half a second of another.
+  container.addEventListener('pointerup', drawAt, { signal });
+  container.addEventListener('pointermove', (event) => anchor && showDrawings(pointAt(event)), { signal });
+  chart.subscribeCrosshairMove(({ logical }) => showLegend(logical));
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme, { signal });
   applyTheme();
 
   return {
@@ -150,7 +147,7 @@ export function createChartView(container: HTMLElement, onDraw: (line: Line) => 
       container.classList.toggle('drawing', next.tool !== undefined);
     },
     destroy(): void {
-      dark.removeEventListener('change', applyTheme);
+      mounted.abort();
       chart.remove();
       legend.remove();
     },

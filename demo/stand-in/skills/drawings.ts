@@ -6,7 +6,7 @@ const LOW = /\blow(?:est)?\b|\bsupport\b|低点|最低|支撑/;
 const HIGH = /\bhigh(?:est)?\b|\bresistance\b|高点|最高|阻力|压力/;
 const TREND = /\btrend|趋势线/;
 const HORIZONTAL =
-  /\b(?:horizontal|line at|level|support|resistance)\b|\bdraw\b.*\bline\b|水平线|横线|支撑|阻力|压力|画.*线/;
+  /\b(?:horizontal|lines? at|level|support|resistance)\b|\bdraw\b.*\blines?\b|水平线|横线|支撑|阻力|压力|画.*线/;
 
 export const namesLine = (text: string): boolean => TREND.test(text) || HORIZONTAL.test(text);
 

@@ -6,4 +6,4 @@ import { prices } from './prices.js';
 import { runs } from './runs.js';
 
 /** In the order in which they get to read a message. */
-export const SKILLS: Skill[] = [orders, runs, backtests, charts, prices];
+export const SKILLS: Skill[] = [orders, runs, prices, backtests, charts];

@@ -23,9 +23,9 @@ export const label = ({ type, period }: Indicator): string =>
 export function verbIn(text: string): Verb | undefined {
   if (/\b(?:remove|delete|drop|hide|clear|erase|off|rid|without)\b|删|去掉|移除|清|隐藏|关闭|取消/.test(text))
     return 'remove';
-  if (/\b(?:only|just)\b|只/.test(text)) return 'only';
+  if (/\b(?:only|indicators to)\b|只|指标[设改换]/.test(text)) return 'only';
   if (/\b(?:change|set|make)\b|改|设为|设置|调/.test(text)) return 'change';
-  if (/\b(?:add|show|put|plot|overlay|apply)\b|加|显示/.test(text)) return 'add';
+  if (/\b(?:add|show|put|plot|overlay|apply|draw|mark)\b|加|显示|画(?!线)/.test(text)) return 'add';
 }
 
 /** The indicators that a clause names, in its order, each with the numbers that belong to it. */

@@ -20,7 +20,7 @@ export const prices: Skill = {
         .replace(PRICE, '')
         .replace(FILLER, '')
         .replace(named?.toLowerCase() ?? '', '');
-      if (/[a-z\d]|昨|前天|上周|上个?月|去年/.test(rest.replace(/\d{4}-\d\d-\d\d|price/g, ''))) return [];
+      if (/[a-z\d]|[线图]|昨|前天|上周|上个?月|去年/.test(rest.replace(/\d{4}-\d\d-\d\d|price/g, ''))) return [];
       clause.understood = true;
       const symbol = named ?? page.find('chart')?.state?.symbol;
       const move = {
