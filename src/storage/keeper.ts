@@ -4,32 +4,10 @@ import { waitUpTo } from '../targets/waiting.js';
 import { database, PATIENCE, under, type Address, type ThreadHead } from './database.js';
 import { FORMAT_VERSION } from './format.js';
 import type { Lock } from './lock.js';
+import { behindMark, tabMark } from './marks.js';
 import { problemOf, type StorageProblem } from './problem.js';
 
 const TITLE_LENGTH = 80;
-
-/**
- * A call may run though its start could not be stored. This mark, kept outside IndexedDB, stops the next reload from
- * reporting such a call as never run.
- */
-export const behindMark = {
-  name: (id: string): string => `agent-panel behind ${id}`,
-  has: (id: string): boolean =>
-    attempt(
-      () => localStorage.getItem(behindMark.name(id)) !== null,
-      () => false,
-    ),
-  set: (id: string): void =>
-    attempt(
-      () => localStorage.setItem(behindMark.name(id), ''),
-      () => {},
-    ),
-  clear: (id: string): void =>
-    attempt(
-      () => localStorage.removeItem(behindMark.name(id)),
-      () => {},
-    ),
-};
 
 /** Writes one thread to IndexedDB as it grows, for as long as it holds the thread's lock. */
 export class Keeper {
@@ -66,6 +44,10 @@ export class Keeper {
     });
   }
 
+  get failing(): boolean {
+    return this.#problem !== undefined;
+  }
+
   /** Resolves once everything so far is stored, or has failed to be. */
   async flush(): Promise<void> {
     if (!(await waitUpTo(this.#schedule(), PATIENCE))) this.#report('blocked');
@@ -85,6 +67,7 @@ export class Keeper {
   /** Makes this the thread that a reload opens. */
   touch(): void {
     this.#opened = Date.now();
+    tabMark.set(...this.#address);
     void this.#schedule();
   }
 
@@ -136,7 +119,7 @@ export class Keeper {
       const from = intact ? this.#stored : 0;
       if (!intact) await batches.delete(under(...address));
       if (from < count) await batches.put(JSON.stringify(events.slice(from, count)), [...address, from]);
-      return heads.put(head, address);
+      return count || head.draft ? heads.put(head, address) : heads.delete(address);
     };
     await Promise.all([
       write().catch((error) => {
@@ -156,7 +139,7 @@ export class Keeper {
   #report(problem: StorageProblem | undefined): void {
     if (problem === this.#problem || this.#closed) return;
     this.#problem = problem;
-    behindMark[problem ? 'set' : 'clear'](this.thread.id);
+    behindMark.set(this.thread.id, problem);
     this.onProblem?.(problem);
   }
 }

@@ -4,8 +4,9 @@ import { Thread } from '../agent/thread.js';
 import { database, under, type ThreadHead } from './database.js';
 import { checkEvents } from './event-schema.js';
 import { FORMAT_VERSION } from './format.js';
-import { behindMark, Keeper } from './keeper.js';
+import { Keeper } from './keeper.js';
 import { lockThread } from './lock.js';
+import { behindMark, tabMark } from './marks.js';
 import { StorageError } from './problem.js';
 
 const HEAD = z.object({
@@ -46,15 +47,14 @@ export class ThreadStore {
 
   /** The newest first. A damaged thread is listed too, so that it can be deleted. */
   async list(): Promise<ThreadSummary[]> {
-    const heads = (await this.#heads()).filter(({ events, draft }) => events !== 0 || draft);
-    return heads
+    return (await this.#heads())
       .map(({ id, title, draft, updated }) => ({ id, title: title || draft.slice(0, 80), updated }))
       .sort((a, b) => b.updated - a.updated);
   }
 
-  /** The id of the thread that was last on show. */
+  /** The id of the thread that was last on show: in this tab, or else in any. */
   async last(): Promise<string | undefined> {
-    return (await this.#heads()).sort((a, b) => b.opened - a.opened)[0]?.id;
+    return tabMark.get(this.key) ?? (await this.#heads()).sort((a, b) => b.opened - a.opened)[0]?.id;
   }
 
   /** Locks and reads a thread, and closes what a reload left open in it. A thread that cannot be read is left as it is. */
@@ -70,8 +70,8 @@ export class ThreadStore {
       if (stored === undefined) throw new StorageError('deleted');
       const { head, thread } = readThread(stored, batches);
       const keeper = new Keeper(thread, { key, lock, head });
-      recover(thread, { incomplete: behindMark.has(id) });
-      behindMark.clear(id);
+      recover(thread, { incomplete: Boolean(behindMark.get(id)) });
+      behindMark.set(id, undefined);
       return keeper;
     } catch (error) {
       lock.release();
@@ -95,7 +95,7 @@ export class ThreadStore {
           transaction.objectStore('batches').delete(under(this.key, id)),
           transaction.done,
         ]);
-        behindMark.clear(id);
+        behindMark.set(id, undefined);
       } finally {
         lock.release();
       }

@@ -2,6 +2,7 @@ import type { Port } from '../port/types.js';
 import { portProblem } from './check-port.js';
 import { randomId } from './ids.js';
 import { isObject, messageOf } from './json.js';
+import { reportOnce } from './report.js';
 import type { Target, Targets } from './target.js';
 
 interface Mounting extends Target {
@@ -51,8 +52,6 @@ export class Registry {
   readonly #page: Document;
   readonly #byId = new Map<string, Mounting>();
   readonly #byPort = new WeakMap<object, Set<Mounting>>();
-  /** Hosts announce again at every discovery, and a fault is worth one error. */
-  readonly #reported = new Set<string>();
 
   constructor(page: Document) {
     this.#page = page;
@@ -139,10 +138,7 @@ export class Registry {
   }
 
   #refuse(name: string, problem: string): void {
-    if (this.#reported.has(problem)) return;
-    this.#reported.add(problem);
-    console.error(`agent-panel: ${problem}`);
-    this.#note({ name, why: 'refused', problem });
+    if (reportOnce(problem)) this.#note({ name, why: 'refused', problem });
   }
 
   #note(departure: Omit<Departure, 'at'>): void {

@@ -1,0 +1,39 @@
+// The two script-tag builds. Bundlers get dist/lib, which tsc writes and which bundles nothing.
+import { rmSync } from 'node:fs';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import esbuild, { minify } from 'rollup-plugin-esbuild';
+import { minifyStyles } from './scripts/minify-styles.js';
+
+rmSync('dist/chunks', { recursive: true, force: true });
+
+const shared = { sourcemap: true, generatedCode: 'es2015' };
+const minified = minify({ target: 'es2022', charset: 'ascii', legalComments: 'none' });
+
+export default {
+  input: 'src/index.ts',
+  // Lazy chunks import what they share from the entry itself, which saves a request before the panel shows.
+  preserveEntrySignatures: 'allow-extension',
+  plugins: [
+    nodeResolve({ browser: true, exportConditions: ['production'] }),
+    minifyStyles(),
+    esbuild({ target: 'es2022' }),
+  ],
+  output: [
+    {
+      ...shared,
+      dir: 'dist',
+      format: 'es',
+      entryFileNames: 'agent-panel.js',
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      plugins: [minified],
+    },
+    {
+      ...shared,
+      file: 'dist/agent-panel.iife.js',
+      format: 'iife',
+      name: 'AgentPanel',
+      inlineDynamicImports: true,
+      plugins: [minified],
+    },
+  ],
+};

@@ -1,0 +1,18 @@
+// The parts of the panel that load when they are first needed.
+import { FaultError } from '../models/model.js';
+import { messageOf } from '../targets/json.js';
+
+/** Rejects with a `chunk_failed` fault, and tries again at the next call. */
+function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let loading: Promise<Module> | undefined;
+  return () =>
+    (loading ??= load().catch((error) => {
+      loading = undefined;
+      throw new FaultError({ kind: 'chunk_failed', message: messageOf(error) });
+    }));
+}
+
+export const loadChat = chunk(() => import('./chat.js'));
+export const loadImages = chunk(() => import('./images.js'));
+export const loadStore = chunk(() => import('../storage/thread-store.js'));
+export const loadResponses = chunk(() => import('../models/responses.js'));

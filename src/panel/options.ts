@@ -1,0 +1,105 @@
+import { LitElement, type PropertyDeclaration, type PropertyDeclarations } from 'lit';
+import type { ModelSettings } from '../models/model.js';
+import type { Tool } from '../port/types.js';
+import type { Redact } from '../storage/trace.js';
+import type { ConfirmPolicy } from '../targets/call-context.js';
+import type { CardRenderer } from './host-card.js';
+import type { Strings } from './strings.js';
+
+/** Frameworks that bind attributes write `debug="false"`. */
+const FLAG = { fromAttribute: (value: string | null): boolean => value !== null && value !== 'false' };
+const flag: PropertyDeclaration = { type: Boolean, converter: FLAG };
+
+/** An empty attribute is an unset one, not zero. What is not a number is reported when a run needs it. */
+const NUMBER = {
+  fromAttribute: (value: string | null) =>
+    value?.trim() ? Number(value.replace(/(?<=\d)[,_](?=\d{3}\b)/g, '')) : undefined,
+};
+
+/** The attributes and properties of `<agent-panel>`. They are read at each step. */
+export class PanelOptions extends LitElement {
+  static override properties: PropertyDeclarations = {
+    endpoint: {},
+    api: {},
+    model: {},
+    instructions: {},
+    maxSteps: { attribute: 'max-steps', converter: NUMBER },
+    temperature: { converter: NUMBER },
+    maxOutputTokens: { attribute: 'max-output-tokens', converter: NUMBER },
+    contextTokens: { attribute: 'context-tokens', converter: NUMBER },
+    maxMessages: { attribute: 'max-messages', converter: NUMBER },
+    storageKey: { attribute: 'storage-key' },
+    scope: {},
+    layout: { reflect: true },
+    open: { ...flag, reflect: true },
+    debug: flag,
+    confirmWrites: { attribute: 'confirm-writes', converter: FLAG },
+    heading: {},
+    welcome: {},
+    imageOrigins: { attribute: 'image-origins' },
+    noImages: { ...flag, attribute: 'no-images' },
+    tools: { attribute: false },
+    headers: { attribute: false },
+    fetch: { attribute: false },
+    extraBody: { attribute: false },
+    suggestions: { attribute: false },
+    cards: { attribute: false },
+    strings: { attribute: false },
+    redact: { attribute: false },
+  };
+
+  /** Base URL, relative or absolute. With `api="ag-ui"`, the agent's URL. No default. */
+  declare endpoint?: string;
+  /** The wire format. Default: `chat`, which is Chat Completions. */
+  declare api?: 'chat' | 'responses' | 'ag-ui';
+  /** The model's name. */
+  declare model?: string;
+  /** The host's part of the system prompt. */
+  declare instructions?: string;
+  /** Model requests in one run. Default: 10. */
+  declare maxSteps?: number;
+  /** Sent only when set. */
+  declare temperature?: number;
+  /** Sent only when set. */
+  declare maxOutputTokens?: number;
+  /** The budget of one request. Default: 32,000. */
+  declare contextTokens?: number;
+  /** Caps the messages of one request, the system message aside. */
+  declare maxMessages?: number;
+  /** Keeps threads in the browser under this key; give each user their own. Without it nothing is stored. */
+  declare storageKey?: string;
+  /** A selector: only ports inside that element. Default: the whole document. */
+  declare scope?: string;
+  /** `inline`, the default, fills its box. `floating` is a launcher and a window. */
+  declare layout?: 'inline' | 'floating';
+  /** Whether the floating window is open. */
+  declare open?: boolean;
+  /** Offers the inspector. */
+  declare debug?: boolean;
+  /** Asks the user before every write. As a property, also a function of `{name, target, input}` that answers like `confirm`. */
+  declare confirmWrites?: ConfirmPolicy;
+  /** The panel's title. */
+  declare heading?: string;
+  /** The text of an empty thread. */
+  declare welcome?: string;
+  /** Origins, separated by spaces, from which images in a reply may load. Default: none. */
+  declare imageOrigins?: string;
+  /** Takes no images from the user, for a model that reads none. */
+  declare noImages?: boolean;
+  /** Plain tools: actions with a `name`. */
+  declare tools?: readonly Tool[];
+  /** Request headers: an object, or a function that may be async. Never logged. */
+  declare headers?: ModelSettings['headers'];
+  /** Replaces `fetch` for model requests. */
+  declare fetch?: typeof fetch;
+  /** Merged over each request body. A field set to `undefined` is removed. */
+  declare extraBody?: Record<string, unknown>;
+  /** Prompts that an empty thread offers. */
+  declare suggestions?: readonly string[];
+  /** The host's own card content, by tool name or `port.action`. */
+  declare cards?: Record<string, CardRenderer>;
+  /** Replaces any of the panel's texts. */
+  declare strings?: Partial<Strings>;
+  /** Rewrites each string of an exported trace. */
+  declare redact?: Redact;
+}

@@ -1,0 +1,304 @@
+import { css } from 'lit';
+
+export const transcriptStyles = css`
+  .transcript {
+    height: 100%;
+    overflow: hidden auto;
+    overflow-anchor: none;
+    overscroll-behavior: contain;
+    contain: strict;
+    outline-offset: -2px;
+  }
+  .rows {
+    max-width: 760px;
+    margin: auto;
+    padding: 4px 14px 14px;
+    overflow-wrap: anywhere;
+  }
+  .row,
+  .activity {
+    margin-top: 10px;
+  }
+  .row:focus:not(:focus-visible) {
+    outline: none;
+  }
+  .earlier {
+    display: flex;
+    margin: 8px auto 0;
+  }
+  .latest {
+    position: absolute;
+    bottom: 10px;
+    left: calc(50% - 16px);
+    border-radius: 50%;
+    box-shadow: 0 2px 10px #0003;
+  }
+  .muted {
+    color: var(--_muted);
+  }
+  .buttons {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 8px;
+  }
+
+  .user {
+    display: flex;
+    flex-direction: row-reverse;
+    gap: 2px;
+    align-items: end;
+    margin-top: 16px;
+  }
+  .bubble {
+    max-width: calc(100% - 40px);
+    padding: 8px 12px;
+    border: 1px solid transparent;
+    border-radius: var(--_radius);
+    border-end-end-radius: 4px;
+    background: var(--_surface);
+  }
+  .bubble .text,
+  .reasoning div {
+    white-space: pre-wrap;
+  }
+  .bubble canvas {
+    width: 104px;
+    height: 104px;
+    margin-block: 4px;
+  }
+  .copy {
+    width: 26px;
+    min-height: 26px;
+  }
+  .reply > .copy {
+    display: flex;
+    margin-bottom: -10px;
+    margin-inline-start: -5px;
+  }
+  .copy .icon,
+  .note .icon,
+  summary .icon,
+  .undo .icon,
+  .badge .icon {
+    width: 14px;
+    height: 14px;
+  }
+  .copy:not(.copied) .icon-check,
+  .copied .icon-copy {
+    display: none;
+  }
+  @media (hover: hover) {
+    .row:not(:hover) > .copy:not(:focus-visible) {
+      opacity: 0;
+    }
+  }
+
+  .note {
+    display: flex;
+    gap: 6px;
+    color: var(--_muted);
+    font-size: 13px;
+  }
+  .note .icon {
+    margin-top: 3px;
+  }
+  summary {
+    display: flex;
+    gap: 2px;
+    align-items: center;
+    width: fit-content;
+    min-height: 26px;
+    border-radius: 4px;
+    color: var(--_muted);
+    font-size: 12.5px;
+    cursor: pointer;
+  }
+  summary::-webkit-details-marker {
+    display: none;
+  }
+  .icon-chevron:dir(rtl),
+  .arrow:dir(rtl) {
+    scale: -1 1;
+  }
+  [open] > summary .icon {
+    rotate: 90deg;
+    scale: 1;
+  }
+  .reasoning div {
+    margin: 2px 6px 8px;
+    padding-inline-start: 10px;
+    border-inline-start: 2px solid var(--_border);
+    color: var(--_muted);
+    font-size: 13px;
+  }
+
+  .card {
+    --_tone: var(--_muted);
+    display: grid;
+    gap: 6px;
+    grid-template-columns: minmax(0, 1fr);
+    padding: 9px 12px;
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius);
+    font-size: 13px;
+  }
+  .card[data-status='done'] {
+    --_tone: var(--_good);
+  }
+  .card[data-status='failed'] {
+    --_tone: var(--_bad);
+  }
+  .card[data-status='unknown'] {
+    --_tone: var(--_wary);
+  }
+  .card:is([data-status='approval'], [data-status='running'], [data-status='pending']) {
+    --_tone: var(--_accent);
+  }
+  .card:is([data-status='approval'], [data-status='failed'], [data-status='unknown']) {
+    border-color: color-mix(in srgb, var(--_tone) 55%, var(--_border));
+  }
+  .card-head {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 8px;
+    align-items: start;
+  }
+  .badge {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: 20px;
+    height: 20px;
+    border-radius: 50%;
+    background: color-mix(in srgb, var(--_tone) 14%, transparent);
+    color: var(--_tone);
+  }
+  .badge .icon {
+    stroke-width: 2.4;
+  }
+  .card-title {
+    flex: 1 1 50%;
+    color: var(--_muted);
+  }
+  .card-title b {
+    color: var(--_text);
+  }
+  .card-status {
+    margin-inline-start: auto;
+    color: var(--_tone);
+    font-weight: 500;
+  }
+  .undo-problem {
+    color: var(--_bad);
+  }
+  dl {
+    display: grid;
+    grid-template-columns: fit-content(40%) minmax(0, 1fr);
+    gap: 3px 12px;
+    font-size: 12.5px;
+  }
+  dt,
+  .sign,
+  del {
+    color: var(--_muted);
+  }
+  dd > * + * {
+    margin-inline-start: 5px;
+  }
+  .arrow {
+    display: inline-block;
+  }
+  ins {
+    font-weight: 500;
+    text-decoration: none;
+  }
+  .fields {
+    max-height: 220px;
+    margin-block: 2px 6px;
+    padding: 7px 10px;
+    overflow: auto;
+    border-radius: calc(var(--_radius) * 0.6);
+    background: var(--_surface);
+  }
+  .fields dd {
+    white-space: pre-wrap;
+    text-align: match-parent;
+  }
+  .approval {
+    display: grid;
+    gap: 6px;
+    grid-template-columns: minmax(0, 1fr);
+    padding-bottom: 3px;
+  }
+  .approval p {
+    font-size: 14px;
+  }
+  .card-foot {
+    position: relative;
+    min-height: 26px;
+    margin: -2px -3px -4px;
+  }
+  .undo {
+    position: absolute;
+    top: 0;
+    inset-inline-end: -2px;
+    gap: 4px;
+    min-height: 26px;
+    padding: 0 6px;
+    font-size: 12.5px;
+  }
+
+  .end {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 8px;
+    align-items: center;
+    justify-content: space-between;
+    color: var(--_muted);
+    font-size: 13px;
+  }
+  .end.done {
+    justify-content: end;
+  }
+  .end button {
+    min-height: 28px;
+    padding-block: 2px;
+    color: var(--_text);
+  }
+  .end.failed {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    gap: 0 8px;
+    align-items: start;
+    padding: 10px 12px;
+    border: 1px solid transparent;
+    border-radius: var(--_radius);
+    background: color-mix(in srgb, var(--_bad) 8%, var(--_background));
+    color: var(--_text);
+  }
+  .failed > .icon {
+    color: var(--_bad);
+  }
+  .failed .buttons {
+    grid-column: 2;
+  }
+  .failed button {
+    margin-top: 8px;
+  }
+  .detail {
+    margin-top: 2px;
+    color: var(--_muted);
+    font: 12px/1.5 var(--_mono);
+  }
+
+  @media (prefers-reduced-motion: no-preference) {
+    .icon-spinner {
+      animation: spin 0.9s linear infinite;
+    }
+  }
+  @keyframes spin {
+    to {
+      rotate: 360deg;
+    }
+  }
+`;

@@ -1,0 +1,34 @@
+// Small notes kept outside IndexedDB. A browser that refuses them loses only what they add.
+
+interface Mark {
+  get(about: string): string | undefined;
+  /** `undefined` removes it. */
+  set(about: string, value: string | undefined): void;
+}
+
+const mark = (name: string, storage: () => Storage): Mark => ({
+  get(about) {
+    try {
+      return storage().getItem(`agent-panel ${name} ${about}`) ?? undefined;
+    } catch {
+      return undefined;
+    }
+  },
+  set(about, value) {
+    try {
+      if (value === undefined) storage().removeItem(`agent-panel ${name} ${about}`);
+      else storage().setItem(`agent-panel ${name} ${about}`, value);
+    } catch {
+      // See above.
+    }
+  },
+});
+
+/**
+ * By thread: its stored log lacks its last events. A call may have run though its start could not be stored, and the
+ * next reload must not report that call as never run.
+ */
+export const behindMark = mark('behind', () => localStorage);
+
+/** By storage key: the thread that this tab shows. */
+export const tabMark = mark('thread', () => sessionStorage);
