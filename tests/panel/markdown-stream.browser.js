@@ -131,6 +131,29 @@ describe('Markdown as it streams', () => {
     });
   }
 
+  it('keeps a selection of the words that were written last, bold ones too', () => {
+    const text = 'Some plain words and **some bold words** end this sentence. '.repeat(200);
+    const { container, view } = createView();
+    const hide = show(container);
+    const range = new Range();
+    let selected = '';
+    for (let end = 5; end < text.length; end += 7) {
+      view.update(text.slice(0, end), false);
+      expect(range.toString(), `at ${end}`).to.equal(selected);
+      let node = container;
+      while (node.lastChild) node = node.lastChild;
+      range.setStart(node, 0);
+      range.setEnd(node, node.data.trimEnd().length);
+      selected = range.toString();
+    }
+    hide();
+  });
+
+  it('links an early reference as soon as its definition arrives', () => {
+    const text = `See [docs].\n\n${'More words.\n\n'.repeat(200)}[docs]: https://a.test/docs`;
+    expect(stream(text, [13]).container.querySelector('a').href).to.equal('https://a.test/docs');
+  });
+
   const SHAPES = {
     'many blocks': ['', 'Some **bold** words.\n\n'],
     paragraph: ['', 'Some **bold** words. '],

@@ -113,10 +113,10 @@ describe('Markdown', () => {
 
   it('finds every span of a long paragraph, however dense, and after an opener that is never closed', () => {
     for (const start of ['', 'a [ b ', 'a <b ']) {
-      for (const unit of ['**a b** ', 'some more words, **a b** and ', '中文**a b**，']) {
+      for (const unit of ['**a b** ', 'some more words, **a b** and ', '中文**a b**，', '**a `b` `c` `d` e** ']) {
         const root = renderWhole(`${start}${unit.repeat(700)}end`);
         expect(all(root, 'strong')).to.have.length(700);
-        expect(root.textContent).to.equal(`${start}${unit.replaceAll('*', '').repeat(700)}end`);
+        expect(root.textContent).to.equal(`${start}${unit.replace(/[*`]/g, '').repeat(700)}end`);
       }
     }
   });

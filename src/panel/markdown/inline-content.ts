@@ -2,7 +2,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { decodeEntities } from './entities.js';
 import type { MarkdownOptions } from './options.js';
-import { tag, type Content } from './patch.js';
+import { joinTexts, tag, type Content } from './patch.js';
 
 function parseUrl(address: string, base?: string): URL | undefined {
   try {
@@ -66,15 +66,6 @@ function convert(token: MarkedToken, options: MarkdownOptions, inLink: boolean):
   }
 }
 
-/** Neighbouring texts are joined, so that a text node lasts however its tokens are divided. */
 export function inlineContent(tokens: Token[], options: MarkdownOptions, inLink = false): Content[] {
-  const contents: Content[] = [];
-  for (const token of tokens as MarkedToken[]) {
-    for (const content of convert(token, options, inLink)) {
-      const last = contents.at(-1);
-      if (typeof content === 'string' && typeof last === 'string') contents[contents.length - 1] = last + content;
-      else contents.push(content);
-    }
-  }
-  return contents;
+  return joinTexts((tokens as MarkedToken[]).flatMap((token) => convert(token, options, inLink)));
 }

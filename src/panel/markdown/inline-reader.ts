@@ -3,8 +3,8 @@ import type { Links, Token, Tokens } from 'marked';
 import { inlineContent } from './inline-content.js';
 import { lexInline } from './lexer.js';
 import type { MarkdownOptions } from './options.js';
-import { tag, type Content } from './patch.js';
-import { nextCut, SEARCH } from './pieces.js';
+import { joinTexts, tag, type Content } from './patch.js';
+import { MARKUP_COUNT, nextCut } from './pieces.js';
 
 /** A browser shapes all of a box's text again when any of it changes, so a paragraph gets a new box this often. */
 const SECTION = 5000;
@@ -29,7 +29,7 @@ interface Progress {
 const UNREAD: Progress = { seen: '', end: 0, full: [], sectionStart: 0, section: [] };
 
 function contentsWith({ full, sectionStart, section }: Progress, more: Content[]): Content[] {
-  const last = section.concat(more);
+  const last = joinTexts(section.concat(more));
   return sectionStart ? [...full, tag('span', last, { class: 'md-section' })] : last;
 }
 
@@ -65,7 +65,7 @@ export class InlineReader {
   }
 
   read(text: string): Content[] {
-    if (text.length <= SEARCH) return this.#piece(text).contents;
+    if (text.length <= MARKUP_COUNT) return this.#piece(text).contents;
     const lex = (source: string): Token[] => this.#piece(source).tokens;
     let progress = text.slice(0, this.#progress.seen.length) === this.#progress.seen ? this.#progress : UNREAD;
     for (let cut; (cut = nextCut(text, progress.end, lex)); this.#progress = progress) {
@@ -96,7 +96,7 @@ export class InlineReader {
     let piece = this.#pieces.get(slice);
     if (!piece) {
       // A slice keeps alive the whole text that it was cut from, which is another string at each update.
-      const source = slice.length > SEARCH ? structuredClone(slice) : slice;
+      const source = slice.length > MARKUP_COUNT ? structuredClone(slice) : slice;
       const labels: string[] = [];
       const get = (links: Links, label: string): unknown => {
         labels.push(label);

@@ -60,7 +60,7 @@ export const markdownStyles = css`
     color: var(--_muted);
   }
   .markdown.markdown > :first-child,
-  .markdown.markdown :is(li, blockquote, ul, ol) > :first-child,
+  .markdown.markdown :is(li, blockquote, ul, ol) > :first-child:not(input),
   .markdown .md-task > input + p {
     margin-block-start: 0;
   }

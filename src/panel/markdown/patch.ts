@@ -14,6 +14,17 @@ const NONE: Attributes = {};
 
 export const tag = (name: string, children: Content[] = [], attributes = NONE): Tag => ({ name, attributes, children });
 
+/** Joins neighbouring texts, so that a text node lasts however its source was divided. */
+export function joinTexts(contents: Content[]): Content[] {
+  const joined: Content[] = [];
+  for (const content of contents) {
+    const last = joined.at(-1);
+    if (typeof content === 'string' && typeof last === 'string') joined[joined.length - 1] = last + content;
+    else joined.push(content);
+  }
+  return joined;
+}
+
 function create(content: Content): Node {
   if (typeof content === 'string') return new Text(content);
   const element = document.createElement(content.name);

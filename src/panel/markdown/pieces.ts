@@ -3,9 +3,9 @@ import type { MarkedToken, Token, Tokens } from 'marked';
 
 /** A piece is about this long, or holds about this many markup characters. */
 const LENGTH = 1000;
-const MARKUP_COUNT = 100;
-/** How far on from there a gap is looked for. A text no longer than this is never cut. */
-export const SEARCH = 200;
+export const MARKUP_COUNT = 100;
+/** How far on from there a gap is looked for. */
+const SEARCH = 200;
 /**
  * One span, such as a bold passage or a link, holds at most this many markup characters. Past it an opener that
  * found no closer stays text, since marked's search for closers is quadratic.
@@ -38,10 +38,13 @@ const leftOver = (tokens: Token[] = []): string =>
 /** Whether later text could close something here. Brackets that are already paired, as in "[1]", cannot be. */
 const isOpen = (tokens: Token[]): boolean => OPENER.test(leftOver(tokens).replace(/\[([^[\]]*)\](?!\()/g, '.$1.'));
 
-/** How much comes before the last span but one. The very last may be a part of a span that was cut off. */
+/** How much of a source that was cut off can be kept: what comes before a late opener, or before its last token. */
 function lengthOfWholeSpans(tokens: Token[]): number {
-  const span = tokens.filter(({ type }) => type !== 'text').at(-2);
-  return span ? tokens.slice(0, tokens.indexOf(span)).reduce((sum, { raw }) => sum + raw.length, 0) : 0;
+  const opener = tokens.findIndex((_, index) => index > tokens.length / 2 && isOpen(tokens.slice(index, index + 2)));
+  const kept = tokens.slice(0, opener);
+  // A hard break is one only before more text.
+  while (kept.at(-1)?.type === 'br') kept.pop();
+  return kept.reduce((sum, { raw }) => sum + raw.length, 0);
 }
 
 /** The end of the piece that begins at `start`, and how much of `text` that answer rests on. Nothing for the last. */
@@ -51,14 +54,17 @@ export function nextCut(
   lex: (source: string) => Token[],
 ): { end: number; seen: number } | undefined {
   let length = Math.min(LENGTH, afterMarkup(text.slice(start, start + LENGTH), MARKUP_COUNT));
-  for (; start + length + SEARCH <= text.length; length += Math.max(SEARCH, length >> 2)) {
+  for (; start + length < text.length; length += Math.max(SEARCH, length >> 2)) {
     const source = text.slice(start, start + length + SEARCH);
     const seen = start + source.length;
-    const gap = find(SENTENCE_GAP, source, length) ?? find(GAP, source, length);
+    // The end of a sentence is taken as soon as it comes. Any other choice waits until none can come.
+    const searched = source.length === length + SEARCH;
+    const gap = find(SENTENCE_GAP, source, length) ?? (searched && find(GAP, source, length));
     const limit = afterMarkup(source, MAX_MARKUP_COUNT);
     if (gap && gap < limit && !isOpen(lex(source.slice(0, gap)))) return { end: start + gap, seen };
-    if (limit <= source.length)
+    if (searched && limit <= source.length) {
       return { end: start + (lengthOfWholeSpans(lex(source.slice(0, limit))) || limit), seen };
+    }
   }
   return undefined;
 }

@@ -28,8 +28,9 @@ function closeLine(line: string): string {
 
 function closeText(text: string): string {
   const line = text.slice(-REACH).split('\n').at(-1)!;
-  // Without the start of the line, an opener cannot be told from a closer.
-  return line.length < REACH ? text.slice(0, text.length - line.length) + closeLine(line) : text;
+  // Openers are told from closers by counting, from the start of the line or, failing that, of a sentence.
+  const start = line.length < REACH ? 0 : line.search(/(?<=[.!?] |[。！？])\p{L}/u);
+  return start < 0 ? text : text.slice(0, text.length - line.length + start) + closeLine(line.slice(start));
 }
 
 /** Closes the bold text, code span or link that the last leaf of `block` leaves open. */
