@@ -7,6 +7,7 @@ import { runCalls } from '../targets/run-calls.js';
 import type { Basis } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
 import { UndoOffers } from '../targets/undo.js';
+import { waitUpTo } from '../targets/waiting.js';
 import { isUnsettled } from './call-records.js';
 import { ContextWindow } from './context-window.js';
 import type { DirectCallEvent, NewEvent } from './events.js';
@@ -122,7 +123,7 @@ export class Agent {
 
   /** The user's answer to the approval of `call`. An answer to any other is ignored. */
   answer(call: string, approved: boolean): void {
-    if (this.#approval?.call === call) this.#approval.settle(approved ? 'approved' : 'declined', 'user');
+    if (this.#approval?.call === call) this.#approval?.settle(approved ? 'approved' : 'declined', 'user');
   }
 
   canUndo(call: string): boolean {
@@ -186,7 +187,7 @@ export class Agent {
       isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
       approve: (request) => this.#ask(request, turn.signal),
       record: (event) => thread.append(event),
-      stored: async () => thread.keeper?.flush(),
+      stored: async () => thread.keeper && waitUpTo(thread.keeper.flush(), Infinity, turn.signal),
       progress: (call, text) => watcher?.onProgress?.(call, text),
     };
   }

@@ -62,10 +62,7 @@ export class ContextWindow {
         this.#digest = event;
         return;
       case 'trim':
-        this.entries = applyTrim(this.entries, event);
-        this.shown = new Shown();
-        this.#digest = undefined;
-        return;
+        return this.#trim(event);
       case 'request':
         this.#estimate = totalOf(event.budget);
         return;
@@ -80,6 +77,19 @@ export class ContextWindow {
       case 'late-end':
       case 'undo':
         return this.#addUpdate(event);
+    }
+  }
+
+  #trim(trim: EventOf<'trim'>): void {
+    this.entries = applyTrim(this.entries, trim);
+    this.#digest = undefined;
+    // A full digest follows, but it may leave out a target whose state a kept result still shows.
+    this.shown = new Shown();
+    for (const { source } of this.entries) {
+      if (source.role !== 'tool') continue;
+      for (const [id, seen] of Object.entries(source.event.sightings ?? {})) {
+        if (seen?.state) this.shown.add({ [id]: { name: seen.name, revision: seen.revision } });
+      }
     }
   }
 

@@ -1,5 +1,5 @@
 // Keeps a thread's log within its limit by turning old payloads into stubs. Messages and receipts stay.
-import { fit, MODEL_LIMIT } from '../targets/fit.js';
+import { fit, fitText, MODEL_LIMIT } from '../targets/fit.js';
 import type { JsonObject } from '../targets/json.js';
 import { applyDelta, diffBody } from './body-delta.js';
 import type { ThreadEvent } from './events.js';
@@ -16,8 +16,14 @@ const sizeOf = (event: ThreadEvent): number => JSON.stringify(event).length;
 function stub(event: ThreadEvent, inWindow: boolean): void {
   const limit = inWindow ? MODEL_LIMIT : STUB;
   if (event.type === 'request') delete event.body;
-  if (event.type === 'reply') delete event.raw;
-  if (event.type === 'reply' && !inWindow) delete event.carry;
+  if (event.type === 'reply') {
+    delete event.raw;
+    event.reasoning = fitText(event.reasoning, STUB);
+  }
+  if (event.type === 'reply' && !inWindow) {
+    delete event.carry;
+    for (const call of event.calls) call.arguments = fitText(call.arguments, STUB);
+  }
   if (event.type === 'digest' && !inWindow) event.page = { ...event.page, targets: event.page.targets && [] };
   if (event.type === 'call-start' && event.before !== undefined) event.before = fit(event.before, STUB);
   if ('input' in event && event.input !== undefined) event.input = fit(event.input, limit);

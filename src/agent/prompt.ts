@@ -2,12 +2,13 @@
 import type { ToolDefinition } from '../models/model.js';
 import type { Tool } from '../port/types.js';
 import { FRONTEND_STORE } from '../targets/frontend-store.js';
+import { asData } from '../targets/json.js';
 import { inputSchema } from '../targets/schema.js';
 import type { PageData } from './events.js';
 
 const RULES = `You are an assistant inside a web page. You act only through your tools.
 
-The page offers targets: live parts of it, each with an id, a state and actions. A page digest describes them. It comes in <page_data> after a user's message, or under "page" in a tool result. After the first, a digest holds only what changed: "targets" (new ones and changed fields), "gone", and "updates" (how earlier calls ended, or that the user undid them). If the digest gives a target's id, state and action schema, invoke the action at once; "shown earlier" means the same schema as on an earlier target of that name. Use "inspect" for a target whose state or actions are missing or cut, and "list" for targets that were "omitted". The calls of one reply run in order.
+The page offers targets: live parts of it, each with an id, a state and actions. A page digest describes them. It comes in <page_data> after a user's message, or under "page" in a tool result. After the first, a digest holds only what changed: "targets" (new ones and changed fields), "gone", and "updates" (how earlier calls ended, or that the user undid them). If the digest gives a target's id, state and action schema, invoke the action at once; "shown earlier" means the same schema as on an earlier target of that name. Use "inspect" for a target whose state or actions are missing, cut or "stale", and "list" for targets that were "omitted". The calls of one reply run in order.
 
 Every call ends in a receipt. Only "done" means that it happened. "pending" is still under way, "failed" and "refused" did not succeed, and "unknown" may or may not have happened. Follow the receipt's message, and tell the user truthfully which it was. Where approval is needed the page asks the user itself, so just make the call.
 
@@ -29,9 +30,6 @@ export const toolDefinitions = (tools: readonly Tool[]): ToolDefinition[] => [
   FRONTEND_STORE,
   ...tools.map((tool) => ({ name: tool.name, description: tool.description, parameters: inputSchema(tool) })),
 ];
-
-/** JSON with no "<", so that nothing inside can close the digest's tag or imitate a chat template's. */
-export const asData = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\u003c');
 
 export const pageData = (value: unknown): string => `<page_data>${asData(value)}</page_data>`;
 

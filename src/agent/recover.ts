@@ -1,6 +1,6 @@
 import { STORE_TOOL } from '../targets/check-port.js';
 import { refused, unknown } from '../targets/receipt.js';
-import { openApproval } from './call-records.js';
+import { openApproval, outcomeOf } from './call-records.js';
 import type { Thread } from './thread.js';
 
 /**
@@ -9,9 +9,10 @@ import type { Thread } from './thread.js';
  */
 export function recover(thread: Thread, { incomplete = false } = {}): void {
   for (const [call, record] of thread.calls) {
-    const { request, start, end, lateEnd, undoStart, undo } = record;
+    const { request, start, undoStart, undo } = record;
+    const receipt = outcomeOf(record)?.receipt;
     if (openApproval(record)) thread.append({ type: 'approval', call, decision: 'cancelled', by: 'reload' });
-    if (!end) {
+    if (!receipt) {
       const subject = record.subject ?? {
         op: request.name === STORE_TOOL ? 'invoke' : 'tool',
         name: request.name,
@@ -19,7 +20,7 @@ export function recover(thread: Thread, { incomplete = false } = {}): void {
       };
       const outcome = start || incomplete ? unknown('interrupted') : refused('cancelled');
       thread.append({ type: 'receipt', call, subject, input: start?.input, data: {}, duration: 0, ...outcome });
-    } else if (!lateEnd && (end.receipt.status === 'pending' || end.receipt.status === 'unknown')) {
+    } else if (receipt.status === 'pending' || (receipt.status === 'unknown' && receipt.code !== 'interrupted')) {
       thread.append({ type: 'late-end', call, ...unknown('interrupted') });
     }
     if (undoStart && !undo) thread.append({ type: 'undo', call, ...unknown('interrupted') });

@@ -2,18 +2,21 @@
 import { FaultError, type ModelRequest } from '../models/model.js';
 import type { Tool } from '../port/types.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
+import type { JsonObject } from '../targets/json.js';
+import type { Receipt } from '../targets/receipt.js';
 import type { Targets } from '../targets/target.js';
 import { estimateTokens, tokensOf } from '../targets/tokens.js';
 import { totalOf, type ContextWindow } from './context-window.js';
 import type { Budget, DigestEvent, ReplyEvent, TrimEvent } from './events.js';
 import { exchange, type ExchangeOptions } from './exchange.js';
-import { asData, systemPrompt, toolDefinitions } from './prompt.js';
+import { systemPrompt, toolDefinitions } from './prompt.js';
 import { summarise } from './summarise.js';
 import { droppedBy, planTrim, summaryIn } from './trim.js';
-import { alternating, tokensIn } from './window-entry.js';
+import { alternating, tokensIn, type Entry } from './window-entry.js';
 
 const DEFAULT_CONTEXT_TOKENS = 32_000;
 const SUMMARY_TOKENS = 800;
+const LEAST_DIGEST = 20;
 /** What is left of a request that the provider found too long. */
 const AFTER_OVERFLOW = 0.7;
 
@@ -48,10 +51,11 @@ export async function requestReply(options: StepOptions): Promise<ReplyEvent> {
   let prepared = prepare(limit, options);
   const tooLong = totalOf(prepared.budget) > limit;
   if (tooLong || prepared.request.messages.length > maxMessages) {
-    if (await trim(tooLong ? 'tokens' : 'messages', prepared.budget, options)) prepared = prepare(limit, options);
+    await trim(tooLong ? 'tokens' : 'messages', prepared.budget, options);
+    prepared = squeeze(limit, options);
   }
-  const needed = Math.ceil(totalOf(prepared.budget) * options.window.scale);
   if (totalOf(prepared.budget) > limit) {
+    const needed = Math.ceil(totalOf(prepared.budget) * options.window.scale);
     const message = `This request needs about ${needed} tokens, and context-tokens is ${contextTokens}.`;
     throw new FaultError({ kind: 'context_overflow', message });
   }
@@ -60,22 +64,41 @@ export async function requestReply(options: StepOptions): Promise<ReplyEvent> {
   if (reply.fault?.kind !== 'context_overflow') return reply;
   const smaller = Math.floor(totalOf(prepared.budget) * AFTER_OVERFLOW);
   const trimmed = await trim('provider', { ...prepared.budget, limit: smaller }, options);
-  return trimmed ? send(prepare(smaller, options), options) : reply;
+  return trimmed ? send(squeeze(smaller, options), options) : reply;
 }
 
 const digestBudget = (limit: number): number => Math.min(DIGEST_TOKENS, Math.floor(limit / 3));
 
-function prepare(limit: number, { window, targets, settings }: StepOptions): Prepared {
-  const { shown, entries, updates } = window.sync();
-  const question = entries.findLast(({ source }) => source.role === 'user')?.source;
+const questionIn = (entries: readonly Entry[]): Entry | undefined =>
+  entries.findLast(({ source }) => source.role === 'user');
+
+/** Late ends and undos within `tokens`: whole if they fit, otherwise their statuses, and the rest in the next request. */
+function updatesWithin(updates: readonly JsonObject[], tokens: number): JsonObject[] {
+  if (tokensOf(updates) <= tokens) return [...updates];
+  const brief = updates.map((update) => ({ ...update, receipt: { status: (update.receipt as Receipt).status } }));
+  return brief.filter((update, index) => (tokens -= tokensOf(update)) >= 0 || index === 0);
+}
+
+/** Once nothing more can be trimmed, the digest gives way. */
+function squeeze(limit: number, options: StepOptions): Prepared {
+  for (let room = digestBudget(limit); ; room /= 2) {
+    const prepared = prepare(limit, options, room);
+    if (totalOf(prepared.budget) <= limit || room < LEAST_DIGEST) return prepared;
+  }
+}
+
+function prepare(limit: number, { window, targets, settings }: StepOptions, room = digestBudget(limit)): Prepared {
+  const { shown, entries } = window.sync();
+  const updates = updatesWithin(window.updates, room);
+  const question = questionIn(entries)?.source;
   const focus = question?.role === 'user' ? question.text : '';
-  const { digest, sightings } = makeDigest(targets.list(), { shown, budget: digestBudget(limit), focus });
-  const page = { ...digest, ...(updates.length > 0 && { updates: [...updates] }) };
+  const { digest, sightings } = makeDigest(targets.list(), { shown, budget: room, focus });
+  const page = { ...digest, ...(updates.length > 0 && { updates }) };
 
   const sent = alternating(window.withPage(page));
   const system = systemPrompt(settings.instructions);
   const tools = toolDefinitions(settings.tools ?? []);
-  const digests = sent.reduce((sum, entry) => sum + (entry.page ? estimateTokens(asData(entry.page)) : 0), 0);
+  const digests = sent.reduce((sum, entry) => sum + (entry.page ? tokensOf(entry.page) : 0), 0);
   return {
     request: { system, tools, messages: sent.map(({ message }) => message) },
     digest: { type: 'digest', page, sightings },
@@ -100,8 +123,12 @@ async function trim(why: TrimEvent['why'], budget: Budget, options: StepOptions)
   const { window, thread, targets, settings, signal } = options;
   const { limit, instructions, tools } = budget;
   const { entries, updates } = window.sync();
+  // A message that cannot fit even alone must not cost the thread its history.
+  if (instructions + tools + (questionIn(entries)?.with(undefined).tokens ?? 0) > limit) return false;
+
   const length = Math.min(SUMMARY_TOKENS, Math.floor(limit / 10));
-  const reserved = instructions + tools + length + tokensOf(updates) + (targets.list().length && digestBudget(limit));
+  const page = tokensOf(updatesWithin(updates, digestBudget(limit))) + (targets.list().length && digestBudget(limit));
+  const reserved = instructions + tools + length + page;
   const plan = planTrim(entries, { tokens: limit - reserved, messages: settings.maxMessages ?? Infinity });
   const dropped = droppedBy(entries, plan.from);
   // With nothing to drop, a trim still cuts results and the first message, and sheds old digests.

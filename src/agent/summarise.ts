@@ -1,10 +1,9 @@
-import { fitText } from '../targets/fit.js';
-import { estimateTokens, tokensOf } from '../targets/tokens.js';
+import { estimateTokens, fitTokens } from '../targets/tokens.js';
 import { exchange, type ExchangeOptions } from './exchange.js';
 import { pageData, SUMMARY_PROMPT } from './prompt.js';
 import type { Entry } from './window-entry.js';
 
-const MESSAGE_CHARACTERS = 1500;
+const MESSAGE_TOKENS = 600;
 
 export interface SummaryRequest {
   dropped: readonly Entry[];
@@ -15,15 +14,15 @@ export interface SummaryRequest {
   length: number;
 }
 
-function lineOf(entry: Entry): object {
+function lineOf(entry: Entry, tokens: number): object {
   // Late ends and undos change what a receipt said, so they stay; old digests do not.
   const { message } = entry.with(undefined);
   const calls = message.role === 'assistant' ? message.calls : [];
   return {
     role: message.role,
-    text: fitText(message.text, MESSAGE_CHARACTERS),
+    text: fitTokens(message.text, tokens),
     calls: calls.length
-      ? calls.map((call) => `${call.name} ${fitText(call.arguments, MESSAGE_CHARACTERS / 3)}`)
+      ? calls.map((call) => fitTokens(`${call.name} ${call.arguments}`, tokens / calls.length))
       : undefined,
     updates: entry.page?.updates,
   };
@@ -36,9 +35,10 @@ export async function summarise(
 ): Promise<string | undefined> {
   const instructions = estimateTokens(SUMMARY_PROMPT);
   let room = (limit - instructions - estimateTokens(earlier ?? '')) * 0.8;
+  const share = Math.min(MESSAGE_TOKENS, room / 4);
   const messages: object[] = [];
   for (const entry of dropped.toReversed()) {
-    const line = lineOf(entry);
+    const line = lineOf(entry, share);
     if ((room -= estimateTokens(pageData(line))) < 0) break;
     messages.unshift(line);
   }
@@ -48,9 +48,5 @@ export async function summarise(
   const budget = { instructions, tools: 0, digest: 0, history: estimateTokens(text), limit };
   const request = { system: SUMMARY_PROMPT, messages: [{ role: 'user' as const, text }], tools: [] };
   const reply = await exchange(request, { budget, summary: true }, options);
-  if (reply.kind !== 'text') return;
-  const summary = reply.text.trim();
-  return tokensOf(summary) <= length
-    ? summary
-    : fitText(summary, Math.floor((summary.length * length) / tokensOf(summary)));
+  if (reply.kind === 'text') return fitTokens(reply.text.trim(), length) as string;
 }

@@ -43,14 +43,18 @@ export class Thread {
     // A listener may append in turn, and every listener must still hear the events in order.
     if (this.#delivering) return;
     this.#delivering = true;
-    try {
-      while (this.#delivered < this.events.length) {
-        const next = this.events[this.#delivered++]!;
-        for (const listener of this.#listeners) listener(next);
+    while (this.#delivered < this.events.length) {
+      const next = this.events[this.#delivered++]!;
+      for (const listener of this.#listeners) {
+        try {
+          listener(next);
+        } catch (error) {
+          // Thrown on, it would leave a call without its receipt.
+          console.error(error);
+        }
       }
-    } finally {
-      this.#delivering = false;
     }
+    this.#delivering = false;
   }
 
   /** Hears each event appended from now on. Returns the way to stop. */

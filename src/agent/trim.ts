@@ -1,6 +1,7 @@
 // Which messages leave the window when it is full, and what is left in their place.
 import { fitText, MODEL_LIMIT } from '../targets/fit.js';
 import type { JsonObject } from '../targets/json.js';
+import type { Receipt } from '../targets/receipt.js';
 import type { TrimEvent } from './events.js';
 import { TRIMMED_NOTE } from './prompt.js';
 import { alternating, tokensIn, type Entry } from './window-entry.js';
@@ -8,7 +9,7 @@ import { alternating, tokensIn, type Entry } from './window-entry.js';
 /** A trim frees more than it must, so that the prefix then stays the same for many steps. */
 const REFILL = 0.6;
 const LEAST_RESULT = 250;
-const WRITES_NOTED = 20;
+const WRITES_NOTED = 12;
 
 export type TrimPlan = Pick<TrimEvent, 'from' | 'resultLimit' | 'firstLimit'>;
 
@@ -27,15 +28,21 @@ export function droppedBy(entries: readonly Entry[], from: number): Entry[] {
   return entries.filter((entry) => entry.index < from && entry !== first && entry !== current);
 }
 
+/** A message's write, and its news of earlier ones: a late end or an undo changes what a receipt said. */
+function writesIn({ source, page }: Entry): JsonObject[] {
+  const updates = (page?.updates ?? []).map(({ action, event, receipt }) => ({
+    action: action!,
+    event: event!,
+    status: (receipt as Receipt).status,
+  }));
+  if (source.role !== 'tool' || !source.event.subject.write) return updates;
+  return [{ action: source.event.subject.name.slice(0, 64), status: source.event.receipt.status }, ...updates];
+}
+
 /** Whatever the summary says or lacks, the model must not take a write that it made for one still to make. */
 function noteFor(entries: readonly Entry[], dropped: readonly Entry[]): JsonObject {
   const earlier = entries.flatMap(({ page }) => (page?.trimmed?.writes as JsonObject[] | undefined) ?? []);
-  const writes = dropped.flatMap(({ source }) =>
-    source.role === 'tool' && source.event.subject.write
-      ? [{ action: source.event.subject.name.slice(0, 64), status: source.event.receipt.status }]
-      : [],
-  );
-  const latest = [...earlier, ...writes].slice(-WRITES_NOTED);
+  const latest = [...earlier, ...dropped.flatMap(writesIn)].slice(-WRITES_NOTED);
   return { note: TRIMMED_NOTE, ...(latest.length > 0 && { writes: latest }) };
 }
 

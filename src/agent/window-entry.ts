@@ -1,11 +1,11 @@
 import type { ModelMessage } from '../models/model.js';
 import type { ReceiptEvent } from '../targets/call-events.js';
 import { fit, MODEL_LIMIT } from '../targets/fit.js';
-import type { JsonObject } from '../targets/json.js';
+import { asData, type JsonObject } from '../targets/json.js';
 import type { Receipt } from '../targets/receipt.js';
 import { estimateTokens, tokensOf } from '../targets/tokens.js';
 import type { PageData } from './events.js';
-import { asData, NO_QUESTION, NO_REPLY, userText } from './prompt.js';
+import { NO_QUESTION, NO_REPLY, userText } from './prompt.js';
 
 const MESSAGE_TOKENS = 4;
 const IMAGE_TOKENS = 1100;

@@ -31,7 +31,7 @@ export interface CallContext {
   /** Asks the user. Resolves to `cancelled` when `signal` aborts. */
   approve(request: ApprovalRequestEvent): Promise<Decision>;
   record(event: CallEvent): void;
-  /** Resolves once all that was recorded is stored. Never rejects. */
+  /** Resolves once all that was recorded is stored, or `signal` aborts. Never rejects. */
   stored(): Promise<void>;
   progress(call: string, text: string): void;
 }

@@ -1,8 +1,10 @@
-import type { Action, Tool } from '../port/types.js';
+import type { Action, PortRegistration, Tool } from '../port/types.js';
 import { isObject, messageOf } from './json.js';
 import { inputSchema } from './schema.js';
 
 export const STORE_TOOL = 'frontend_store';
+
+const ELEMENT_NODE = 1;
 
 /** Field names and the `typeof` answers that each allows. */
 type Shape = Record<string, string[]>;
@@ -55,9 +57,20 @@ function actionProblem(value: unknown): string | undefined {
 
 const nameOf = (value: unknown): string => (isObject(value) && typeof value.name === 'string' ? value.name : '');
 
-/** What is wrong with a port, in words for its developer, or nothing. */
+const labelOf = (port: unknown): string => (nameOf(port) ? `Port "${nameOf(port)}"` : 'A port');
+
+/** What is wrong with an announcement, in words for its developer, or nothing. */
+export function registrationProblem({ version, port, element, signal }: Partial<PortRegistration>): string | undefined {
+  const label = labelOf(port);
+  if (version !== 1) return `${label} has "version" ${String(version)}; this panel speaks version 1.`;
+  if (element && element.nodeType !== ELEMENT_NODE) return `${label} has an "element" that is not an element.`;
+  if (signal && typeof signal.addEventListener !== 'function')
+    return `${label} has a "signal" that is not an AbortSignal.`;
+  return portProblem(port);
+}
+
 export function portProblem(port: unknown): string | undefined {
-  const label = nameOf(port) ? `Port "${nameOf(port)}"` : 'A port';
+  const label = labelOf(port);
   const problem = shapeProblem(port, PORT) ?? (nameOf(port).trim() ? undefined : 'has an empty "name"');
   if (problem) return `${label} ${problem}.`;
   for (const [name, action] of Object.entries((port as { actions: object }).actions)) {

@@ -45,12 +45,13 @@ export interface Answer {
 const PAGE_SIZE = 50;
 const PAGE_CHARACTERS = 8000;
 
-const normal = (text: string): string => text.normalize('NFKC').toLowerCase();
+/** Without case, and with full-width letters and digits as plain ones. */
+export const searchable = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 export function listTargets(targets: Target[], query = '', offset = 0): Answer {
-  const words = normal(query).split(/\s+/);
+  const words = searchable(query).split(/\s+/);
   const matches = targets.map(briefOf).filter((brief) => {
-    const text = normal(Object.values(brief).join(' '));
+    const text = searchable(Object.values(brief).join(' '));
     return words.every((word) => text.includes(word));
   });
   let room = PAGE_CHARACTERS;

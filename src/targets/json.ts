@@ -6,6 +6,9 @@ export interface JsonObject {
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** JSON with no "<", so that nothing inside can close the digest's tag or imitate a chat template's. */
+export const asData = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\u003c');
+
 /** The words of whatever was thrown. Never throws itself. */
 export function messageOf(error: unknown): string {
   try {

@@ -21,13 +21,22 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
+const CUT_SHORT = 'This was cut short or is not JSON.';
+const INVOKE_FIELD = /^(op|target|action|input)$/;
+
+const isEmpty = (value: Json): boolean => isObject(value) && !Object.keys(value).length;
+
+/** A string that starts as a JSON object or array and is none. */
+const isBroken = (value: Json): boolean =>
+  typeof value === 'string' && /^\s*[{[]/.test(value) && parseJson(value) === undefined;
+
 const invalid = (path: string, message: string): Intent => ({ op: 'invalid', issue: { path, message } });
 
 /** Reads a call's arguments, and adds to `slips` what it forgave. Text that does not parse is never repaired. */
 export function parseCall(request: CallRequest, slips: Slip[]): Intent {
   const blank = !request.arguments.trim();
   const written = blank && !request.cut ? {} : parseJson(request.arguments);
-  if (written === undefined) return invalid('$', 'The arguments were cut short or are not JSON.');
+  if (written === undefined || isBroken(written)) return invalid('$', CUT_SHORT);
   const args = forgive(written, slips);
   if (request.name !== STORE_TOOL) return { op: 'tool', input: args };
   if (!isObject(args)) return invalid('$', 'The arguments must be an object.');
@@ -44,18 +53,20 @@ export function parseCall(request: CallRequest, slips: Slip[]): Intent {
   if (op === 'inspect') return { op, target };
   if (typeof action !== 'string') return invalid('$.action', "Must be an action's name.");
 
-  let { input } = args;
-  // Fields beside "input" instead of inside it would run the action on its defaults.
-  const stray = Object.keys(args).find((key) => !/^(op|target|action|input|query|offset)$/.test(key));
-  if (stray && (input ?? null) === null) return invalid(`$.${stray}`, 'The action\'s fields belong inside "input".');
+  let { input = {} } = args;
   if (isObject(input) && INPUT_AS_TEXT in input) {
     const { [INPUT_AS_TEXT]: text, ...fields } = input;
-    input = Object.keys(fields).length || !text ? fields : text;
+    if (text && text !== '{}' && !isEmpty(fields))
+      return invalid('$.input', `Give "${INPUT_AS_TEXT}" or the fields, not both.`);
+    input = text && isEmpty(fields) ? text : fields;
   }
-  if (typeof input === 'string' && /^\s*[{[]/.test(input) && parseJson(input) === undefined) {
-    return invalid('$.input', 'The input was cut short or is not JSON.');
-  }
-  return { op, target, action, input: input === undefined ? {} : forgive(input, slips) };
+  if (isBroken(input)) return invalid('$.input', CUT_SHORT);
+  input = forgive(input, slips);
+
+  // Fields beside "input" instead of inside it would run the action on its defaults.
+  const stray = Object.keys(args).find((key) => (/^(query|offset)$/.test(key) ? args[key] : !INVOKE_FIELD.test(key)));
+  if (stray && isEmpty(input)) return invalid(`$.${stray}`, 'The action\'s fields belong inside "input".');
+  return { op, target, action, input };
 }
 
 function forgive(input: Json, slips: Slip[]): Json {

@@ -42,7 +42,7 @@ const ADVICE: Record<RefusalCode, string> = {
 const UNSEEN: Record<UnknownCode, string> = {
   timeout: 'It did not end in time.',
   stopped: 'The user stopped the run while it was under way.',
-  interrupted: 'The page was closed or reloaded while it was under way.',
+  interrupted: 'The page was closed or reloaded before its end was seen.',
 };
 
 /** Quoted, so that a host's words cannot pass for the panel's. */

@@ -1,8 +1,9 @@
 import type { Port } from '../port/types.js';
-import { portProblem } from './check-port.js';
+import { registrationProblem } from './check-port.js';
 import { randomId } from './ids.js';
 import { isObject, messageOf } from './json.js';
 import { reportOnce } from './report.js';
+import { snapshot } from './snapshot.js';
 import type { Target, Targets } from './target.js';
 
 interface Mounting extends Target {
@@ -21,7 +22,6 @@ export interface Departure {
   problem?: string;
 }
 
-const ELEMENT_NODE = 1;
 const DEPARTURES_KEPT = 100;
 /** 36^8 suffixes: a stored thread's old ids do not come up again. */
 const SUFFIX_LENGTH = 8;
@@ -36,7 +36,7 @@ export function registryOf(page: Document): Registry {
 
 function keyOf(port: Port): string | undefined {
   const key: unknown = port.key?.();
-  return key === undefined || typeof key === 'string' ? key : JSON.stringify(key);
+  return key === undefined || typeof key === 'string' ? key : JSON.stringify(snapshot(key));
 }
 
 /** `Node.contains`, through shadow roots. */
@@ -88,14 +88,7 @@ export class Registry {
       if (known.element === (element ?? undefined) && known.signal === signal && this.#sample(known)) return;
     }
     const name = String(port?.name);
-    const problem =
-      version !== 1
-        ? `Port "${name}" has "version" ${String(version)}; this panel speaks version 1.`
-        : element && element.nodeType !== ELEMENT_NODE
-          ? `Port "${name}" has an "element" that is not an element.`
-          : signal && typeof signal.aborted !== 'boolean'
-            ? `Port "${name}" has a "signal" that is not an AbortSignal.`
-            : portProblem(port);
+    const problem = registrationProblem({ version, port, element, signal });
     if (problem) return this.#refuse(name, problem);
     if (signal?.aborted || element?.isConnected === false) return;
     try {

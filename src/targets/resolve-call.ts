@@ -47,8 +47,7 @@ export function resolveCall(request: CallRequest, page: Page, basis: Basis, slip
         ending: { ...refused('invalid_input'), data: { issues: [intent.issue], schema: inputSchema(action) } },
       };
     }
-    const tools = [STORE_TOOL, ...page.tools.map((tool) => tool.name)];
-    return { subject, ending: { ...refused('unknown_tool'), data: { tools } } };
+    return { subject, ending: unknownTool(page) };
   }
   if (intent.op === 'list') {
     const answer = listTargets(page.targets.list(), intent.query, intent.offset);
@@ -94,6 +93,11 @@ function idFor(written: string, basis: Basis, slips: Slip[]): string {
   return namesakes[0]![0];
 }
 
+const unknownTool = ({ tools }: Page): Ending => ({
+  ...refused('unknown_tool'),
+  data: { tools: [STORE_TOOL, ...tools.map(({ name }) => name)] },
+});
+
 function targetGone(targets: Targets, id: string): Ending {
   const live = targets.list();
   // On a crowded page the list is one page long, so ports of the same name come first.
@@ -103,6 +107,7 @@ function targetGone(targets: Targets, id: string): Ending {
 
 /** Why the call may not run at this instant, if it may not. */
 export function obstacle({ subject, action, target }: Runnable, page: Page, basis: Basis): Ending | undefined {
+  if (!target && !page.tools.some(({ name }) => name === subject.name)) return unknownTool(page);
   if (target && !page.targets.get(target.id)) return targetGone(page.targets, target.id);
   if (target && !actionOf(target, subject.name)) return { ...refused('unknown_action'), ...showActions(target) };
   const available = availability(action);

@@ -49,13 +49,13 @@ async function runCall(
   if (context.signal.aborted) result = refused('cancelled');
   else if (skipWrites && subject.write) result = refused('skipped');
   else if ('ending' in call) result = call.ending;
-  else result = obstacle(call, context, basis) ?? (await admit(id, call, slips, basis, context));
+  else result = hindrance(call, basis, context) ?? (await admit(id, call, slips, basis, context));
 
   const { lateEnd, input = call.input, data = {}, ...rest } = result;
   const duration = Math.round(performance.now() - began);
   const event: ReceiptEvent = { type: 'receipt', call: id, subject, data, duration, ...rest };
   if (input !== undefined) event.input = snapshot(input);
-  if (slips.length) event.slips = slips;
+  if (slips.length) event.slips = [...new Set(slips)];
   context.record(event);
 
   void lateEnd?.then((outcome) => {
@@ -65,11 +65,18 @@ async function runCall(
   return event;
 }
 
+function hindrance(call: Runnable, basis: Basis, context: CallContext): Ending | undefined {
+  if (context.signal.aborted) return refused('cancelled');
+  return attempt(
+    () => obstacle(call, context, basis),
+    (reason) => refused('unavailable', reason),
+  );
+}
+
 /** Validates and asks for approval. Every wait is followed by a new look at the page. */
 async function admit(id: string, call: Runnable, slips: Slip[], basis: Basis, context: CallContext): Promise<Result> {
   const { subject, action, target } = call;
-  const hindrance = (): Ending | undefined =>
-    context.signal.aborted ? refused('cancelled') : obstacle(call, context, basis);
+  const check = (): Ending | undefined => hindrance(call, basis, context);
 
   let validated: Validated | undefined;
   try {
@@ -77,27 +84,27 @@ async function admit(id: string, call: Runnable, slips: Slip[], basis: Basis, co
   } catch (error) {
     return refused('unavailable', `The input could not be checked: ${messageOf(error)}`);
   }
-  if (!validated) return hindrance() ?? refused('unavailable', 'The input could not be checked in time.');
-  if (validated.issues)
+  if (!validated) return check() ?? refused('unavailable', 'The input could not be checked in time.');
+  if (validated.issues) {
     return { ...refused('invalid_input'), data: { issues: validated.issues, schema: inputSchema(action) } };
+  }
   const { value } = validated;
   const input = snapshot(value);
 
   const ask = approvalFor(call, value, input, context);
   if (ask) {
-    const moot = hindrance();
+    const moot = check();
     if (moot) return { ...moot, input };
     const decision = await context.approve({ type: 'approval-request', call: id, subject, input, ...ask });
     if (decision !== 'approved') return { ...refused(decision), input };
   }
 
-  let stopped = hindrance();
-  if (!stopped) {
-    context.record({ type: 'call-start', call: id, subject, input, before: target && read(target).state });
-    await context.stored();
-    stopped = hindrance();
-  }
-  return { ...(stopped ?? (await invoke(id, call, value, basis, context))), input };
+  const afterApproval = check();
+  if (afterApproval) return { ...afterApproval, input };
+  context.record({ type: 'call-start', call: id, subject, input, before: target && read(target).state });
+  await context.stored();
+  const afterStoring = check();
+  return { ...(afterStoring ?? (await invoke(id, call, value, basis, context))), input };
 }
 
 function approvalFor(

@@ -1,10 +1,12 @@
-import { cutMarker, fit } from './fit.js';
+import { cutMarker, fit, fitText } from './fit.js';
 import { messageOf, type Json } from './json.js';
 
 const RECORD_LIMIT = 1_000_000;
 const DEPTH_LIMIT = 64;
-/** An object graph that shares its nodes can unfold without end. */
-const VALUE_LIMIT = 1_000_000;
+/** Characters read before giving up: an object graph that shares its nodes can unfold without end. */
+const READ_LIMIT = 20 * RECORD_LIMIT;
+/** What a value counts for, besides its text. */
+const VALUE_COST = 20;
 
 /** What JSON would lose or choke on, in a form that it keeps. */
 function plain(value: object): unknown {
@@ -19,13 +21,18 @@ function plain(value: object): unknown {
 /** Copies a host's value as JSON, within the limits of the log. Never throws. */
 export function snapshot(root: unknown): Json {
   const ancestors = new Set<object>();
-  let values = 0;
+  let spent = 0;
 
   function copy(read: () => unknown, path: string): Json | undefined {
-    values++;
+    spent += VALUE_COST;
     try {
       const value = read();
       if (typeof value === 'object' && value !== null) return copyObject(value, path);
+      if (typeof value === 'string') {
+        const text = spent > READ_LIMIT ? fitText(value, VALUE_COST * 5, path) : value;
+        spent += text.length;
+        return text;
+      }
       if (typeof value === 'number') return Number.isFinite(value) ? value : null;
       if (typeof value === 'bigint') return String(value);
       return typeof value === 'function' || typeof value === 'symbol' ? undefined : (value as Json | undefined);
@@ -37,17 +44,24 @@ export function snapshot(root: unknown): Json {
   function copyObject(source: object, path: string): Json | undefined {
     if (ancestors.has(source)) return '[circular]';
     if (ancestors.size >= DEPTH_LIMIT) return cutMarker(path, `over ${DEPTH_LIMIT} levels`);
-    if (values > VALUE_LIMIT) return cutMarker(path, `over ${VALUE_LIMIT} values`);
+    if (spent > READ_LIMIT) return cutMarker(path, 'too large to measure');
     ancestors.add(source);
     try {
       const value = plain(source);
       if (typeof value !== 'object' || value === null) return copy(() => value, path);
-      if (Array.isArray(value)) return Array.from(value, (item, i) => copy(() => item, `${path}[${i}]`) ?? null);
+      if (Array.isArray(value)) return copyItems(value, path);
       const fields = Object.keys(value).map((key) => [key, copy(() => Reflect.get(value, key), `${path}.${key}`)]);
       return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
     } finally {
       ancestors.delete(source);
     }
+  }
+
+  function copyItems(items: unknown[], path: string): Json[] {
+    const copies: Json[] = [];
+    for (let i = 0; i < items.length && spent <= READ_LIMIT; i++)
+      copies.push(copy(() => items[i], `${path}[${i}]`) ?? null);
+    return copies.length < items.length ? [...copies, cutMarker(path, `${items.length} items`)] : copies;
   }
 
   return fit(copy(() => root, '$') ?? null, RECORD_LIMIT);

@@ -1,0 +1,57 @@
+const guard = (name, file, from, to = '') => ({ name, file, from, to });
+
+/** Each guard is a piece of a file under src/, and what stands in its place once it is taken out. */
+export const GUARDS = [
+  guard('Key sampling', 'targets/registry.ts', 'keyOf(port) !== key', 'false'),
+  guard('Presence sampling', 'targets/registry.ts', 'else if (element?.isConnected === false)', 'else if (false)'),
+  guard('Target still there', 'targets/resolve-call.ts', 'target && !page.targets.get(target.id)', 'false'),
+  guard(
+    'A name means what was shown',
+    'targets/resolve-call.ts',
+    'page.targets.get(id);',
+    'page.targets.list().find(({ port }) => port.name === intent.target) ?? page.targets.get(id);',
+  ),
+  guard('Availability check', 'targets/resolve-call.ts', 'available !== true', 'false'),
+  guard('Revision check', 'targets/resolve-call.ts', 'revision !== basis.get(target.id)?.revision', 'false'),
+  guard('Input validation', 'targets/validate.ts', '!action.input && !action.jsonSchema', 'true'),
+  guard('Approval', 'targets/run-calls.ts', "decision !== 'approved'", 'false'),
+  guard('Asking before a repeat', 'targets/run-calls.ts', 'write && context.isUnsettled(subject)', 'false'),
+  guard('Second check, after approval', 'targets/run-calls.ts', 'afterApproval = check()', 'afterApproval = undefined'),
+  guard('Third check, after storing', 'targets/run-calls.ts', 'afterStoring = check()', 'afterStoring = undefined'),
+  guard('Start stored before run', 'targets/run-calls.ts', 'await context.stored();'),
+  guard('Skip after a failed write', 'targets/run-calls.ts', 'skipWrites && subject.write', 'false'),
+  guard(
+    'Pairing on Stop',
+    'targets/run-calls.ts',
+    'for (const request of requests) {',
+    'for (const request of requests) { if (context.signal.aborted) break;',
+  ),
+  guard(
+    'Nothing starts after Stop',
+    'targets/run-calls.ts',
+    "if (context.signal.aborted) return refused('cancelled');",
+  ),
+  guard('A throw is not done', 'targets/execute.ts', '{ outcome: thrown(end.error) }', '{ outcome: done() }'),
+  guard('Pending is not done', 'targets/execute.ts', 'if (!followUps.size) return', 'return'),
+  guard('A timeout is not a failure', 'targets/execute.ts', 'outcome: unknown(code)', 'outcome: failed(code)'),
+  guard('Timeout', 'targets/execute.ts', 'waitUpTo(ran, timeout, signal)', 'waitUpTo(ran, Infinity, signal)'),
+  guard(
+    'Stop ends the wait for an action',
+    'targets/execute.ts',
+    'waitUpTo(ran, timeout, signal)',
+    'waitUpTo(ran, timeout)',
+  ),
+  guard('Stop cancels an approval', 'agent/agent.ts', "signal.addEventListener('abort', cancel);"),
+  guard('Undo on the same target only', 'targets/undo.ts', 'Boolean(subject.target) && !find()', 'false'),
+  guard('Undo only once', 'targets/undo.ts', 'this.#offers.delete(call);', ';'),
+  guard('Recovery after a reload', 'agent/recover.ts', 'of thread.calls', 'of []'),
+  guard('A started call is unknown after a reload', 'agent/recover.ts', 'start || incomplete', 'incomplete'),
+  guard('So is any open call, if storage failed', 'agent/recover.ts', 'start || incomplete', 'start'),
+  guard('Whole-step trim', 'agent/context-window.ts', 'this.entries.at(-1)?.index ?? index', 'index'),
+  guard(
+    'Roles alternate',
+    'agent/window-entry.ts',
+    "last && last.role !== 'assistant' && source.role === 'user'",
+    'false',
+  ),
+];
