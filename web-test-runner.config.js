@@ -1,13 +1,13 @@
 import { esbuildPlugin } from '@web/dev-server-esbuild';
-import { chromeLauncher } from '@web/test-runner';
-import { chromiumArgs, findChromium } from './scripts/browser.js';
+import { launchersFor } from './scripts/engines.js';
 
 export default {
   files: 'tests/**/*.browser.js',
   hostname: '127.0.0.1',
   nodeResolve: { browser: true, exportConditions: ['production'] },
   plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' })],
-  browsers: [chromeLauncher({ launchOptions: { executablePath: findChromium(), args: chromiumArgs } })],
+  browsers: launchersFor(process.env.ENGINES?.trim() || 'chromium'),
+  concurrentBrowsers: 1,
   // A page in the background gets no frames and no focus.
   concurrency: 1,
   browserStartTimeout: 120_000,
