@@ -67,7 +67,7 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
       <span class="card-status" part="card-status">${label}</span>
     </div>
     ${explanation ? html`<p class="explanation" dir="auto">${explanation}</p>` : nothing}
-    ${subject.write && status !== 'undone' ? changesView(start?.before, lateEnd ? lateEnd.state : end?.data.state, t) : nothing}
+    ${subject.write && status !== 'undone' ? changesView({ before: start?.before, after: lateEnd ? lateEnd.state : end?.data.state, input }, t) : nothing}
     ${
       undo && undo.receipt.status !== 'done'
         ? html`<p class="explanation undo-problem">

@@ -63,7 +63,7 @@ export const CHINESE: Strings = {
   added: '新增',
   removed: '移除',
   changedTo: '改为',
-  moreChanges: '还有 {count} 项',
+  moreChanges: '另有 {count} 项变化',
   approve: '批准',
   decline: '拒绝',
   'ask.confirm': '要执行这个操作吗？',

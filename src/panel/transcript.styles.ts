@@ -35,6 +35,7 @@ export const transcriptStyles = css`
   }
   .muted {
     color: var(--_muted);
+    font-size: 12px;
   }
   .buttons {
     display: flex;

@@ -62,15 +62,23 @@ function changeView({ path, before, after }: Change, t: Translate): TemplateResu
     <dd>${after === undefined ? [sign, old] : [old, sign, now]}</dd>`;
 }
 
-/** What a call changed in its target's state. */
+/**
+ * What a call changed in its target's state. Where some changes are to fields that the input names, those are what the
+ * user asked for, and the rest follow from them and are only counted.
+ */
 export function changesView(
-  before: Json | undefined,
-  after: Json | undefined,
+  { before, after, input }: { before?: Json; after?: Json; input?: Json },
   t: Translate,
 ): TemplateResult | typeof nothing {
-  const changes = before === undefined || after === undefined ? [] : diff(before, after);
-  if (!changes.length) return nothing;
-  const count = changes.length - CHANGES_SHOWN;
-  return html`<dl part="changes">${changes.slice(0, CHANGES_SHOWN).map((change) => changeView(change, t))}</dl>
-    ${count > 0 ? html`<p class="muted">${t('moreChanges', { count })}</p>` : nothing}`;
+  const all = before === undefined || after === undefined ? [] : diff(before, after);
+  if (!all.length) return nothing;
+  const named = (part: string | number): boolean => isObject(input) && Object.hasOwn(input, part);
+  const asked = all.flatMap((change) => {
+    const from = change.path.findIndex(named);
+    return from < 0 ? [] : [{ ...change, path: change.path.slice(from) }];
+  });
+  const shown = (asked.length ? asked : all).slice(0, CHANGES_SHOWN);
+  const count = all.length - shown.length;
+  return html`<dl part="changes">${shown.map((change) => changeView(change, t))}</dl>
+    ${count ? html`<p class="muted">${t('moreChanges', { count })}</p>` : nothing}`;
 }
