@@ -87,11 +87,14 @@ const FIELDS = {
 
 const SCHEMAS = new Map(Object.entries(FIELDS).map(([type, fields]) => [type, z.object({ ...fields, at: number })]));
 
+const ANY_EVENT = z.object({ type: text, at: number, subject: optional(subject) });
+
 /** Returns `events` as they are, or throws an error that names the first wrong field. */
-export function checkEvents(events: unknown): ThreadEvent[] {
+export function checkEvents(events: unknown, { allowUnknown = false } = {}): ThreadEvent[] {
   if (!Array.isArray(events)) throw new Error('"events" is not an array');
   events.forEach((event: { type?: string } | null, index) => {
-    const result = SCHEMAS.get(event?.type ?? '')?.safeParse(event);
+    const schema = SCHEMAS.get(event?.type ?? '') ?? (allowUnknown && event?.type ? ANY_EVENT : undefined);
+    const result = schema?.safeParse(event);
     if (result?.success) return;
     const path = result?.error.issues[0]?.path ?? ['type'];
     throw new Error(`events[${index}].${path.join('.')} is missing or wrong`);
