@@ -1,0 +1,51 @@
+// The lines of the timeline and of the audit log.
+import { html, nothing } from 'lit';
+import { preview } from './json-tree.js';
+import { excerpt, marked } from './marked.js';
+import { badge, bars, type Context } from './parts.js';
+import { approvalOf, labelOf, statusOf } from './row-facts.js';
+import { clock, count, duration, type Translate } from './strings.js';
+import type { CallRow, Row } from './timeline.js';
+import { lengthOf, spansOf } from './timing.js';
+
+export const nameCell = ([name, about]: [string, string], pattern?: RegExp): unknown =>
+  html`<span class="name"
+    ><b>${marked(name, pattern)}</b> <span class="muted">${marked(excerpt(about, 160, pattern), pattern)}</span></span
+  >`;
+
+export const timelineHead = (t: Translate): unknown =>
+  html`<span>${t('name')}</span><span>${t('status')}</span><span class="wide number">${t('tokens')}</span>
+    <span class="medium number">${t('time')}</span><span>${t('waterfall')}</span>`;
+
+/** Each run has a scale of its own: on one for the whole thread, the pauses between runs would leave only slivers. */
+export function timelineRow(row: Row, { t, pattern, now }: Context): unknown {
+  const spans = spansOf(row, now);
+  const scale = row.run ? spansOf(row.run, now) : spans;
+  const tokens = 'tokens' in row && row.tokens?.input ? row.tokens : undefined;
+  const level = row.kind === 'call' && row.step ? 2 : row.run ? 1 : 0;
+  return html`<div class="line is-${row.kind} level${level}">
+    ${nameCell(labelOf(row, t), pattern)}
+    <span>${badge(statusOf(row, t))}</span>
+    <span class="wide number muted"
+      >${tokens ? `${tokens.estimated ? '~' : ''}${count(tokens.input)} → ${count(tokens.output)}` : ''}</span
+    >
+    <span class="medium number muted">${spans.length ? duration(lengthOf(spans)) : ''}</span>
+    ${spans.length ? bars(spans, scale[0]!.from, scale.at(-1)!.to) : nothing}
+  </div>`;
+}
+
+export const callsHead = (t: Translate): unknown =>
+  html`<span class="medium">${t('started')}</span><span>${t('name')}</span> <span class="wide">${t('approval')}</span
+    ><span>${t('receipt')}</span>`;
+
+export function callsRow(row: CallRow, { t, pattern }: Context): unknown {
+  const { start, end, asked } = row.record;
+  const [name, about] = labelOf(row, t);
+  const input = preview((start ?? asked ?? end)?.input);
+  return html`<div class="line is-call">
+    <span class="medium muted">${clock((start ?? row).at)}</span>
+    ${nameCell([name, `${about} ${input}`], pattern)}
+    <span class="wide muted">${asked ? approvalOf(row.record, t) : ''}</span>
+    <span>${badge(statusOf(row, t))}</span>
+  </div>`;
+}

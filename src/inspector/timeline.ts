@@ -1,0 +1,221 @@
+// The log as rows: each event is read once, and rows point at events instead of copying them.
+import { trackCalls, type CallRecord } from '../agent/call-records.js';
+import { ContextWindow, totalOf } from '../agent/context-window.js';
+import type { EventOf, ThreadEvent } from '../agent/events.js';
+import { Thread } from '../agent/thread.js';
+import type { Entry } from '../agent/window-entry.js';
+import type { Usage } from '../models/model.js';
+import { estimateTokens } from '../targets/tokens.js';
+
+export type Tokens = Usage & { estimated?: boolean };
+
+interface BaseRow {
+  at: number;
+  events: ThreadEvent[];
+  run?: RunRow;
+}
+
+export interface RunRow extends BaseRow {
+  kind: 'run';
+  number: number;
+  /** Absent for a retry. */
+  text?: string;
+  end?: EventOf<'run-end'>;
+  rows: Row[];
+  tokens: Tokens;
+}
+
+/** One model request, with its attempts. */
+export interface StepRow extends BaseRow {
+  kind: 'step';
+  step: number;
+  summary?: boolean;
+  /** The last attempt and its index in the log. Absent when nothing could be sent. */
+  request?: EventOf<'request'>;
+  index: number;
+  retries: EventOf<'retry'>[];
+  reply?: EventOf<'reply'>;
+  tokens?: Tokens;
+  /** The conversation's request before this one, and the trim between the two. */
+  previous?: StepRow;
+  trim?: TrimRow;
+  calls: CallRow[];
+}
+
+export interface CallRow extends BaseRow {
+  kind: 'call';
+  record: CallRecord;
+  step?: StepRow;
+}
+
+export interface TrimRow extends BaseRow {
+  kind: 'trim';
+  trim: EventOf<'trim'>;
+  /** The context window on either side of it. */
+  before: readonly Entry[];
+  after: readonly Entry[];
+}
+
+/** A seeded message, a node of a server's graph, or an event of a type that this version does not know. */
+export interface NoteRow extends BaseRow {
+  kind: 'note';
+  type: string;
+  text: string;
+  /** Of a node. */
+  endedAt?: number;
+}
+
+export type Row = RunRow | StepRow | CallRow | TrimRow | NoteRow;
+
+export class Timeline {
+  readonly rows: Row[] = [];
+  readonly calls = new Map<string, CallRow>();
+  readonly totals = { runs: 0, steps: 0, tokens: { input: 0, output: 0 } as Tokens };
+  /** The conversation's newest request. */
+  latest?: StepRow;
+  /** The run under way. */
+  run?: RunRow;
+
+  /** The log as far as it has been read, so that the window can be seen as it was at each trim. */
+  readonly #read = new Thread();
+  readonly #window = new ContextWindow(this.#read);
+  #step?: StepRow;
+  #trim?: TrimRow;
+  #node?: NoteRow;
+
+  constructor(readonly events: readonly ThreadEvent[]) {}
+
+  /** Takes in the events appended since the last call. */
+  sync(): this {
+    const read = this.#read;
+    while (read.events.length < this.events.length) {
+      const event = this.events[read.events.length]!;
+      const before = event.type === 'trim' ? [...this.#window.sync().entries] : [];
+      read.events.push(event);
+      trackCalls(read.calls, event);
+      this.#take(event, before);
+    }
+    return this;
+  }
+
+  #take(event: ThreadEvent, before: Entry[]): void {
+    const base = { at: event.at, events: [event] };
+    switch (event.type) {
+      case 'run-start':
+        return this.#startRun(event);
+      case 'run-end':
+        this.run?.events.push(event);
+        if (this.run) this.run.end = event;
+        this.#endNode(event);
+        this.run = this.#step = undefined;
+        return;
+      case 'digest':
+        // It is part of the request that follows.
+        return;
+      case 'trim':
+        this.#trim = this.#add({ ...base, kind: 'trim', trim: event, before, after: [...this.#window.sync().entries] });
+        return;
+      case 'request':
+        Object.assign(this.#stepFor(event), { request: event, index: this.#read.events.length - 1 });
+        return;
+      case 'retry':
+        return void this.#stepFor(event).retries.push(event);
+      case 'reply':
+        return this.#endStep(event);
+      case 'direct-call':
+        return void this.#addCall(event.request.id, event).events.push(event);
+      case 'message':
+        return void this.#add({ ...base, kind: 'note', type: event.role, text: event.text });
+    }
+    const call = 'call' in event && this.calls.get(event.call);
+    if (call) return void call.events.push(event);
+    const { type, name } = event as { type: string; name?: unknown };
+    const note = this.#add({ ...base, kind: 'note', type, text: typeof name === 'string' ? name : '' });
+    if (type !== 'node') return;
+    this.#endNode(event);
+    this.#node = note;
+  }
+
+  #add<Kind extends Row>(row: Kind): Kind {
+    row.run = this.run;
+    this.run?.rows.push(row);
+    this.rows.push(row);
+    return row;
+  }
+
+  #startRun(event: EventOf<'run-start'>): void {
+    const last = this.rows.at(-1);
+    const asked = !event.retry && last?.kind === 'note' && last.type === 'user' ? last : undefined;
+    if (asked) this.rows.pop();
+    this.#step = undefined;
+    this.run = {
+      kind: 'run',
+      at: event.at,
+      events: [...(asked?.events ?? []), event],
+      number: ++this.totals.runs,
+      text: asked?.text,
+      rows: [],
+      tokens: { input: 0, output: 0 },
+    };
+    this.rows.push(this.run);
+  }
+
+  #stepFor(event: EventOf<'request' | 'retry' | 'reply'>): StepRow {
+    if (!this.#step) {
+      const { at, step } = event;
+      const summary = 'summary' in event && event.summary;
+      this.#step = this.#add<StepRow>({
+        kind: 'step',
+        at,
+        events: [],
+        step,
+        summary,
+        index: -1,
+        retries: [],
+        calls: [],
+      });
+      this.totals.steps++;
+      if (!summary) {
+        const previous = this.latest?.request ? this.latest : this.latest?.previous;
+        this.latest = Object.assign(this.#step, { previous, trim: this.#trim });
+        this.#trim = undefined;
+      }
+    }
+    this.#step.events.push(event);
+    return this.#step;
+  }
+
+  #endStep(reply: EventOf<'reply'>): void {
+    const step = this.#stepFor(reply);
+    this.#step = undefined;
+    this.#endNode(reply);
+    step.reply = reply;
+    step.calls = reply.calls.map(({ id }) => Object.assign(this.#addCall(id, reply), { step }));
+    step.tokens = tokensOf(reply, step.request);
+    for (const total of [this.totals.tokens, this.run?.tokens]) if (total && step.tokens) addTokens(total, step.tokens);
+  }
+
+  #addCall(id: string, { at }: ThreadEvent): CallRow {
+    const row = this.#add<CallRow>({ kind: 'call', at, events: [], record: this.#read.calls.get(id)! });
+    this.calls.set(id, row);
+    return row;
+  }
+
+  #endNode({ at }: ThreadEvent): void {
+    if (this.#node) this.#node.endedAt = at;
+    this.#node = undefined;
+  }
+}
+
+function tokensOf(reply: EventOf<'reply'>, request?: EventOf<'request'>): Tokens | undefined {
+  if (reply.usage || !request || reply.kind === 'failed') return reply.usage;
+  const written = reply.reasoning + reply.text + reply.calls.map((call) => call.name + call.arguments).join('');
+  return { input: totalOf(request.budget), output: estimateTokens(written), estimated: true };
+}
+
+function addTokens(total: Tokens, { input, output, cached, estimated }: Tokens): void {
+  total.input += input;
+  total.output += output;
+  if (cached) total.cached = (total.cached ?? 0) + cached;
+  total.estimated ||= estimated;
+}
