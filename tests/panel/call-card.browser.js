@@ -1,0 +1,157 @@
+import { expect } from 'chai';
+import { counter, deferred, mountPanel, setTo, until, wordsOf } from '../support/panel.js';
+
+const one = (value = 7) => [{ calls: [setTo(value)] }, 'Over.'];
+
+describe("a call's card", () => {
+  it('says what is being done to what, then how it ended and what changed', async () => {
+    const save = deferred();
+    counter({ doneLabel: 'Saved', before: (call) => (call.progress('Saving…'), save.promise) });
+    const { panel, find, shows } = await mountPanel({ turns: one() });
+    const sent = panel.send('Seven');
+    await shows('Set value · Blue counter Saving…');
+    save.resolve();
+    await sent;
+    await shows('Set value · Blue counter Saved');
+    const changes = await find('[part=changes]');
+    expect(['dt', 'del', 'ins'].map((tag) => wordsOf(changes.querySelector(tag)))).to.deep.equal(['Value', '0', '7']);
+  });
+
+  it("shows a failure in the host's words, as text, with no Undo", async () => {
+    counter({ before: () => Promise.reject(new Error('<b>Disk</b> full')) });
+    const { panel, shows, statuses, buttons } = await mountPanel({ turns: one() });
+    await panel.send('Seven');
+    await shows('Failed <b>Disk</b> full');
+    expect(statuses()).to.deep.equal(['failed']);
+    expect(buttons('Undo')).to.be.empty;
+  });
+
+  it('learns the real end of a save that timed out', async () => {
+    const save = deferred();
+    counter({ timeout: 1, before: () => save.promise });
+    const { panel, shows, statuses, buttons } = await mountPanel({ turns: one() });
+    await panel.send('Seven');
+    await shows('Outcome unknown It took too long');
+    save.resolve();
+    await until(() => statuses()[0] === 'done');
+    expect(buttons('Undo')).to.have.length(1);
+  });
+
+  it('shows pending work until it fails', async () => {
+    const work = deferred();
+    counter({ before: (call) => call.pending('Loading candles', work.promise) });
+    const { panel, shows } = await mountPanel({ turns: one() });
+    await panel.send('Seven');
+    await shows('Under way Loading candles');
+    work.reject(new Error('No data'));
+    await shows('Failed No data');
+  });
+
+  it('asks with the question, the target and the input, and takes no focus', async () => {
+    const { store } = counter({ confirm: ({ value }) => `Really ${value}?` });
+    const { panel, find, click, root, textarea } = await mountPanel({ turns: one() });
+    panel.focus();
+    const sent = panel.send('Seven');
+    const card = await find('[data-status=approval]');
+    expect(wordsOf(card)).to.match(/Set value · Blue counter .* Really 7\? Value 7 Approve Decline/);
+    expect(root.activeElement).to.equal(textarea);
+    expect(store.runs).to.equal(0);
+    await click('Approve');
+    await sent;
+    expect(store.value).to.equal(7);
+    expect(root.activeElement).to.equal(card);
+  });
+
+  it('does not let a double click approve the next call too', async () => {
+    const { store } = counter({ confirm: true });
+    const { panel, click, statuses, buttons } = await mountPanel({ turns: [{ calls: [setTo(1), setTo(2)] }, 'Over.'] });
+    const sent = panel.send('Twice');
+    await click('Approve');
+    await until(() => statuses()[1] === 'approval');
+    buttons('Approve')[0].dispatchEvent(new MouseEvent('click', { detail: 2 }));
+    await click('Decline');
+    await sent;
+    expect(store.value).to.equal(1);
+  });
+
+  it('declines when the user types "no", and sends the message', async () => {
+    const { store } = counter({ confirm: true });
+    const { panel, find, type, press, shows, model } = await mountPanel({ turns: one() });
+    void panel.send('Seven');
+    await find('[part=approval]');
+    type('no');
+    press('Enter');
+    await shows('Over.');
+    await shows('Not run You declined it.');
+    const { messages } = model.requests[1];
+    expect(JSON.parse(messages.find(({ role }) => role === 'tool').content).receipt.code).to.equal('declined');
+    expect([messages.at(-1).content, store.runs]).to.deep.equal(['no', 0]);
+  });
+
+  it('asks before every write under confirm-writes, and before no read', async () => {
+    counter();
+    const tools = [{ name: 'look', description: 'Looks.', readOnly: true, run: () => 1 }];
+    const { panel, statuses } = await mountPanel({ tools, turns: [{ calls: [{ tool: 'look' }, setTo(1)] }] });
+    panel.setAttribute('confirm-writes', '');
+    void panel.send('Go');
+    await until(() => statuses().join() === 'done,approval');
+  });
+
+  it('undoes one call, asking first if the user has edited since', async () => {
+    const { store, edit } = counter();
+    const { panel, click, shows, statuses, buttons } = await mountPanel({ turns: one() });
+    await panel.send('Seven');
+    edit(9);
+    await click('Undo');
+    await shows('This has changed since');
+    await click('Decline');
+    await until(() => statuses()[0] === 'done');
+    expect(store.value).to.equal(9);
+    await click('Undo');
+    await click('Approve');
+    await until(() => statuses()[0] === 'undone');
+    expect([store.value, buttons('Undo')]).to.deep.equal([0, []]);
+  });
+
+  it('undoes a whole run', async () => {
+    const { store } = counter();
+    const { panel, click, statuses } = await mountPanel({ turns: [{ calls: [setTo(1)] }, ...one(2)] });
+    await panel.send('Twice');
+    await click('Undo all');
+    await until(() => statuses().join() === 'undone,undone');
+    expect(store.value).to.equal(0);
+  });
+
+  it('says so when the target of an undo has gone', async () => {
+    const { store, unmount } = counter();
+    const { panel, click, shows } = await mountPanel({ turns: one() });
+    await panel.send('Seven');
+    unmount();
+    await click('Undo');
+    await shows('Undo: Not run. It is no longer on the page.');
+    expect(store.value).to.equal(7);
+  });
+
+  it("holds the host's own card in the light DOM, and cleans it up", async () => {
+    const save = deferred();
+    counter({ before: () => save.promise });
+    const log = [];
+    const cards = {
+      'counter.set'({ status, input }, container) {
+        container.textContent = `${status} ${input.value}`;
+        log.push(status);
+        return () => log.push('clean');
+      },
+    };
+    const { panel } = await mountPanel({ cards, turns: one() });
+    const sent = panel.send('Seven');
+    await until(() => panel.textContent === 'running 7');
+    save.resolve();
+    await sent;
+    await until(() => panel.textContent === 'done 7');
+    expect(panel.firstElementChild.assignedSlot.closest('[part~=card]')).to.exist;
+    await panel.newThread();
+    await until(() => !panel.children.length);
+    expect(log).to.deep.equal(['running', 'clean', 'done', 'clean']);
+  });
+});
