@@ -89,7 +89,7 @@ export class AgentPanel extends SignalWatcher(PanelOptions) {
       onEvent: (event, thread) => {
         if (thread === this.#session.current.get().thread) this.#frame.onEvent(event);
         // A copy, so that no listener can change the log.
-        this.#fire(event.type, { ...structuredClone(event), thread: thread.id });
+        this.#fire(event.type, { ...JSON.parse(JSON.stringify(event)), thread: thread.id });
       },
     },
     (thread) => {

@@ -29,7 +29,8 @@ export class FollowScroll {
   };
 
   readonly onScroll = (): void => {
-    const { scrollTop, scrollHeight, clientHeight } = this.#scroller!;
+    if (!this.#scroller) return;
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
     const moved = scrollTop - this.#top;
     if (Math.abs(moved) < 0.5 || !clientHeight) return;
     this.#top = scrollTop;

@@ -90,13 +90,15 @@ export class Session {
 
   /** Deletes threads, by default all. False if storage failed. */
   async deleteThreads(ids?: string[]): Promise<boolean> {
-    if (!ids || ids.includes(this.current.get().thread.id)) void this.newThread();
-    const kept = this.current.get().thread.id;
+    const shown = this.current.get().thread.id;
     const remove = async (store: ThreadStore): Promise<true> => {
-      await store.delete(ids ?? (await store.list()).map(({ id }) => id).filter((id) => id !== kept));
+      // The thread on show may be too new to be listed.
+      await store.delete(ids ?? [shown, ...(await store.list()).map(({ id }) => id)]);
       return true;
     };
-    return !this.#key || Boolean(await this.#withStore(remove));
+    const removed = this.#withStore(remove);
+    if (!ids || ids.includes(shown)) void this.newThread();
+    return !this.#key || Boolean(await removed);
   }
 
   setDraft(text: string): void {
@@ -149,7 +151,10 @@ export class Session {
       return unloaded();
     }
     this.starting.set(this.starting.get().filter((other) => other !== message));
-    return chat.agent.send(message);
+    const result = await chat.agent.send(message);
+    // A host may navigate away as soon as this resolves.
+    await chat.agent.thread.keeper?.flush();
+    return result;
   }
 
   async retry(): Promise<RunResult> {

@@ -84,9 +84,9 @@ export class ThreadStore {
     return new Keeper(thread, { key: this.key, lock: await lockThread([this.key, thread.id]) });
   }
 
-  /** Deletes threads, by default all. A tab that has one open stops storing it. */
-  async delete(ids?: string[]): Promise<void> {
-    for (const id of ids ?? (await this.#heads()).map((head) => head.id)) {
+  /** A panel that has one of them open stops storing it. */
+  async delete(ids: string[]): Promise<void> {
+    for (const id of ids) {
       const lock = await lockThread([this.key, id], { steal: true });
       try {
         const transaction = (await database()).transaction(['heads', 'batches'], 'readwrite');
