@@ -3,7 +3,7 @@ const guard = (name, file, from, to = '') => ({ name, file, from, to });
 /** Each guard is a piece of a file under src/, and what stands in its place once it is taken out. */
 export const GUARDS = [
   guard('Key sampling', 'targets/registry.ts', 'keyOf(port) !== key', 'false'),
-  guard('Presence sampling', 'targets/registry.ts', 'else if (element?.isConnected === false)', 'else if (false)'),
+  guard('Presence sampling', 'targets/registry.ts', 'else if (this.#isAway(element))', 'else if (false)'),
   guard('Target still there', 'targets/resolve-call.ts', 'target && !page.targets.get(target.id)', 'false'),
   guard(
     'A name means what was shown',

@@ -19,7 +19,7 @@ function runProperty(cases) {
     env: { ...process.env, CASES: cases, NO_SHRINK: '1', NO_COLOR: '1' },
   });
   const output = stdout + stderr;
-  const broken = /Error: Broken invariant: (.*)/.exec(output)?.[1];
+  const broken = /error: Broken invariant: (.*)/i.exec(output)?.[1];
   return { status, output, broken, after: /Property failed after (\d+)/.exec(output)?.[1] };
 }
 

@@ -1,6 +1,8 @@
+import { fitText } from '../targets/fit.js';
 import type { JsonObject } from '../targets/json.js';
 import { Shown, type Basis } from '../targets/shown.js';
 import type { Budget, DigestEvent, EventOf, ThreadEvent } from './events.js';
+import { AN_IMAGE } from './prompt.js';
 import type { Thread } from './thread.js';
 import { applyTrim } from './trim.js';
 import { Entry, receiptForModel } from './window-entry.js';
@@ -10,6 +12,7 @@ const LEAST_SCALE = 0.4;
 const MOST_SCALE = 4;
 /** Characters of a late result: its call's place in the window is long gone. */
 const UPDATE_LIMIT = 2000;
+const UNSENDABLE_LIMIT = 300;
 
 export const totalOf = ({ instructions, tools, digest, history }: Budget): number =>
   instructions + tools + digest + history;
@@ -29,6 +32,7 @@ export class ContextWindow {
   readonly #thread: Thread;
   #next = 0;
   #estimate = 0;
+  #overflowed = false;
   /** A digest counts once something follows it. Until then, as after a failed request, a newer one replaces it. */
   #digest?: DigestEvent;
 
@@ -55,9 +59,13 @@ export class ContextWindow {
         const { role, text, images } = event;
         if (!text.trim() && !images?.length) return;
         this.#settleDigest();
+        this.#cutUnsendable();
         this.entries.push(new Entry(index, role === 'user' ? { role, text, images } : { role, text, calls: [] }));
         return;
       }
+      case 'run-end':
+        this.#overflowed = event.error?.kind === 'context_overflow';
+        return;
       case 'digest':
         this.#digest = event;
         return;
@@ -80,15 +88,23 @@ export class ContextWindow {
     }
   }
 
+  /** A message that was too long to be answered must not push all that came before it out of the window. */
+  #cutUnsendable(): void {
+    const last = this.entries.at(-1);
+    if (!this.#overflowed || last?.source.role !== 'user') return;
+    const text = fitText(last.source.text, UNSENDABLE_LIMIT) || AN_IMAGE;
+    this.entries.splice(-1, 1, last.with(last.page, { role: 'user', text }));
+  }
+
   #trim(trim: EventOf<'trim'>): void {
     this.entries = applyTrim(this.entries, trim);
     this.#digest = undefined;
-    // A full digest follows, but it may leave out a target whose state a kept result still shows.
+    // A full digest follows, but it may leave out a target that a kept result still shows.
     this.shown = new Shown();
     for (const { source } of this.entries) {
       if (source.role !== 'tool') continue;
       for (const [id, seen] of Object.entries(source.event.sightings ?? {})) {
-        if (seen?.state) this.shown.add({ [id]: { name: seen.name, revision: seen.revision } });
+        if (seen) this.shown.add({ [id]: { name: seen.name, revision: seen.revision } });
       }
     }
   }

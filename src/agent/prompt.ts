@@ -24,6 +24,7 @@ export const SUMMARY_PROMPT = `Summarise the conversation in <page_data> for the
 export const NO_REPLY = '(No reply was given.)';
 export const NO_QUESTION = '(The conversation starts.)';
 
+export const AN_IMAGE = '(An image.)';
 export const TRIMMED_NOTE = 'Earlier messages were removed to fit the context window.';
 
 export const toolDefinitions = (tools: readonly Tool[]): ToolDefinition[] => [

@@ -4,6 +4,7 @@ import type { Tool } from '../port/types.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
 import type { JsonObject } from '../targets/json.js';
 import type { Receipt } from '../targets/receipt.js';
+import { Shown } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
 import { estimateTokens, tokensOf } from '../targets/tokens.js';
 import { totalOf, type ContextWindow } from './context-window.js';
@@ -72,6 +73,11 @@ const digestBudget = (limit: number): number => Math.min(DIGEST_TOKENS, Math.flo
 const questionIn = (entries: readonly Entry[]): Entry | undefined =>
   entries.findLast(({ source }) => source.role === 'user');
 
+function focusOf(entries: readonly Entry[]): string {
+  const source = questionIn(entries)?.source;
+  return source?.role === 'user' ? source.text : '';
+}
+
 /** Late ends and undos within `tokens`: whole if they fit, otherwise their statuses, and the rest in the next request. */
 function updatesWithin(updates: readonly JsonObject[], tokens: number): JsonObject[] {
   if (tokensOf(updates) <= tokens) return [...updates];
@@ -90,9 +96,7 @@ function squeeze(limit: number, options: StepOptions): Prepared {
 function prepare(limit: number, { window, targets, settings }: StepOptions, room = digestBudget(limit)): Prepared {
   const { shown, entries } = window.sync();
   const updates = updatesWithin(window.updates, room);
-  const question = questionIn(entries)?.source;
-  const focus = question?.role === 'user' ? question.text : '';
-  const { digest, sightings } = makeDigest(targets.list(), { shown, budget: room, focus });
+  const { digest, sightings } = makeDigest(targets.list(), { shown, budget: room, focus: focusOf(entries) });
   const page = { ...digest, ...(updates.length > 0 && { updates }) };
 
   const sent = alternating(window.withPage(page));
@@ -127,9 +131,11 @@ async function trim(why: TrimEvent['why'], budget: Budget, options: StepOptions)
   if (instructions + tools + (questionIn(entries)?.with(undefined).tokens ?? 0) > limit) return false;
 
   const length = Math.min(SUMMARY_TOKENS, Math.floor(limit / 10));
-  const page = tokensOf(updatesWithin(updates, digestBudget(limit))) + (targets.list().length && digestBudget(limit));
-  const reserved = instructions + tools + length + page;
-  const plan = planTrim(entries, { tokens: limit - reserved, messages: settings.maxMessages ?? Infinity });
+  const room = digestBudget(limit);
+  const full = makeDigest(targets.list(), { shown: new Shown(), budget: room, focus: focusOf(entries) });
+  const digest = tokensOf(full.digest);
+  const reserved = instructions + tools + length + digest + tokensOf(updatesWithin(updates, room));
+  const plan = planTrim(entries, { tokens: limit - reserved, digest, messages: settings.maxMessages ?? Infinity });
   const dropped = droppedBy(entries, plan.from);
   // With nothing to drop, a trim still cuts results and the first message, and sheds old digests.
   if (!dropped.length && (why === 'messages' || entries.length < 2)) return false;

@@ -3,7 +3,7 @@ import { fitText, MODEL_LIMIT } from '../targets/fit.js';
 import type { JsonObject } from '../targets/json.js';
 import type { Receipt } from '../targets/receipt.js';
 import type { TrimEvent } from './events.js';
-import { TRIMMED_NOTE } from './prompt.js';
+import { AN_IMAGE, TRIMMED_NOTE } from './prompt.js';
 import { alternating, tokensIn, type Entry } from './window-entry.js';
 
 /** A trim frees more than it must, so that the prefix then stays the same for many steps. */
@@ -16,6 +16,8 @@ export type TrimPlan = Pick<TrimEvent, 'from' | 'resultLimit' | 'firstLimit'>;
 export interface Room {
   /** For the messages, less what the summary and the digest will take. */
   tokens: number;
+  /** What the digest will take. It gives way before the last step does. */
+  digest: number;
   messages: number;
 }
 
@@ -60,7 +62,7 @@ export function applyTrim(entries: readonly Entry[], trim: TrimPlan & Pick<TrimE
       let { source } = entry;
       if (source.role === 'tool' && resultLimit) source = { ...source, limit: resultLimit };
       if (source.role === 'user' && entry.index < from && entry !== current) {
-        source = { role: 'user', text: fitText(source.text, firstLimit) || '(An image.)' };
+        source = { role: 'user', text: fitText(source.text, firstLimit) || AN_IMAGE };
       }
       return entry.page || source !== entry.source ? entry.with({ updates: entry.page?.updates }, source) : entry;
     });
@@ -79,9 +81,9 @@ export function applyTrim(entries: readonly Entry[], trim: TrimPlan & Pick<TrimE
 /** Keeps the newest whole steps that fit. The last is given up only if it cannot fit even with its results cut. */
 export function planTrim(entries: readonly Entry[], room: Room): TrimPlan {
   const firstLimit = Math.max(LEAST_RESULT, Math.floor(room.tokens / 4));
-  const fits = (plan: Omit<TrimPlan, 'firstLimit'>, share: number, messages: number): boolean => {
+  const fits = (plan: Omit<TrimPlan, 'firstLimit'>, tokens: number, messages = Infinity): boolean => {
     const kept = alternating(applyTrim(entries, { ...plan, firstLimit, summary: '' }));
-    return tokensIn(kept) <= room.tokens * share && kept.length <= messages;
+    return tokensIn(kept) <= tokens && kept.length <= messages;
   };
 
   // A step's messages share an index, so no cut parts a call from its result.
@@ -90,13 +92,14 @@ export function planTrim(entries: readonly Entry[], room: Room): TrimPlan {
   let high = cuts.length - 1;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (fits({ from: cuts[middle]! }, REFILL, Math.ceil(room.messages * REFILL))) high = middle;
+    if (fits({ from: cuts[middle]! }, room.tokens * REFILL, Math.ceil(room.messages * REFILL))) high = middle;
     else low = middle + 1;
   }
   const from = cuts[low] ?? 0;
-  if (fits({ from }, 1, Infinity)) return { from, firstLimit };
+  if (fits({ from }, room.tokens)) return { from, firstLimit };
   for (let resultLimit = MODEL_LIMIT / 2; resultLimit >= LEAST_RESULT; resultLimit /= 2) {
-    if (fits({ from, resultLimit }, 1, Infinity)) return { from, resultLimit, firstLimit };
+    const tokens = room.tokens + (resultLimit === LEAST_RESULT ? room.digest : 0);
+    if (fits({ from, resultLimit }, tokens)) return { from, resultLimit, firstLimit };
   }
   return { from: from + 1, firstLimit };
 }

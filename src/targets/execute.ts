@@ -10,6 +10,11 @@ const DEFAULT_TIMEOUT = 30_000;
 const PENDING_GRACE = 2000;
 const MOUNT_POLL = 25;
 
+/** The host's way to take a call back. Follow-up work may give it after `run` has resolved. */
+export interface Undoing {
+  revert?: () => unknown;
+}
+
 export interface ExecuteOptions {
   id: string;
   timeout?: number;
@@ -17,8 +22,8 @@ export interface ExecuteOptions {
   signal: AbortSignal;
   targets: Targets;
   onProgress(text: string): void;
-  /** Called in the instant that `run` resolves, which may be after the receipt, with the host's way to undo it. */
-  onResolved?(revert?: () => unknown): void;
+  /** Called in the instant that `run` resolves, which may be after the receipt. */
+  onResolved?(undoing: Undoing): void;
 }
 
 export interface Execution {
@@ -46,7 +51,7 @@ export async function execute(run: (call: Call) => unknown, options: ExecuteOpti
   const { id, timeout = DEFAULT_TIMEOUT, signal, targets, onProgress, onResolved } = options;
   const controller = new AbortController();
   const followUps = new Map<Promise<Outcome | undefined>, string>();
-  let revert: (() => unknown) | undefined;
+  const undoing: Undoing = {};
   let result: Json | undefined;
 
   const call: Call = {
@@ -60,7 +65,7 @@ export async function execute(run: (call: Call) => unknown, options: ExecuteOpti
       >;
       followUps.set(ended, String(label));
     },
-    undo: (given) => void (revert = given),
+    undo: (revert) => void (undoing.revert = revert),
     waitFor: (name) => waitForPort(name, targets, controller.signal, timeout),
   };
 
@@ -71,7 +76,7 @@ export async function execute(run: (call: Call) => unknown, options: ExecuteOpti
     } catch (error) {
       return { error };
     }
-    onResolved?.(revert);
+    onResolved?.(undoing);
     return 'resolved';
   })();
 

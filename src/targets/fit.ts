@@ -10,7 +10,9 @@ const REST = '…';
 
 const sizeOf = (value: Json): number => JSON.stringify(value).length;
 
-export const cutMarker = (path: string, size: string): string => `[cut at ${path.slice(0, 60)}: ${size} in all]`;
+/** A long path loses its middle. */
+export const cutMarker = (path: string, size: string): string =>
+  `[cut at ${path.replace(/^(.{30}).{2,}(.{30})$/su, '$1…$2')}: ${size} in all]`;
 
 /** A value that is cut a second time keeps its first marker, which knows the true size. */
 const markerFor = (tail: Json | undefined, path: string, size: string): string =>

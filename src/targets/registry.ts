@@ -42,7 +42,10 @@ function keyOf(port: Port): string | undefined {
 /** `Node.contains`, through shadow roots. */
 function holds(container: Element, element: Element): boolean {
   const root = element.getRootNode();
-  return container.contains(element) || (root instanceof ShadowRoot && holds(container, root.host));
+  return (
+    container.contains(element) ||
+    (root !== element.ownerDocument && 'host' in root && holds(container, root.host as Element))
+  );
 }
 
 /** Follows the port protocol's events on one document, and keeps the live targets. */
@@ -90,7 +93,7 @@ export class Registry {
     const name = String(port?.name);
     const problem = registrationProblem({ version, port, element, signal });
     if (problem) return this.#refuse(name, problem);
-    if (signal?.aborted || element?.isConnected === false) return;
+    if (signal?.aborted || this.#isAway(element)) return;
     try {
       this.#mount({ port: port!, key: keyOf(port!), element: element ?? undefined, signal });
     } catch (error) {
@@ -113,13 +116,17 @@ export class Registry {
     let why: Departure['why'] | undefined;
     try {
       if (signal?.aborted) why = 'withdrawn';
-      else if (element?.isConnected === false) why = 'detached';
+      else if (this.#isAway(element)) why = 'detached';
       else if (keyOf(port) !== key) why = 'new-key';
     } catch {
       why = 'new-key';
     }
     if (why) this.#retire(mounting, why);
     return !why;
+  }
+
+  #isAway(element?: Element): boolean {
+    return Boolean(element && (!element.isConnected || element.ownerDocument !== this.#page));
   }
 
   #retire(mounting: Mounting, why: Departure['why']): void {

@@ -134,10 +134,10 @@ async function invoke(id: string, call: Runnable, value: unknown, basis: Basis, 
     signal: context.interrupt,
     targets: context.targets,
     onProgress: (text) => context.progress(id, text),
-    onResolved(revert) {
+    onResolved(undoing) {
       // Sampled now, not after pending work: an edit that the user makes meanwhile must still count as a conflict.
       if (target && subject.write) basis.set(target.id, { name: target.port.name, revision: revisionOf(target) });
-      if (revert) offerUndo?.(revert);
+      offerUndo?.(undoing);
     },
   });
   // A target that left while its action ran has no state to show, and its successor is not it.

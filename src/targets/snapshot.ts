@@ -4,7 +4,7 @@ import { messageOf, type Json } from './json.js';
 const RECORD_LIMIT = 1_000_000;
 const DEPTH_LIMIT = 64;
 /** Characters read before giving up: an object graph that shares its nodes can unfold without end. */
-const READ_LIMIT = 20 * RECORD_LIMIT;
+const READ_LIMIT = 10 * RECORD_LIMIT;
 /** What a value counts for, besides its text. */
 const VALUE_COST = 20;
 
@@ -44,7 +44,7 @@ export function snapshot(root: unknown): Json {
   function copyObject(source: object, path: string): Json | undefined {
     if (ancestors.has(source)) return '[circular]';
     if (ancestors.size >= DEPTH_LIMIT) return cutMarker(path, `over ${DEPTH_LIMIT} levels`);
-    if (spent > READ_LIMIT) return cutMarker(path, 'too large to measure');
+    if (spent > READ_LIMIT) return cutMarker(path, 'too many values');
     ancestors.add(source);
     try {
       const value = plain(source);

@@ -1,7 +1,7 @@
 import type { CallContext } from './call-context.js';
 import type { Subject } from './call-events.js';
 import { read, revisionOf } from './describe.js';
-import { execute } from './execute.js';
+import { execute, type Undoing } from './execute.js';
 import { stamp } from './json.js';
 import { refused, type Outcome, type Receipt } from './receipt.js';
 import type { Runnable } from './resolve-call.js';
@@ -10,7 +10,7 @@ import type { Revision, Target } from './target.js';
 interface Offer {
   subject: Subject;
   timeout?: number;
-  revert: () => unknown;
+  undoing: Undoing;
   /** The target's marks around the call. */
   before?: Revision;
   after?: Revision;
@@ -25,21 +25,21 @@ export class UndoOffers {
   readonly #offers = new Map<string, Offer>();
 
   has(call: string): boolean {
-    return this.#offers.has(call);
+    return Boolean(this.#offers.get(call)?.undoing.revert);
   }
 
   /** Call it just before `run`, and what it returns just after. */
-  prepare(call: string, { subject, action, target }: Runnable): (revert: () => unknown) => void {
+  prepare(call: string, { subject, action, target }: Runnable): (undoing: Undoing) => void {
     const before = markOf(target);
-    return (revert) =>
-      this.#offers.set(call, { subject, timeout: action.timeout, revert, before, after: markOf(target) });
+    return (undoing) =>
+      this.#offers.set(call, { subject, timeout: action.timeout, undoing, before, after: markOf(target) });
   }
 
   /** Takes `calls` back, newest first, and stops at the first that is not undone. Never rejects. */
   async undo(calls: readonly string[], context: CallContext): Promise<Receipt[]> {
     const receipts: Receipt[] = [];
     for (const [call, offer] of [...this.#offers].reverse()) {
-      if (!calls.includes(call)) continue;
+      if (!calls.includes(call) || !this.has(call)) continue;
       const { receipt } = await this.#undoOne(call, offer, context);
       receipts.push(receipt);
       if (receipt.status !== 'done') break;
@@ -73,7 +73,7 @@ export class UndoOffers {
     if (context.signal.aborted) return finish(refused('cancelled'));
     if (markOf(find()) !== checked) return finish(refused('conflict'));
 
-    const { outcome, lateEnd } = await execute(() => offer.revert(), {
+    const { outcome, lateEnd } = await execute(() => offer.undoing.revert?.(), {
       id: call,
       timeout: offer.timeout,
       signal: context.interrupt,

@@ -16,7 +16,7 @@ export function fakePage() {
   const registry = new Registry(document);
   function mount(port) {
     const mounted = new AbortController();
-    const element = { nodeType: 1, isConnected: true };
+    const element = { nodeType: 1, isConnected: true, ownerDocument: document };
     const detail = { version: 1, port, element, signal: mounted.signal };
     const announce = () => document.dispatchEvent(new CustomEvent('agent-port-register', { detail }));
     document.addEventListener('agent-port-discover', announce, { signal: mounted.signal });
