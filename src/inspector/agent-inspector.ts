@@ -51,7 +51,7 @@ export class AgentInspector extends LitElement {
       ({ view }) => (this.content = view),
       () => {
         const [fault, retry] = this.matches(':lang(zh)')
-          ? ['检查器加载失败。', '重试']
+          ? ['调试器加载失败。', '重试']
           : ['The inspector failed to load.', 'Try again'];
         this.content = () => html`<p role="alert">${fault} <button @click=${this.load}>${retry}</button></p>`;
       },

@@ -75,6 +75,7 @@ export function callView(row: CallRow, context: Context): unknown {
     [t('target'), subject?.target && html`<code>${subject.target.id}</code>`],
     [t('key'), subject?.target?.key],
     [t('caller'), caller ?? source],
+    [t('ranOn'), 'server' in request && request.server ? t('server') : undefined],
     [t('started'), start && clock(start.at)],
     [t('approval'), approvalOf(record, t) + (asked?.question ? ` · “${asked.question}”` : '')],
     [t('forgiven'), end?.slips?.join(', ')],

@@ -62,7 +62,8 @@ function trimView(row: TrimRow, context: Context): unknown {
 }
 
 function stepView(row: StepRow, side: Side, context: Context): unknown {
-  return html`${row.reply?.fault ? faultNote(row.reply.fault, context) : nothing}
+  const fault = row.replies.at(-1)?.fault;
+  return html`${fault ? faultNote(fault, context) : nothing}
   ${(side === 'request' ? requestView : replyView)(row, context)}`;
 }
 

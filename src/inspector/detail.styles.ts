@@ -84,7 +84,7 @@ export const detailStyles = css`
     margin: 8px 0;
     padding: 6px 10px;
     border-radius: 6px;
-    box-shadow: inset 3px 0 var(--tone);
+    box-shadow: inset 0 0 0 1px color-mix(in srgb, var(--tone) 28%, transparent);
   }
 
   dl {
@@ -178,13 +178,13 @@ export const detailStyles = css`
   }
 
   summary .number {
-    min-width: 12px;
+    min-width: 14px;
     font-size: 11px;
   }
 
   .role {
     flex: none;
-    min-width: 58px;
+    min-width: 64px;
     color: var(--muted);
     font-weight: 600;
   }

@@ -95,13 +95,18 @@ class InspectorView extends LitElement {
     >
       ${this.#toolbar()}${notices(this.#source, { canGoBack: Boolean(this.#connection.link), uncopied: this.copying?.text, dismiss: (act) => this.#dismiss(act) }, this.#t)}${this.#filters(pane)}
       <div id="pane" role="tabpanel" aria-labelledby="pane-${tab}">
-        ${pane.keys.length ? keyed(tab, paneView(tab, pane, selection, this.#t(tab))) : this.#empty(pane)}
+        ${pane.keys.length ? keyed(this.#listKey(), paneView(tab, pane, selection, this.#t)) : this.#empty(pane)}
       </div>
       ${totalsView(this.#source.timeline, pane.matches, this.#t)}
       <span class="unseen" role="status"
         >${keyed(this.copying, this.copying && !this.copying.text ? html`<span>${this.#t('copied')}</span>` : nothing)}</span
       >
     </div>`;
+  }
+
+  /** Another tab or another thread starts with a new list, and with nothing unfolded. */
+  #listKey(): string {
+    return `${this.tab} ${this.#source.count}`;
   }
 
   #pane(): Pane {

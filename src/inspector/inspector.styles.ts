@@ -122,8 +122,28 @@ export const inspectorStyles = css`
 
   .list {
     flex: none;
-    height: 34%;
-    border-bottom: 1px solid var(--rule);
+    height: var(--share, 34%);
+  }
+
+  [role='separator'] {
+    position: relative;
+    z-index: 1;
+    flex: 0 0 1px;
+    background: var(--rule);
+    cursor: row-resize;
+    touch-action: none;
+  }
+
+  [role='separator']::after {
+    content: '';
+    position: absolute;
+    inset: -1px -5px -5px -1px;
+  }
+
+  [role='separator']:is(:hover, :focus-visible) {
+    outline: 1px solid var(--accent);
+    outline-offset: 0;
+    background: var(--accent);
   }
 
   .detail {
@@ -170,18 +190,24 @@ export const inspectorStyles = css`
     }
 
     .list {
-      width: 50%;
+      width: var(--share, 54%);
       height: auto;
-      border-right: 1px solid var(--rule);
-      border-bottom: 0;
+    }
+
+    [role='separator'] {
+      cursor: col-resize;
     }
 
     .list.of-ports {
-      width: 38%;
+      width: var(--share, 38%);
     }
   }
 
   @media (forced-colors: active) {
+    [role='separator'] {
+      background: CanvasText;
+    }
+
     [role='tab'][aria-selected='true'] {
       border-bottom: 3px solid Highlight;
     }

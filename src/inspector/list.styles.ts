@@ -39,6 +39,10 @@ export const listStyles = css`
     white-space: nowrap;
   }
 
+  .name b {
+    margin-right: 4px;
+  }
+
   .head {
     flex: none;
     overflow: hidden;
@@ -104,6 +108,11 @@ export const listStyles = css`
     overflow: visible;
   }
 
+  .line > .bars,
+  .head > .number + :last-child {
+    margin-left: 4px;
+  }
+
   .bars i {
     position: absolute;
     min-width: 3px;
@@ -147,7 +156,7 @@ export const listStyles = css`
   }
 
   .of-timeline .line {
-    --columns: minmax(0, 1fr) 84px 88px 54px 20%;
+    --columns: minmax(0, 1fr) 84px 84px 50px 19%;
   }
 
   .of-calls .line {

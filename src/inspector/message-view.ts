@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { isObject } from '../targets/json.js';
+import { isObject, type Json } from '../targets/json.js';
 import { fold, more } from './fold.js';
 import { preview } from './json-tree.js';
 import { excerpt, marked } from './marked.js';
@@ -16,9 +16,16 @@ function callLine({ name, input }: WireMessage['calls'][number]): string {
   return isInvoke ? `${input.action}(${preview(input.input)})` : `${name}(${preview(input)})`;
 }
 
+function resultLine(result: Json): string {
+  const receipt = isObject(result) && isObject(result.receipt) ? result.receipt : undefined;
+  if (!receipt) return preview(result);
+  const rest = receipt.result === undefined ? receipt.message : preview(receipt.result);
+  return [receipt.code ?? receipt.status, rest].filter(Boolean).join(' · ');
+}
+
 function summaryOf(message: WireMessage, number: number, { t, pattern }: Context): unknown {
   const { role, text, images, calls, result, page, change } = message;
-  const gist = [images && `[${t('imageCount', images)}]`, text, ...calls.map(callLine), result && preview(result)];
+  const gist = [images && `[${t('imageCount', images)}]`, text, ...calls.map(callLine), result && resultLine(result)];
   return html`<span class="number muted">${number}</span>
     <span class="role" data-role=${role}>${role}</span>
     <span class="gist">${marked(excerpt(gist.filter(Boolean).join(' '), 200, pattern), pattern)}</span>

@@ -7,6 +7,8 @@ import { portsHead, portsRow, portView } from './port-view.js';
 import { hintsFor, type PortRow } from './ports.js';
 import { callsHead, callsRow, timelineHead, timelineRow } from './row-view.js';
 import { holds, withRuns, type Filter, type Search } from './search.js';
+import { splitter } from './splitter.js';
+import type { Translate } from './strings.js';
 import type { CallRow, Row } from './timeline.js';
 import './virtual-list.js';
 
@@ -73,14 +75,14 @@ export interface Selection {
   focusDetail(): void;
 }
 
-export function paneView(tab: Tab, pane: Pane, { picked, pick, focusDetail }: Selection, label: string): unknown {
+export function paneView(tab: Tab, pane: Pane, { picked, pick, focusDetail }: Selection, t: Translate): unknown {
   const { keys } = pane;
   const chosen = picked === undefined ? -1 : keys.lastIndexOf(picked);
   const selected = chosen < 0 ? keys.lastIndexOf(pane.latest) : chosen;
   return html`<div class="list of-${tab}">
       <div class="line head" aria-hidden="true">${pane.head}</div>
       <agent-inspector-list
-        .label=${label}
+        .label=${t(tab)}
         .size=${keys.length}
         .selected=${selected}
         .follow=${chosen < 0 && tab !== 'ports'}
@@ -89,5 +91,6 @@ export function paneView(tab: Tab, pane: Pane, { picked, pick, focusDetail }: Se
         @enter=${focusDetail}
       ></agent-inspector-list>
     </div>
+    ${splitter(t('resize'))}
     <div class="detail">${selected < 0 ? nothing : pane.detail(selected)}</div>`;
 }

@@ -38,13 +38,15 @@ function callBlock(row: CallRow, context: Context): unknown {
 
 export function replyView(row: StepRow, context: Context): unknown {
   const { t, now } = context;
-  const { reply, tokens, calls, retries } = row;
-  return html`${reply ? nothing : note('plain', t('noReply'))}
+  const { replies, tokens, calls, retries } = row;
+  const reply = replies.at(-1);
+  const said = (field: 'text' | 'reasoning'): string => replies.flatMap((part) => part[field] || []).join('\n\n');
+  return html`${row.endedAt !== undefined ? nothing : note('plain', t('noReply'))}
   ${facts([
     [t('finishReason'), reply?.finishReason ?? reply?.finish],
     [t('tokens'), tokens && tokenText(tokens, t)],
   ])}
-  ${textSection(t('reasoning'), reply?.reasoning, context)} ${textSection(t('text'), reply?.text, context)}
+  ${textSection(t('reasoning'), said('reasoning'), context)} ${textSection(t('text'), said('text'), context)}
   ${
     calls.length
       ? section(
@@ -55,5 +57,11 @@ export function replyView(row: StepRow, context: Context): unknown {
   }
   ${treeSection(t('error'), reply?.fault?.raw, context, 3)} ${retries.map((retry) => attemptSection(retry, context))}
   ${timingSection(spansOf(row, now), context)}
+  ${treeSection(
+    t('events'),
+    row.events.filter(({ type }) => type !== 'request'),
+    context,
+    0,
+  )}
   ${reply?.stubbed ? note('warn', t('stubbed')) : treeSection(t('providerJson'), reply?.raw, context)}`;
 }

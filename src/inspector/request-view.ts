@@ -11,8 +11,8 @@ import type { StepRow, Timeline } from './timeline.js';
 import { messagesOf, type WireMessage } from './wire-messages.js';
 
 const SHARES = ['instructions', 'tools', 'digest', 'history'] as const;
-/** AG-UI gives each request a new one. */
-const NOT_SETTINGS = ['messages', 'input', 'instructions', 'runId'];
+/** These are listed as messages, or are new in every request. */
+const NOT_SETTINGS = ['messages', 'input', 'instructions', 'context', 'runId'];
 
 interface Sent {
   index: number;

@@ -37,11 +37,13 @@ function callStatus(record: CallRecord, t: Translate): Status {
   return outcome ? receiptStatus(outcome.receipt) : { text: t(record.start ? 'running' : 'queued'), tone: 'busy' };
 }
 
-function stepStatus({ reply }: StepRow, t: Translate): Status {
-  if (!reply) return { text: t('running'), tone: 'busy' };
-  if (reply.fault) return statusFor('failed', reply.fault.kind);
-  if (reply.finish && reply.finish !== 'complete') return { text: reply.finish, tone: 'warn' };
-  return statusFor(reply.kind, reply.kind === 'calls' ? t('callCount', reply.calls.length) : reply.kind);
+function stepStatus({ replies, calls, endedAt }: StepRow, t: Translate): Status {
+  const reply = replies.at(-1);
+  if (endedAt === undefined) return { text: t('running'), tone: 'busy' };
+  if (reply?.fault) return statusFor('failed', reply.fault.kind);
+  if (reply?.finish && reply.finish !== 'complete') return { text: reply.finish, tone: 'warn' };
+  if (calls.length && reply?.kind !== 'stopped') return { text: t('callCount', calls.length), tone: 'plain' };
+  return reply ? statusFor(reply.kind) : { text: t('noReplyGiven'), tone: 'plain' };
 }
 
 export function statusOf(row: Row, t: Translate): Status | undefined {

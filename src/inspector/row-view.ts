@@ -2,7 +2,7 @@
 import { html, nothing } from 'lit';
 import { preview } from './json-tree.js';
 import { excerpt, marked } from './marked.js';
-import { badge, bars, type Context } from './parts.js';
+import { badge, bars, tokenText, type Context } from './parts.js';
 import { approvalOf, labelOf, statusOf } from './row-facts.js';
 import { clock, count, duration, type Translate } from './strings.js';
 import type { CallRow, Row } from './timeline.js';
@@ -23,7 +23,9 @@ export function timelineRow(row: Row, { t, pattern, now }: Context): unknown {
   const scale = row.run ? spansOf(row.run, now) : spans;
   const tokens = 'tokens' in row && row.tokens?.input ? row.tokens : undefined;
   const level = row.kind === 'call' && row.step ? 2 : row.run ? 1 : 0;
-  return html`<div class="line is-${row.kind} level${level}">
+  const phases = spans.map(({ phase, from, to }) => `${t(`${phase}Time`)}: ${duration(to - from)}`);
+  const tip = [statusOf(row, t)?.text, ...phases, tokens && tokenText(tokens, t)].filter(Boolean).join('\n');
+  return html`<div class="line is-${row.kind} level${level}" title=${tip}>
     ${nameCell(labelOf(row, t), pattern)}
     <span>${badge(statusOf(row, t))}</span>
     <span class="wide number muted"

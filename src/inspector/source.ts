@@ -14,6 +14,8 @@ const NO_EVENTS: never[] = [];
 /** What is on show: a trace that was given or imported, or else the panel's thread. */
 export class Source {
   timeline = new Timeline(NO_EVENTS);
+  /** How many logs have been on show. */
+  count = 0;
   opened?: { trace: Trace; name: string; ports?: PortRow[] };
   /** Why the last import or export failed. What was on show stays. */
   fault?: (t: Translate) => string;
@@ -47,13 +49,16 @@ export class Source {
       this.#given = given;
       try {
         const trace = given == null ? undefined : readTrace(given);
-        this.#show(trace && { trace, name: trace.thread });
+        this.#show(trace && { trace, name: trace.thread.slice(0, 8) });
       } catch (error) {
         this.fault = (t) => traceFault(error, t);
       }
     }
     const events = this.opened?.trace.events ?? this.#connection.thread?.events ?? NO_EVENTS;
-    if (events !== this.timeline.events) this.timeline = new Timeline(events);
+    if (events !== this.timeline.events) {
+      this.timeline = new Timeline(events);
+      this.count++;
+    }
     this.timeline.sync();
   }
 

@@ -1,7 +1,7 @@
 import type { Strings } from './strings.js';
 
 export const ZH: Strings = {
-  inspector: 'Agent 检查器',
+  inspector: 'Agent 调试器',
   timeline: '时间线',
   calls: '调用',
   ports: '端口',
@@ -18,6 +18,7 @@ export const ZH: Strings = {
   close: '关闭',
   dismiss: '知道了',
   details: '详情',
+  resize: '调整列表大小',
   viewingTrace: '追踪记录 {name}，导出于 {when}',
   backToLive: '返回实时',
   exportFailed: '无法导出追踪记录：{detail}',
@@ -57,6 +58,9 @@ export const ZH: Strings = {
   summary: '摘要',
   trim: '裁剪',
   retried: '（重试）',
+  server: '服务端',
+  ranOn: '执行位置',
+  noReplyGiven: '无回复',
   notSent: '未发送',
   running: '进行中',
   queued: '排队中',

@@ -34,7 +34,9 @@ export interface StepRow extends BaseRow {
   request?: EventOf<'request'>;
   index: number;
   retries: EventOf<'retry'>[];
-  reply?: EventOf<'reply'>;
+  /** A model gives one. An AG-UI server gives one for each turn that it takes within the request. */
+  replies: EventOf<'reply'>[];
+  endedAt?: number;
   tokens?: Tokens;
   /** The conversation's request before this one, and the trim between the two. */
   previous?: StepRow;
@@ -106,8 +108,8 @@ export class Timeline {
       case 'run-end':
         this.run?.events.push(event);
         if (this.run) this.run.end = event;
-        this.#endNode(event);
-        this.run = this.#step = undefined;
+        this.#endStep(event);
+        this.run = undefined;
         return;
       case 'digest':
         // It is part of the request that follows.
@@ -121,7 +123,7 @@ export class Timeline {
       case 'retry':
         return void this.#stepFor(event).retries.push(event);
       case 'reply':
-        return this.#endStep(event);
+        return this.#addReply(event);
       case 'direct-call':
         return void this.#addCall(event.request.id, event).events.push(event);
       case 'message':
@@ -129,7 +131,11 @@ export class Timeline {
     }
     const call = 'call' in event && this.calls.get(event.call);
     if (call) return void call.events.push(event);
-    const { type, name } = event as { type: string; name?: unknown };
+    const { type, name, end } = event as { type: string; name?: unknown; end?: unknown };
+    if (type === 'remote') {
+      this.#step?.events.push(event);
+      return end ? this.#endStep(event) : undefined;
+    }
     const note = this.#add({ ...base, kind: 'note', type, text: typeof name === 'string' ? name : '' });
     if (type !== 'node') return;
     this.#endNode(event);
@@ -147,7 +153,7 @@ export class Timeline {
     const last = this.rows.at(-1);
     const asked = !event.retry && last?.kind === 'note' && last.type === 'user' ? last : undefined;
     if (asked) this.rows.pop();
-    this.#step = undefined;
+    this.#endStep(event);
     this.run = {
       kind: 'run',
       at: event.at,
@@ -161,6 +167,7 @@ export class Timeline {
   }
 
   #stepFor(event: EventOf<'request' | 'retry' | 'reply'>): StepRow {
+    if (event.type === 'request' && this.#step?.replies.length) this.#endStep(event);
     if (!this.#step) {
       const { at, step } = event;
       const summary = 'summary' in event && event.summary;
@@ -172,6 +179,7 @@ export class Timeline {
         summary,
         index: -1,
         retries: [],
+        replies: [],
         calls: [],
       });
       this.totals.steps++;
@@ -185,14 +193,24 @@ export class Timeline {
     return this.#step;
   }
 
-  #endStep(reply: EventOf<'reply'>): void {
+  #addReply(reply: EventOf<'reply'>): void {
     const step = this.#stepFor(reply);
+    step.replies.push(reply);
+    for (const { id } of reply.calls) step.calls.push(Object.assign(this.#addCall(id, reply), { step }));
+    // An AG-UI request is not what the server sends its model, so nothing can be estimated from it.
+    const isRemote = step.request?.api === 'ag-ui';
+    const tokens = reply.usage ?? (isRemote ? undefined : estimate(reply, step.request));
+    if (tokens) {
+      step.tokens ??= { input: 0, output: 0 };
+      for (const total of [step.tokens, this.totals.tokens, this.run?.tokens]) if (total) addTokens(total, tokens);
+    }
+    if (!isRemote) this.#endStep(reply);
+  }
+
+  #endStep(event: ThreadEvent): void {
+    if (this.#step) this.#step.endedAt = event.at;
     this.#step = undefined;
-    this.#endNode(reply);
-    step.reply = reply;
-    step.calls = reply.calls.map(({ id }) => Object.assign(this.#addCall(id, reply), { step }));
-    step.tokens = tokensOf(reply, step.request);
-    for (const total of [this.totals.tokens, this.run?.tokens]) if (total && step.tokens) addTokens(total, step.tokens);
+    this.#endNode(event);
   }
 
   #addCall(id: string, { at }: ThreadEvent): CallRow {
@@ -207,8 +225,8 @@ export class Timeline {
   }
 }
 
-function tokensOf(reply: EventOf<'reply'>, request?: EventOf<'request'>): Tokens | undefined {
-  if (reply.usage || !request || reply.kind === 'failed') return reply.usage;
+function estimate(reply: EventOf<'reply'>, request?: EventOf<'request'>): Tokens | undefined {
+  if (!request || reply.kind === 'failed') return;
   const written = reply.reasoning + reply.text + reply.calls.map((call) => call.name + call.arguments).join('');
   return { input: totalOf(request.budget), output: estimateTokens(written), estimated: true };
 }

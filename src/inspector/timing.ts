@@ -15,18 +15,19 @@ function chain(starts: [Phase, number | undefined][], end: number): Span[] {
   return known.map(([phase, from], index) => ({ phase, from, to: Math.max(from, known[index + 1]?.[1] ?? end) }));
 }
 
-function stepSpans({ at, request, retries, reply }: StepRow, now: number): Span[] {
+function stepSpans({ at, request, retries, replies, endedAt }: StepRow, now: number): Span[] {
   const sent = request?.at ?? at;
-  const isBackingOff =
-    !reply && retries.length > 0 && retries.at(-1)!.at >= sent && retries.at(-1)!.at + retries.at(-1)!.delay > now;
-  const firstToken = typeof reply?.firstToken === 'number' ? sent + reply.firstToken : undefined;
+  const retry = retries.at(-1);
+  const isBackingOff = !replies.length && retry && retry.at >= sent && retry.at + retry.delay > now;
+  const wait = replies.find(({ firstToken }) => typeof firstToken === 'number')?.firstToken;
+  const firstToken = wait === undefined ? undefined : sent + wait;
   return chain(
     [
       ['retrying', retries.length ? at : undefined],
       ['waiting', isBackingOff ? undefined : sent],
       ['streaming', firstToken],
     ],
-    reply?.at ?? now,
+    endedAt ?? now,
   );
 }
 

@@ -34,7 +34,8 @@ export function readMessage(raw: unknown): WireMessage {
   const fields = fieldsOf(raw);
   const type = String(fields.type ?? 'message');
   const role = String(fields.role ?? ROLES.get(type) ?? type);
-  const content = fields.content ?? fields.output ?? fields.summary ?? fields.text ?? (isObject(raw) ? '' : raw);
+  const content =
+    fields.content ?? fields.output ?? fields.summary ?? fields.text ?? fields.value ?? (isObject(raw) ? '' : raw);
   const parts = listOf(content).map(fieldsOf);
   const text = typeof content === 'string' ? content : parts.flatMap((part) => part.text ?? []).join('\n\n');
   const calls = type === 'function_call' ? [raw] : listOf(fields.tool_calls ?? fields.toolCalls ?? fields.calls);
@@ -46,14 +47,15 @@ export function readMessage(raw: unknown): WireMessage {
     const { page, ...rest } = result;
     return { ...message, text: '', result: rest, page };
   }
-  const digest = role === 'user' ? PAGE_DATA.exec(text) : null;
+  const digest = role === 'user' || role === 'context' ? PAGE_DATA.exec(text) : null;
   const page = digest ? parseJson(digest[1]!) : undefined;
   return page === undefined ? message : { ...message, text: text.slice(0, digest!.index), page };
 }
 
-/** The Responses API keeps the system prompt beside the messages. */
-const itemsOf = ({ instructions, messages, input }: JsonObject): unknown[] => [
+/** The Responses API keeps the system prompt beside the messages, and AG-UI the prompt and the digest. */
+const itemsOf = ({ instructions, context, messages, input }: JsonObject): unknown[] => [
   ...(typeof instructions === 'string' ? [{ role: 'instructions', content: instructions }] : []),
+  ...listOf(context).map((entry) => ({ role: 'context', ...fieldsOf(entry) })),
   ...listOf(messages ?? input),
 ];
 

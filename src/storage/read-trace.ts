@@ -54,11 +54,11 @@ export function readTrace(source: unknown): Trace {
 
 function textOf(source: string | ArrayBufferView): string {
   checkTraceSize(typeof source === 'string' ? source.length : source.byteLength);
+  // `trim` also takes the byte order mark that `readFile(path, 'utf8')` leaves in.
+  if (typeof source === 'string') return source.trim();
   try {
-    // `trim` also takes the byte order mark that `readFile(path, 'utf8')` leaves in.
-    return (
-      typeof source === 'string' ? source : new TextDecoder('utf-8', { fatal: true }).decode(source as Uint8Array)
-    ).trim();
+    // With `stream`, a file that ends inside a character is found cut short, and not wrongly encoded.
+    return new TextDecoder('utf-8', { fatal: true }).decode(source as Uint8Array, { stream: true }).trim();
   } catch {
     throw new TraceError('traceEncoding');
   }
