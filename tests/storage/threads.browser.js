@@ -68,7 +68,7 @@ describe('stored threads', () => {
   it('lists, opens and deletes threads, each with its own draft', async () => {
     const { panel, click, all, shows, type, textarea, find } = await mountPanel({
       storageKey: newKey(),
-      turns: ['1.', '2.'],
+      turns: ['One.', 'Two.'],
     });
     await panel.send('First');
     type('First draft');
@@ -79,7 +79,7 @@ describe('stored threads', () => {
     await find('.thread');
     expect(all('.thread span').map(wordsOf)).to.deep.equal(['Second', 'First']);
     await click('First');
-    await shows('1.');
+    await shows('One.');
     expect(textarea.value).to.equal('First draft');
 
     await click('Threads');
