@@ -1,0 +1,90 @@
+import {
+  getCurrentInstance,
+  onActivated,
+  onBeforeUnmount,
+  onDeactivated,
+  onMounted,
+  toValue,
+  watch,
+  type HTMLAttributes,
+  type MaybeRefOrGetter,
+  type PublicProps,
+} from 'vue';
+import type { AgentInspector, AgentPanel, AgentPanelEventMap } from '../index.js';
+import { registerPort, type Port } from '../port/index.js';
+
+export interface UsePortOptions {
+  /** Where the port stands, as a template ref. While it is empty there is no port. Default: the component's root. */
+  element?: MaybeRefOrGetter<Element | null | undefined>;
+}
+
+/** A component with several roots, or none, has only a text or comment node to show where it is. */
+function elementAt(node: Node | null): Element | undefined {
+  if (node?.nodeType === Node.ELEMENT_NODE) return node as Element;
+  return node?.parentElement ?? (node?.parentNode as ShadowRoot | null)?.host;
+}
+
+/**
+ * Offers `port` to the page's panels while the calling component is mounted and, under KeepAlive, active. Each return
+ * is a new target. Call it in `setup`. In server rendering it does nothing.
+ */
+export function usePort<Schemas>(port: Port<Schemas>, options: UsePortOptions = {}): void {
+  const component = getCurrentInstance()?.proxy;
+  if (!component) {
+    throw new Error('usePort() must be called in the setup of a component. Elsewhere, use registerPort().');
+  }
+  const { element = () => elementAt(component.$el) } = options;
+  let active = false;
+  let mounting: { place: Element; controller: AbortController } | undefined;
+
+  function follow(): void {
+    const place = (active && toValue(element)) || undefined;
+    if (place === mounting?.place) return;
+    mounting?.controller.abort();
+    mounting = place && { place, controller: new AbortController() };
+    if (mounting) registerPort(mounting.place, port, { signal: mounting.controller.signal });
+  }
+
+  function enter(): void {
+    active = true;
+    // No hook tells a component that a child has swapped the root they share, so look whenever a panel asks.
+    document.addEventListener('agent-port-discover', follow);
+    follow();
+  }
+
+  function leave(): void {
+    active = false;
+    document.removeEventListener('agent-port-discover', follow);
+    follow();
+  }
+
+  onMounted(enter);
+  onActivated(enter);
+  onDeactivated(leave);
+  onBeforeUnmount(leave);
+  if (options.element) watch(() => toValue(element), follow, { flush: 'post' });
+}
+
+type PascalCase<Name> = Name extends `${infer Head}-${infer Rest}`
+  ? `${Capitalize<Head>}${PascalCase<Rest>}`
+  : Capitalize<Name & string>;
+
+type Listeners = {
+  [Type in keyof AgentPanelEventMap as `on${PascalCase<Type>}`]?: (event: AgentPanelEventMap[Type]) => void;
+};
+
+/** An element's settings are its own optional properties. A number may be written as an attribute: `max-steps="5"`. */
+type Settings<Instance> = {
+  [Name in Exclude<keyof Instance, keyof HTMLElement> as undefined extends Instance[Name] ? Name : never]?:
+    Instance[Name] | (NonNullable<Instance[Name]> extends number ? `${number}` : never);
+};
+
+/** A custom element, as Vue's template checker wants to see one. */
+type Tag<Instance, Props> = new () => Instance & { $props: Settings<Instance> & Props & HTMLAttributes & PublicProps };
+
+declare module 'vue' {
+  interface GlobalComponents {
+    'agent-panel': Tag<AgentPanel, Listeners>;
+    'agent-inspector': Tag<AgentInspector, { closable?: boolean; onAgentInspectorClose?: (event: Event) => void }>;
+  }
+}
