@@ -3,7 +3,10 @@ import { defineConfig } from 'vitest/config';
 
 const src = fileURLToPath(new URL('src', import.meta.url));
 // The demo imports the package by name; under test, that name means the source.
-const alias = [{ find: /^agent-panel\/(port|server|testing)$/, replacement: `${src}/$1/index.ts` }];
+const alias = [
+  { find: /^agent-panel\/(port|server|testing)$/, replacement: `${src}/$1/index.ts` },
+  { find: 'agent-panel/langgraph', replacement: `${src}/server/langgraph/index.ts` },
+];
 
 export default defineConfig({
   test: {

@@ -132,7 +132,17 @@ export class Agent {
 
   /** Takes calls back, newest first, once no run is under way. */
   undo(calls: readonly string[]): Promise<Receipt[]> {
-    return this.#turns.take((turn) => this.#undos.undo(calls, this.#context(turn)), []);
+    const stepOf = (call: string): readonly string[] => this.thread.calls.get(call)?.batch ?? [call];
+    return this.#turns.take((turn) => {
+      const context = this.#context(turn);
+      // A batch is one step: it is taken back whole, and asks at most once.
+      const answers = new Map<unknown, Promise<Decision>>();
+      const approve: CallContext['approve'] = (request) => {
+        const step = stepOf(request.call)[0];
+        return answers.get(step) ?? answers.set(step, context.approve(request)).get(step)!;
+      };
+      return this.#undos.undo(calls.flatMap(stepOf), { ...context, approve });
+    }, []);
   }
 
   /** Makes one call with no model, through the same stages. Undefined if Stop came before its turn. */

@@ -1,12 +1,14 @@
 import type { CallRequest, Subject } from '../targets/call-events.js';
 import type { Outcome } from '../targets/receipt.js';
-import type { DirectCallEvent, EventOf, ThreadEvent } from './events.js';
+import type { DirectCallEvent, EventOf, ModelCall, ThreadEvent } from './events.js';
 
 /** The events of one call, gathered from the log. */
 export interface CallRecord {
-  request: CallRequest & { toolCallId?: string };
+  request: CallRequest & Partial<ModelCall>;
   source: 'model' | DirectCallEvent['source'];
   subject?: Subject;
+  /** The ids of its batch's calls, its own among them. */
+  batch?: string[];
   asked?: EventOf<'approval-request'>;
   answered?: EventOf<'approval'>;
   start?: EventOf<'call-start'>;
@@ -27,12 +29,16 @@ export const openApproval = ({ asked, answered, undoAsked }: CallRecord): EventO
 export function trackCalls(records: Map<string, CallRecord>, event: ThreadEvent): void {
   if (event.type === 'reply') for (const request of event.calls) records.set(request.id, { request, source: 'model' });
   if (event.type === 'direct-call') records.set(event.request.id, { request: event.request, source: event.source });
+  if (event.type === 'batch')
+    for (const id of event.calls) Object.assign(records.get(id) ?? {}, { batch: event.calls });
   const record = 'call' in event && records.get(event.call);
   if (!record) return;
   if ('subject' in event) record.subject = event.subject;
   switch (event.type) {
     case 'approval-request':
       record[event.why === 'undo' ? 'undoAsked' : 'asked'] = event;
+      // A server may ask about a call before the page does.
+      if (event.why !== 'undo') record.answered = undefined;
       break;
     case 'approval':
       if (record.undoAsked) record.undoAsked = undefined;

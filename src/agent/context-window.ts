@@ -123,7 +123,7 @@ export class ContextWindow {
   #addUpdate({ type, call, receipt }: EventOf<'late-end' | 'undo'>): void {
     const record = this.#thread.calls.get(call);
     // An undo that never ran changed nothing that the model needs to know.
-    if (record?.source !== 'model' || !record.subject || receipt.status === 'refused') return;
+    if (record?.source !== 'model' || !record.subject || (type === 'undo' && receipt.status === 'refused')) return;
     const { name, target } = record.subject;
     this.updates.push({
       event: type === 'undo' ? 'undone' : 'ended',

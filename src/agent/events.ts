@@ -1,8 +1,9 @@
 // The thread's log. Events are plain JSON, and their shapes are the stored format: add fields, never change them.
+import type { AgUiMessage } from '../models/ag-ui-wire.js';
 import type { Carry, Fault, Reply, Usage } from '../models/model.js';
 import type { CallEvent, CallRequest } from '../targets/call-events.js';
 import type { Digest } from '../targets/digest.js';
-import type { JsonObject } from '../targets/json.js';
+import type { Json, JsonObject } from '../targets/json.js';
 import type { Sightings } from '../targets/shown.js';
 import type { BodyDelta } from './body-delta.js';
 
@@ -13,6 +14,8 @@ export interface MessageEvent {
   text: string;
   /** Data URLs. */
   images?: string[];
+  /** In a server's log, the id that the client gave it. */
+  id?: string;
 }
 
 export interface RunStartEvent {
@@ -99,6 +102,10 @@ export interface RetryEvent {
 export interface ModelCall extends CallRequest {
   /** The provider's id for it. */
   toolCallId: string;
+  /** The AG-UI message that it came in. */
+  messageId?: string;
+  /** An AG-UI server runs it, not the page. */
+  server?: boolean;
 }
 
 /** How a request ended, with whatever had arrived if it was stopped or failed. */
@@ -124,8 +131,46 @@ export interface ReplyEvent {
 /** A call that no model of this thread wrote. */
 export interface DirectCallEvent {
   type: 'direct-call';
-  source: 'inspector' | 'webmcp' | 'test';
+  /** `server`: it stands for a server's question that is about no call. */
+  source: 'inspector' | 'webmcp' | 'test' | 'server';
   request: CallRequest;
+}
+
+/** A node of the server's graph has started. */
+export interface NodeEvent {
+  type: 'node';
+  name: string;
+}
+
+/** What an AG-UI server has sent and expects back in later requests. */
+export interface RemoteEvent {
+  type: 'remote';
+  /** Within one request, pieces with the same id are one message. */
+  messages?: AgUiMessage[];
+  /** They replace the history after the message with this id, or all of it if there is none. */
+  after?: string;
+  /** Sealed reasoning, by the id of its message or call. */
+  encrypted?: Record<string, string>;
+  /** Present when the server's run finished, and so has taken in all that its request held. */
+  end?: {
+    /** What the server waits for, each with the call whose approval answers it. */
+    interrupts: { id: string; call: string; bare?: boolean }[];
+    state?: Json;
+    /** It is agent-panel's own server, which keeps the history itself. */
+    own?: boolean;
+  };
+}
+
+/** These calls are to be applied all or not at all, and are one step to undo. */
+export interface BatchEvent {
+  type: 'batch';
+  calls: string[];
+}
+
+/** How the batch ended; in a server's log, also a plan that never became one. */
+export interface BatchEndEvent {
+  type: 'batch-end';
+  status: 'done' | 'pending' | 'failed';
 }
 
 export type NewEvent =
@@ -138,6 +183,10 @@ export type NewEvent =
   | RetryEvent
   | ReplyEvent
   | DirectCallEvent
+  | NodeEvent
+  | RemoteEvent
+  | BatchEvent
+  | BatchEndEvent
   | CallEvent;
 
 export type ThreadEvent = NewEvent & {

@@ -2,7 +2,7 @@
 import { FaultError, type Fault, type Model, type ModelRequest, type Reply } from '../models/model.js';
 import { messageOf, type JsonObject } from '../targets/json.js';
 import { untilAborted } from '../targets/waiting.js';
-import { bodyAt, diffBody } from './body-delta.js';
+import { bodyAt, diffBody, type BodyDelta } from './body-delta.js';
 import type { Budget, ReplyEvent } from './events.js';
 import type { Thread } from './thread.js';
 
@@ -24,6 +24,14 @@ export interface ExchangeOptions {
 }
 
 const lastBodies = new WeakMap<Thread, JsonObject>();
+
+/** The `body` of the thread's next request event. */
+export function nextBody(thread: Thread, body: object): BodyDelta {
+  const sent: JsonObject = JSON.parse(JSON.stringify(body));
+  const delta = diffBody(lastBodies.get(thread) ?? bodyAt(thread.events, thread.events.length), sent);
+  lastBodies.set(thread, sent);
+  return delta;
+}
 
 export const faultOf = (error: unknown): Fault =>
   error instanceof FaultError ? error.fault : { kind: 'internal', message: messageOf(error) };
@@ -47,9 +55,7 @@ export async function exchange(
       signal,
       onRequest({ url, body }) {
         if (signal.aborted) return;
-        const sent: JsonObject = JSON.parse(JSON.stringify(body));
-        const delta = diffBody(lastBodies.get(thread) ?? bodyAt(thread.events, thread.events.length), sent);
-        lastBodies.set(thread, sent);
+        const delta = nextBody(thread, body);
         began = performance.now();
         thread.append({
           type: 'request',

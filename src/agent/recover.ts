@@ -18,7 +18,9 @@ export function recover(thread: Thread, { incomplete = false } = {}): void {
         name: request.name,
         write: true,
       };
-      const outcome = start || incomplete ? unknown('interrupted') : refused('cancelled');
+      // A server's call is under way from the moment it is streamed, unless the server then asks about it.
+      const started = start && (!record.asked || record.answered?.decision === 'approved');
+      const outcome = started || incomplete ? unknown('interrupted') : refused('cancelled');
       thread.append({ type: 'receipt', call, subject, input: start?.input, data: {}, duration: 0, ...outcome });
     } else if (receipt.status === 'pending' || (receipt.status === 'unknown' && receipt.code !== 'interrupted')) {
       thread.append({ type: 'late-end', call, ...unknown('interrupted') });

@@ -7,11 +7,13 @@ import type { RunStatus } from './events.js';
 import { faultOf } from './exchange.js';
 import { requestReply, type PromptSettings, type StepOptions } from './step.js';
 
-const DEFAULT_MAX_STEPS = 10;
+export const DEFAULT_MAX_STEPS = 10;
 
 export interface AgentSettings extends PromptSettings {
   /** The model to ask now. Rejects with a `FaultError` when the settings name none. */
   model(): Promise<Model>;
+  /** Where the loop is on a server: what takes the run's steps instead of `model`. Rejects as `model` does. */
+  loop?(): Promise<(options: RunOptions) => Promise<RunResult>>;
   /** The wire format's name, for the log. */
   api?: string;
   maxSteps?: number;
@@ -39,6 +41,8 @@ export async function runSteps(options: RunOptions): Promise<RunResult> {
   const { signal, targets } = calls;
   let text = '';
   try {
+    const loop = options.settings().loop?.();
+    if (loop) return await untilAborted(loop, signal).then((run) => run(options));
     for (let step = 1; step <= (options.settings().maxSteps ?? DEFAULT_MAX_STEPS); step++) {
       const settings = options.settings();
       const model = await untilAborted(settings.model(), signal);

@@ -15,7 +15,7 @@ import { summarise } from './summarise.js';
 import { droppedBy, planTrim, summaryIn } from './trim.js';
 import { alternating, tokensIn, type Entry } from './window-entry.js';
 
-const DEFAULT_CONTEXT_TOKENS = 32_000;
+export const DEFAULT_CONTEXT_TOKENS = 32_000;
 const SUMMARY_TOKENS = 800;
 const LEAST_DIGEST = 20;
 /** What is left of a request that the provider found too long. */

@@ -43,7 +43,10 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
   const underWay = ICONS[status] === 'spinner';
   const label = (underWay && progress) || (status === 'done' && subject.doneLabel) || t(`call.${status}`);
   const explanation = outcome && explanationOf(outcome, t);
-  const canUndo = agent.canUndo(request.id) && status !== 'undoing' && !approval;
+  // A batch has one button, on its last card.
+  const undoable = (record.batch ?? [request.id]).filter((id) => agent.canUndo(id));
+  const undoLabel = undoable.length > 1 ? t('undoBatch', { count: undoable.length }) : t('undo');
+  const canUndo = undoable.at(-1) === request.id && status !== 'undoing' && !approval;
   const input = end?.input ?? start?.input;
   const details = [
     fieldsView(input, t('input')),
@@ -93,10 +96,10 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
                     class="quiet undo"
                     part="button"
                     ?disabled=${agent.busy}
-                    aria-label="${t('undo')}: ${callTitle(subject, t)}"
+                    aria-label="${undoLabel}: ${callTitle(subject, t)}"
                     @click=${inCard(() => agent.undo([request.id]))}
                   >
-                    ${icon('undo')}${t('undo')}
+                    ${icon('undo')}${undoLabel}
                   </button>`
                 : nothing
             }
@@ -112,12 +115,24 @@ function approvalView(approval: ApprovalRequestEvent, { t, agent }: RowContext):
     event.detail < 2 && inCard(() => agent.answer(approval.call, approved))(event);
   return html`<div class="approval" part="approval">
     <p dir="auto">${questionOf(approval, t)}</p>
-    ${fieldsView(approval.input, t('input'))}
+    ${approval.batch ? batchView(approval.batch, t) : fieldsView(approval.input, t('input'))}
     <div class="buttons">
       <button class="primary" part="button" @click=${answer(true)}>${t('approve')}</button>
       <button part="button" @click=${answer(false)}>${t('decline')}</button>
     </div>
   </div>`;
+}
+
+function batchView(batch: NonNullable<ApprovalRequestEvent['batch']>, t: RowContext['t']): TemplateResult {
+  return html`<ol>
+    ${batch.map(
+      ({ subject, input, question }) =>
+        html`<li>
+          <bdi>${callTitle(subject, t)}</bdi>
+          ${question ? html`<p dir="auto">${question}</p>` : nothing} ${fieldsView(input, t('input'))}
+        </li>`,
+    )}
+  </ol>`;
 }
 
 function ownCard(record: CallRecord, { name, target }: Subject, status: CardStatus, { panel }: RowContext): unknown {

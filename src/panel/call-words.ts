@@ -22,8 +22,10 @@ export const callTitle = (subject: Subject, t: Translate): string =>
   [actionTitle(subject, t), subject.target?.title].filter(Boolean).join(' · ');
 
 /** The host's question. A warning of the panel's own comes first, and is never replaced by it. */
-export const questionOf = ({ why, question }: ApprovalRequestEvent, t: Translate): string =>
-  why === 'confirm' ? (question ?? t('ask.confirm')) : [t(`ask.${why}`), question].filter(Boolean).join(' ');
+export function questionOf({ why, batch, ...request }: ApprovalRequestEvent, t: Translate): string {
+  const question = batch ? t('ask.batch', { count: batch.length }) : request.question;
+  return why === 'confirm' ? (question ?? t('ask.confirm')) : [t(`ask.${why}`), question].filter(Boolean).join(' ');
+}
 
 /** Why an outcome is not `done`. */
 export const explanationOf = ({ receipt, reason }: Outcome, t: Translate): string =>

@@ -15,4 +15,5 @@ function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
 export const loadChat = chunk(() => import('./chat.js'));
 export const loadImages = chunk(() => import('./images.js'));
 export const loadStore = chunk(() => import('../storage/thread-store.js'));
+export const loadAgUi = chunk(() => import('../agent/ag-ui/loop.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));

@@ -91,7 +91,8 @@ function replyView({ text, reasoning, streaming, flaw }: ReplyRow, { t, panel }:
 function endView({ event, calls }: EndRow, isLast: boolean, { t, agent, thenCompose }: RowContext): View {
   const { status, error, interrupted } = event;
   const undoable = calls.filter((call) => agent.canUndo(call));
-  if (status === 'done' && undoable.length < 2) return nothing;
+  const steps = new Set(undoable.map((call) => agent.thread.calls.get(call)?.batch?.[0] ?? call)).size;
+  if (status === 'done' && steps < 2) return nothing;
   const canGoOn = isLast && !agent.busy;
   const button = (label: string, act: () => unknown): TemplateResult =>
     html`<button part="button" ?disabled=${agent.busy} @click=${() => thenCompose(act)}>${label}</button>`;
@@ -113,7 +114,7 @@ function endView({ event, calls }: EndRow, isLast: boolean, { t, agent, thenComp
         canGoOn && status !== 'failed' && status !== 'done'
           ? button(t('continue'), () => agent.send({ text: t('continue') }))
           : nothing,
-        undoable.length > 1 ? button(t('undoRun'), () => agent.undo(undoable)) : nothing,
+        steps > 1 ? button(t('undoRun'), () => agent.undo(undoable)) : nothing,
       ]}
     </div>
   </div>`;

@@ -2,7 +2,7 @@
 import type { AgentSettings } from '../agent/run.js';
 import { chatModel } from '../models/chat.js';
 import { FaultError, type Model, type ModelSettings } from '../models/model.js';
-import { loadResponses } from './chunks.js';
+import { loadAgUi, loadResponses } from './chunks.js';
 import { toolsOf } from './link.js';
 import type { PanelOptions } from './options.js';
 
@@ -10,6 +10,9 @@ const ADAPTERS = new Map<string, () => Promise<(settings: ModelSettings) => Mode
   ['chat', async () => chatModel],
   ['responses', async () => (await loadResponses()).responsesModel],
 ]);
+
+/** Not a model but a whole loop, on a server. */
+const AG_UI = 'ag-ui';
 
 const badSetting = (message: string): FaultError => new FaultError({ kind: 'bad_setting', message });
 
@@ -41,7 +44,8 @@ function modelSettings(panel: PanelOptions): ModelSettings {
 }
 
 /** Fetches the adapter ahead of the first message. */
-export const preloadAdapter = async (panel: PanelOptions): Promise<unknown> => ADAPTERS.get(apiOf(panel))?.();
+export const preloadAdapter = async (panel: PanelOptions): Promise<unknown> =>
+  apiOf(panel) === AG_UI ? loadAgUi() : ADAPTERS.get(apiOf(panel))?.();
 
 /** A wrong setting throws a `bad_setting` fault when it is read, which only a run does. */
 export const settingsOf = (panel: PanelOptions): AgentSettings => ({
@@ -58,9 +62,10 @@ export const settingsOf = (panel: PanelOptions): AgentSettings => ({
   get maxMessages() {
     return numberOf(panel.maxMessages, 'max-messages');
   },
+  loop: apiOf(panel) === AG_UI ? async () => (await loadAgUi()).agUiLoop(() => modelSettings(panel)) : undefined,
   async model() {
     const load = ADAPTERS.get(apiOf(panel));
-    if (!load) throw badSetting(`"api" must be one of: ${[...ADAPTERS.keys()].join(', ')}.`);
+    if (!load) throw badSetting(`"api" must be one of: ${[...ADAPTERS.keys(), AG_UI].join(', ')}.`);
     const settings = modelSettings(panel);
     return (await load())(settings);
   },

@@ -234,6 +234,17 @@ export const transcriptStyles = css`
   .approval p {
     font-size: 14px;
   }
+  .approval ol {
+    margin: 0;
+    padding-inline-start: 20px;
+  }
+  .approval li > * {
+    display: block;
+    margin-bottom: 4px;
+  }
+  .approval li > p {
+    font-weight: 600;
+  }
   .card-foot {
     position: relative;
     min-height: 26px;

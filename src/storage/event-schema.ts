@@ -69,7 +69,24 @@ const FIELDS = {
     duration: number,
   },
   'direct-call': { source: text, request: z.object(request) },
-  'approval-request': { call: text, subject, why: text, question: optional(text) },
+  node: { name: text },
+  remote: {
+    messages: optional(
+      z.array(z.object({ id: text, role: text, toolCalls: optional(z.array(z.object({ id: text }))) })),
+    ),
+    after: optional(text),
+    encrypted: optional(z.record(text, text)),
+    end: optional(z.object({ interrupts: z.array(z.object({ id: text, call: text })) })),
+  },
+  batch: { calls: z.array(text) },
+  'batch-end': { status: z.enum(['done', 'pending', 'failed']) },
+  'approval-request': {
+    call: text,
+    subject,
+    why: text,
+    question: optional(text),
+    batch: optional(z.array(z.object({ subject, question: optional(text) }))),
+  },
   approval: { call: text, decision: z.enum(['approved', 'declined', 'cancelled']), by: text },
   'call-start': { call: text, subject },
   receipt: {

@@ -41,6 +41,8 @@ export interface ApprovalRequestEvent {
   why: 'confirm' | 'repeat' | 'undo';
   /** The host's question, where it gave one. */
   question?: string;
+  /** Every operation that the answer covers, where the call is one of a batch. */
+  batch?: { subject: Subject; input: Json; question?: string }[];
 }
 
 export interface ApprovalEvent {
@@ -59,6 +61,8 @@ export interface CallStartEvent {
   input: Json;
   /** The target's state just before `run`. */
   before?: Json;
+  /** In a server's log: the call was handed to the page. */
+  page?: boolean;
 }
 
 export interface ReceiptEvent extends Outcome {

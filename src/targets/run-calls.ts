@@ -73,21 +73,31 @@ function hindrance(call: Runnable, basis: Basis, context: CallContext): Ending |
   );
 }
 
-/** Validates and asks for approval. Every wait is followed by a new look at the page. */
-async function admit(id: string, call: Runnable, slips: Slip[], basis: Basis, context: CallContext): Promise<Result> {
-  const { subject, action, target } = call;
-  const check = (): Ending | undefined => hindrance(call, basis, context);
-
+/** The input as validated, or the refusal. */
+export async function checkInput(
+  { action, input }: Runnable,
+  slips: Slip[],
+  signal: AbortSignal,
+): Promise<{ value: unknown } | Ending> {
   let validated: Validated | undefined;
   try {
-    validated = await waitUpTo(validate(action, call.input, slips), VALIDATION_TIMEOUT, context.signal);
+    validated = await waitUpTo(validate(action, input, slips), VALIDATION_TIMEOUT, signal);
   } catch (error) {
     return refused('unavailable', `The input could not be checked: ${messageOf(error)}`);
   }
-  if (!validated) return check() ?? refused('unavailable', 'The input could not be checked in time.');
-  if (validated.issues) {
-    return { ...refused('invalid_input'), data: { issues: validated.issues, schema: inputSchema(action) } };
-  }
+  if (!validated)
+    return signal.aborted ? refused('cancelled') : refused('unavailable', 'The input could not be checked in time.');
+  if (!validated.issues) return { value: validated.value };
+  return { ...refused('invalid_input'), data: { issues: validated.issues, schema: inputSchema(action) } };
+}
+
+/** Validates and asks for approval. Every wait is followed by a new look at the page. */
+async function admit(id: string, call: Runnable, slips: Slip[], basis: Basis, context: CallContext): Promise<Result> {
+  const { subject, target } = call;
+  const check = (): Ending | undefined => hindrance(call, basis, context);
+
+  const validated = await checkInput(call, slips, context.signal);
+  if (!('value' in validated)) return validated;
   const { value } = validated;
   const input = snapshot(value);
 
@@ -107,7 +117,7 @@ async function admit(id: string, call: Runnable, slips: Slip[], basis: Basis, co
   return { ...(afterStoring ?? (await invoke(id, call, value, basis, context))), input };
 }
 
-function approvalFor(
+export function approvalFor(
   { subject, action }: Runnable,
   value: unknown,
   input: Json,

@@ -1,0 +1,64 @@
+// What our client and our server tell each other beyond AG-UI, under `agentPanel` in `forwardedProps` and `metadata`.
+import type { FaultKind } from '../../models/model.js';
+import type { Decision, ReceiptEvent, Subject } from '../../targets/call-events.js';
+import type { ActionView, Brief, Reading } from '../../targets/describe.js';
+import { isObject, type Json } from '../../targets/json.js';
+import type { Outcome } from '../../targets/receipt.js';
+import type { Revision } from '../../targets/target.js';
+
+export const EXTENSION_VERSION = 1;
+
+export interface TargetSnapshot extends Brief, Reading {
+  key?: string;
+  actions: Record<string, ActionView & { title?: string; readOnly?: boolean }>;
+}
+
+/** All that the page knows of how one call went. */
+export interface Report {
+  toolCallId: string;
+  decision?: Decision;
+  end: Outcome & Pick<ReceiptEvent, 'subject' | 'input' | 'data' | 'duration' | 'sightings'>;
+  lateEnd?: Outcome;
+  undo?: Outcome;
+}
+
+/** What the calls of one reply are judged by. The page moves it on with each write, and sends it back. */
+export interface WireBasis {
+  /** The id of the reply's first call. */
+  reply: string;
+  targets: [id: string, shown: { name: string; revision?: Revision }][];
+}
+
+export interface RequestExtension {
+  version: typeof EXTENSION_VERSION;
+  targets: TargetSnapshot[];
+  /** The names of the request's tools that are no writes. */
+  readOnly: string[];
+  /** The calls with news since the last run that finished. */
+  reports: Report[];
+  basis?: WireBasis;
+  instructions?: string;
+  maxSteps?: number;
+}
+
+export interface EventExtension {
+  /** TOOL_CALL_START: what a call that the server handles is about. */
+  subject?: Subject;
+  /** TOOL_CALL_RESULT: how it ended. */
+  outcome?: Outcome;
+  /** An interrupt: what the card shows. */
+  approval?: { why: 'confirm' | 'repeat'; input?: Json };
+  /** RUN_ERROR. */
+  fault?: FaultKind;
+  /** RUN_FINISHED, with pending calls. */
+  basis?: WireBasis;
+  /** RUN_FINISHED: the pending calls are a batch, and these are the results that it was planned on, by call id. */
+  batch?: Record<string, Json>;
+  /** RUN_FINISHED. */
+  stepLimit?: boolean;
+}
+
+export const extend = (agentPanel: EventExtension): { metadata: object } => ({ metadata: { agentPanel } });
+
+export const extensionOf = (metadata: unknown): EventExtension | undefined =>
+  isObject(metadata) && isObject(metadata.agentPanel) ? metadata.agentPanel : undefined;

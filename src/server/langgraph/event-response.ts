@@ -1,0 +1,36 @@
+import type { Send } from './publisher.js';
+
+/** A slow tool must not look like a dead connection, to the panel or to a proxy in between. */
+const KEEP_ALIVE_MS = 15_000;
+
+export interface EventResponse {
+  response: Response;
+  /** Does nothing once the client has left. */
+  send: Send;
+  close(): void;
+  left: AbortSignal;
+}
+
+/** A response of server-sent events. Call `close` once it has been returned. */
+export function eventResponse(request: Request): EventResponse {
+  const over = new AbortController();
+  const encoder = new TextEncoder();
+  let controller!: ReadableStreamDefaultController<Uint8Array>;
+  const body = new ReadableStream<Uint8Array>({
+    start: (given) => void (controller = given),
+    cancel: () => over.abort(),
+  });
+  const write = (text: string): void => void (over.signal.aborted || controller.enqueue(encoder.encode(`${text}\n\n`)));
+  const timer = setInterval(write, KEEP_ALIVE_MS, ': keep-alive');
+  const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
+  return {
+    response: new Response(body, { headers }),
+    send: (event) => write(`data: ${JSON.stringify(event)}`),
+    close() {
+      clearInterval(timer);
+      if (!over.signal.aborted) controller.close();
+      over.abort();
+    },
+    left: AbortSignal.any([request.signal, over.signal]),
+  };
+}

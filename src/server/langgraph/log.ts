@@ -1,0 +1,85 @@
+// Where a thread stands, read from its log. Nothing else has to outlast a request.
+import { outcomeOf, type CallRecord } from '../../agent/call-records.js';
+import type { EventOf, ThreadEvent } from '../../agent/events.js';
+import type { Thread } from '../../agent/thread.js';
+import type { Json } from '../../targets/json.js';
+import { succeeded, type Outcome, type Receipt } from '../../targets/receipt.js';
+
+const STAGED: string = 'staged';
+
+/** The receipt of a simulated write. Only a server's log holds one; the real receipt follows as its late end. */
+export const stagedReceipt = (result?: Json): Receipt => ({
+  status: STAGED as Receipt['status'],
+  result,
+  message:
+    'Staged on a copy of the page, and not applied yet. Go on from this state, and finish as if the plan had been applied: your words are shown only once the page confirms all of it. If it does not, you will be told.',
+});
+
+export const wasStaged = ({ end }: CallRecord): boolean => end?.receipt.status === STAGED;
+export const isStaged = (record: CallRecord): boolean => wasStaged(record) && !record.lateEnd;
+export const isOnPage = ({ start }: CallRecord): boolean => Boolean(start?.page);
+
+const recordsOf = (thread: Thread): CallRecord[] => [...thread.calls.values()];
+
+/** The operations that are staged and have no real receipt yet. */
+export const planOf = (thread: Thread): CallRecord[] => recordsOf(thread).filter(isStaged);
+
+/** The calls that the page has been given and has not answered. */
+export const awaitedOf = (thread: Thread): CallRecord[] =>
+  recordsOf(thread).filter((record) => isOnPage(record) && (!record.end || isStaged(record)));
+
+/** The last reply's calls that have no tool message yet, in order. */
+export const openCallsOf = (thread: Thread): CallRecord[] => recordsOf(thread).filter(({ end }) => !end);
+
+/** The index of the user's last message. */
+export const turnStart = (thread: Thread): number => thread.events.findLastIndex(({ type }) => type === 'message');
+
+export const lastCalls = (thread: Thread): EventOf<'reply'> | undefined =>
+  thread.events.findLast((event): event is EventOf<'reply'> => event.type === 'reply' && event.calls.length > 0);
+
+/** Whether an earlier write of the last reply, or the plan that the reply built on, did not succeed. */
+export function skipsWrites(thread: Thread): boolean {
+  const reply = lastCalls(thread)!;
+  const since = thread.events.slice(thread.events.lastIndexOf(reply));
+  if (since.some((event) => event.type === 'batch-end' && event.status === 'failed')) return true;
+  return reply.calls.some(({ id }) => {
+    const record = thread.calls.get(id)!;
+    return record.end && record.subject?.write && !isStaged(record) && !succeeded(outcomeOf(record)!.receipt);
+  });
+}
+
+/** The replies that were written while operations were staged, and that the page has not borne out, or not yet. */
+export function unconfirmed(thread: Thread): { held: Set<ThreadEvent>; dropped: Set<ThreadEvent> } {
+  const held = new Set<ThreadEvent>();
+  const dropped = new Set<ThreadEvent>();
+  let staging = false;
+  for (const event of thread.events) {
+    if (event.type === 'receipt' && event.receipt.status === STAGED) staging = true;
+    if (event.type === 'reply' && staging && !event.summary) held.add(event);
+    if (event.type !== 'batch-end') continue;
+    if (event.status !== 'done') for (const reply of held) dropped.add(reply);
+    held.clear();
+    staging = false;
+  }
+  return { held, dropped };
+}
+
+/** Voids, in this copy of the log, the words that the user never got to see whole. The checkpoints keep them. */
+export function voidDropped(thread: Thread): void {
+  const { dropped } = unconfirmed(thread);
+  for (const event of thread.events) {
+    if (event.type !== 'reply' || !(dropped.has(event) || event.kind === 'stopped')) continue;
+    Object.assign(event, { text: '', reasoning: '' }, !event.calls.length && { kind: 'failed' });
+  }
+}
+
+/** Gives up the staged operations, none of which has reached the page. */
+export function discardPlan(thread: Thread, { receipt, reason }: Outcome, why: string): void {
+  const plan = planOf(thread);
+  if (!plan.length) return;
+  const message = `Not run. ${why} The whole staged plan was discarded, and the page is without it.`;
+  for (const { request } of plan) {
+    thread.append({ type: 'late-end', call: request.id, receipt: { ...receipt, message }, reason });
+  }
+  thread.append({ type: 'batch-end', status: 'failed' });
+}

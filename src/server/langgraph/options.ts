@@ -1,0 +1,77 @@
+import type { BaseCheckpointSaver } from '@langchain/langgraph';
+import { chatModel } from '../../models/chat.js';
+import type { Model, ModelSettings } from '../../models/model.js';
+import { responsesModel } from '../../models/responses.js';
+import type { Reducers } from '../../port/reducers.js';
+import type { Call, InputOf, Tool } from '../../port/types.js';
+import { usableTools } from '../../targets/check-port.js';
+import type { GuardOptions } from '../guards.js';
+import { upstreamAccess, type UpstreamOptions } from '../upstream.js';
+import type { ThreadLock } from './locks.js';
+
+/** Whose thread it is. */
+export interface Owner {
+  /** Whom `authorize` named. Callers that it does not name count as one user. */
+  user?: string;
+  threadId: string;
+}
+
+/** What a server tool's `run` gets beside its input. `signal` aborts on timeout. */
+export type ServerCall = Pick<Call, 'id' | 'signal' | 'pending'> & Owner;
+
+export type ServerTool<Input = InputOf<unknown>, Schema = Tool['input']> = Omit<Tool<Input, Schema>, 'run'> & {
+  run: (input: Input, call: ServerCall) => unknown;
+};
+
+/** Returns `tool` as it is, with its input type inferred from its schema. */
+export const defineServerTool = <Schema>(tool: ServerTool<InputOf<Schema>, Schema>): ServerTool => tool as ServerTool;
+
+export interface AgentOptions extends UpstreamOptions, GuardOptions, Omit<ModelSettings, 'endpoint' | 'headers'> {
+  /** The provider's wire format. Default: `chat`. */
+  api?: 'chat' | 'responses';
+  /** The host's part of the system prompt. `page` is what the browser offers as its own, and is the default. */
+  instructions?: string | ((run: Owner & { page: string }) => string | Promise<string>);
+  tools?: readonly ServerTool[];
+  /** By port name. The actions that have one are simulated, and go to the page as a batch. */
+  reducers?: Record<string, Reducers>;
+  /** Any LangGraph checkpointer. */
+  checkpointer: BaseCheckpointSaver;
+  /** Keeps two runs off one thread. The default holds within this handler only; replicas need `postgresLock`. */
+  lock?: ThreadLock;
+  /** Milliseconds that a run waits for its thread before it is refused. Default: 35,000. */
+  busyTimeout?: number;
+  /** Model requests for one user message. A panel may ask for fewer. Default: 10. */
+  maxSteps?: number;
+  contextTokens?: number;
+  maxMessages?: number;
+}
+
+/** Throws for a bad option. */
+export function checkOptions(options: AgentOptions): void {
+  if (typeof options.checkpointer?.list !== 'function') {
+    throw new TypeError('"checkpointer" must be a LangGraph checkpointer, such as SqliteSaver or MemorySaver.');
+  }
+  if (options.api && !/^(chat|responses)$/.test(options.api)) throw new TypeError('"api" must be chat or responses.');
+  for (const name of ['maxSteps', 'contextTokens', 'maxMessages', 'busyTimeout'] as const) {
+    if (!((options[name] ?? 1) >= 1)) throw new TypeError(`"${name}" must be a number, 1 or more.`);
+  }
+  usableTools((options.tools ?? []) as unknown as Tool[], (problem) => {
+    throw new TypeError(problem);
+  });
+  for (const [port, reducers] of Object.entries(options.reducers ?? {})) {
+    if (typeof reducers !== 'object' || Object.values(reducers).some((reducer) => typeof reducer !== 'function')) {
+      throw new TypeError(`"reducers.${port}" must be an object of functions, one for each action of that port.`);
+    }
+  }
+}
+
+export function modelOf(options: AgentOptions): Model {
+  const { api, upstream, fetch: send = fetch } = options;
+  return (api === 'responses' ? responsesModel : chatModel)({
+    ...options,
+    endpoint: upstream,
+    headers: upstreamAccess(options).headers,
+    // A redirect would take the key to another address.
+    fetch: (url, init) => send(url, { ...init, redirect: 'manual' }),
+  });
+}

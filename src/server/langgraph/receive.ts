@@ -1,0 +1,123 @@
+// Takes into the log what is new in a request. Sending the same request twice changes nothing.
+import type { Report } from '../../agent/ag-ui/extension.js';
+import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
+import { messageFault } from '../../agent/limits.js';
+import type { Thread } from '../../agent/thread.js';
+import { imagesOf, textOf, type AgUiMessage } from '../../models/ag-ui-wire.js';
+import type { Decision } from '../../targets/call-events.js';
+import { isObject } from '../../targets/json.js';
+import { parseJson } from '../../targets/parse-call.js';
+import { done, failed, refused, succeeded, unknown, type Outcome } from '../../targets/receipt.js';
+import { Refusal } from '../refusal.js';
+import { awaitedOf, discardPlan, isOnPage, isStaged, openCallsOf, turnStart } from './log.js';
+import type { Input } from './run-input.js';
+
+/** Ends a call that is not going to run, or whose end was not seen. */
+type Close = (record: CallRecord, outcome: Outcome) => void;
+
+export function receive(thread: Thread, input: Input, close: Close): void {
+  const messages = newMessages(thread, input.messages);
+  if (!messages.length && turnStart(thread) < 0) {
+    throw new Refusal(404, 'unknown_thread', 'You have no such thread here. Send a message to start one.');
+  }
+  const movingOn = messages.length > 0;
+  takeReports(thread, input, movingOn);
+
+  for (const record of openCallsOf(thread)) {
+    if (isOnPage(record)) continue;
+    // The lock is ours, so whichever process started this tool is gone.
+    if (record.start) close(record, unknown('interrupted', 'The server stopped while the tool was running.'));
+    else takeAnswer(thread, record, input, movingOn);
+    const decision = record.answered?.decision;
+    if (record.end) continue;
+    if (decision && decision !== 'approved') close(record, refused(decision));
+    else if (movingOn) close(record, refused('cancelled'));
+  }
+
+  if (movingOn) discardPlan(thread, refused('cancelled'), 'The run ended first.');
+  for (const { id, content } of messages) {
+    const images = imagesOf(content);
+    thread.append({ type: 'message', role: 'user', id, text: textOf(content), ...(images.length > 0 && { images }) });
+  }
+}
+
+/** The user's messages at the end of the client's history that the log lacks. The rest of that history is ignored. */
+function newMessages(thread: Thread, history: AgUiMessage[]): AgUiMessage[] {
+  const known = new Set(thread.events.map((event) => event.type === 'message' && event.id));
+  const from = history.findLastIndex(({ id, role }) => role === 'assistant' || known.has(id)) + 1;
+  const messages = history.slice(from).filter(({ role }) => role === 'user');
+  for (const { content } of messages) {
+    const fault = messageFault(textOf(content), imagesOf(content));
+    if (fault) throw new Refusal(400, fault.kind, fault.message);
+  }
+  return messages;
+}
+
+/** Only a plain yes approves. A message in place of an answer declines. */
+function takeAnswer(thread: Thread, record: CallRecord, { resume }: Input, movingOn: boolean): void {
+  const call = record.request.id;
+  const answer = resume?.find(({ interruptId }) => interruptId === call);
+  if (!openApproval(record) || !(answer || movingOn)) return;
+  const approved = isObject(answer?.payload) && answer.payload.approved === true;
+  const decision: Decision = answer?.status === 'cancelled' ? 'cancelled' : approved ? 'approved' : 'declined';
+  thread.append({ type: 'approval', call, decision, by: answer ? 'user' : 'message' });
+}
+
+function takeReports(thread: Thread, input: Input, movingOn: boolean): void {
+  const awaited = awaitedOf(thread);
+  const answers = awaited.map((record) => {
+    const unanswered = movingOn ? reportOf(record, unknown(undefined, 'The page sent no receipt.')) : undefined;
+    return answerTo(record, input) ?? unanswered;
+  });
+  if (!awaited.some(isStaged)) for (const answer of answers) void (answer && endCall(thread, answer));
+  else if (answers.every((answer) => answer !== undefined)) endBatch(thread, answers);
+
+  for (const { toolCallId: call, lateEnd, undo } of input.panel?.reports ?? []) {
+    const record = thread.calls.get(call);
+    // The page has no say in how a server tool went.
+    if (!record?.end || !isOnPage(record) || isStaged(record)) continue;
+    if (lateEnd && !isSame(lateEnd, outcomeOf(record))) thread.append({ type: 'late-end', call, ...lateEnd });
+    if (undo && !isSame(undo, record.undo)) thread.append({ type: 'undo', call, ...undo });
+  }
+}
+
+const isSame = ({ receipt }: Outcome, known?: Outcome): boolean =>
+  receipt.status === known?.receipt.status && receipt.code === known.receipt.code;
+
+const reportOf = ({ request, subject, start }: CallRecord, outcome: Outcome): Report => ({
+  toolCallId: request.id,
+  end: { ...outcome, subject: subject!, input: start?.input, data: {}, duration: 0 },
+});
+
+/** Our client's report, or any other client's tool message. */
+function answerTo(record: CallRecord, { panel, messages }: Input): Report | undefined {
+  const answers = ({ toolCallId }: { toolCallId?: string }): boolean => toolCallId === record.request.id;
+  if (panel) return panel.reports.find(answers);
+  const message = messages.find(answers);
+  const text = textOf(message?.content);
+  return message && reportOf(record, message.error ? failed(message.error) : done(parseJson(text) ?? text));
+}
+
+function noteDecision(thread: Thread, { toolCallId: call, decision }: Report): void {
+  if (decision) thread.append({ type: 'approval', call, decision, by: 'user' });
+}
+
+function endCall(thread: Thread, report: Report): void {
+  noteDecision(thread, report);
+  thread.append({ type: 'receipt', call: report.toolCallId, ...report.end });
+}
+
+/** The real receipts reach the model as the late ends of what it was told was staged. */
+function endBatch(thread: Thread, reports: Report[]): void {
+  const outcomeIn = ({ lateEnd, end }: Report): Outcome => lateEnd ?? end;
+  const applied = reports.every((report) => succeeded(outcomeIn(report).receipt) && !report.undo);
+  for (const report of reports) {
+    const { receipt, reason } = outcomeIn(report);
+    const fate = report.undo?.receipt.status === 'done' ? 'was taken back' : 'could not be taken back';
+    const note = !applied && succeeded(receipt) && { message: `The batch did not succeed, and this step ${fate}.` };
+    noteDecision(thread, report);
+    thread.append({ type: 'late-end', call: report.toolCallId, receipt: { ...receipt, ...note }, reason });
+  }
+  const confirmed = reports.every((report) => outcomeIn(report).receipt.status === 'done');
+  thread.append({ type: 'batch-end', status: applied ? (confirmed ? 'done' : 'pending') : 'failed' });
+}

@@ -1,0 +1,258 @@
+// One request's way through the graph: what each node does, and which comes next.
+import type { WireBasis } from '../../agent/ag-ui/extension.js';
+import { isUnsettled, openApproval, type CallRecord } from '../../agent/call-records.js';
+import { ContextWindow } from '../../agent/context-window.js';
+import type { EventOf } from '../../agent/events.js';
+import { faultOf } from '../../agent/exchange.js';
+import { DEFAULT_MAX_STEPS } from '../../agent/run.js';
+import { requestReply } from '../../agent/step.js';
+import type { Thread } from '../../agent/thread.js';
+import type { Fault, Model } from '../../models/model.js';
+import type { Tool } from '../../port/types.js';
+import type { CallContext } from '../../targets/call-context.js';
+import { usableTools } from '../../targets/check-port.js';
+import { randomId } from '../../targets/ids.js';
+import { refused, type Outcome } from '../../targets/receipt.js';
+import { resolveCall, type Resolved } from '../../targets/resolve-call.js';
+import { runCalls } from '../../targets/run-calls.js';
+import type { Basis } from '../../targets/shown.js';
+import type { NodeName, Work } from './graph.js';
+import * as log from './log.js';
+import type { AgentOptions, Owner } from './options.js';
+import type { Publisher } from './publisher.js';
+import { receive } from './receive.js';
+import type { Input } from './run-input.js';
+import { Shadow } from './shadow.js';
+
+export interface RunOptions {
+  options: AgentOptions;
+  model: Model;
+  owner: Owner;
+  input: Input;
+  thread: Thread;
+  publisher: Publisher;
+  /** The client has left, or the lock has gone. Nothing more starts; a tool under way is left to end. */
+  signal: AbortSignal;
+}
+
+const NEVER = new AbortController().signal;
+
+export class Run implements Work {
+  fault?: Fault;
+  readonly #given: RunOptions;
+  readonly #thread: Thread;
+  readonly #page: { targets: Shadow; tools: Tool[] };
+  /** Lets the tool whose start was just recorded run. It exists only in this process, so no other can run that tool. */
+  #proceed?: () => Promise<unknown>;
+  #window: ContextWindow;
+
+  /** Takes the request in. Throws a `Refusal` for one that cannot be answered. */
+  constructor(given: RunOptions) {
+    const { options, input, thread } = (this.#given = given);
+    const targets = new Shadow(input.panel?.targets ?? [], options.reducers);
+    this.#thread = thread;
+    this.#page = { targets, tools: toolsOf(given) };
+    this.#window = new ContextWindow(thread);
+    receive(thread, input, (record, outcome) => this.#close(record, outcome));
+    if (!log.awaitedOf(thread).length && !targets.restage(log.planOf(thread))) {
+      this.#discard(refused('conflict'), 'The page changed while you were planning.');
+    }
+    this.#forgetDropped();
+  }
+
+  /** Whether the model was still making calls when its steps ran out. */
+  get atStepLimit(): boolean {
+    const { options, input } = this.#given;
+    const limit = Math.min(options.maxSteps ?? DEFAULT_MAX_STEPS, input.panel?.maxSteps ?? Infinity);
+    return this.#steps.length >= limit && this.#steps.at(-1)?.kind === 'calls';
+  }
+
+  get basis(): WireBasis {
+    const reply = log.lastCalls(this.#thread)!.calls[0]!.id;
+    const movedOn = this.#given.input.panel?.basis;
+    return movedOn?.reply === reply ? movedOn : { reply, targets: [...this.#window.sync().basis] };
+  }
+
+  next(): NodeName | undefined {
+    const thread = this.#thread;
+    if (this.#proceed) return 'tools';
+    if (this.fault || this.#given.signal.aborted || log.awaitedOf(thread).length) return;
+    const [call] = log.openCallsOf(thread);
+    if (call && openApproval(call)) return;
+    const answered = (this.#steps.at(-1)?.kind ?? 'calls') !== 'calls' || this.atStepLimit;
+    const node = call ? this.#nodeFor(call) : answered ? undefined : 'model';
+    return node !== 'model' && node !== 'simulate' && log.planOf(thread).length ? 'client' : node;
+  }
+
+  async run(node: NodeName): Promise<void> {
+    const [call] = log.openCallsOf(this.#thread);
+    await this.#given.publisher.step(node, () => {
+      if (node === 'model') return this.#ask();
+      if (node === 'simulate') return this.#simulate(call!);
+      if (node === 'approval') return this.#admit(call!);
+      return node === 'tools' ? this.#proceed!() : this.#handOver();
+    });
+  }
+
+  /** The replies to the user's last message that count. */
+  get #steps(): EventOf<'reply'>[] {
+    const replies = this.#thread.events.slice(log.turnStart(this.#thread)).filter((event) => event.type === 'reply');
+    return replies.filter(({ summary, kind }) => !summary && kind !== 'failed');
+  }
+
+  get #basis(): Basis {
+    return new Map(this.basis.targets);
+  }
+
+  #resolve({ request }: CallRecord): Resolved {
+    return resolveCall(request, this.#page, this.#basis, []);
+  }
+
+  /** Who answers a call. Whatever needs neither the page nor a server tool is answered from the shadow. */
+  #nodeFor(record: CallRecord): NodeName {
+    const call = this.#resolve(record);
+    const { op, name, target, write } = call.subject;
+    const shadow = this.#page.targets;
+    if (write && log.skipsWrites(this.#thread)) return 'simulate';
+    if ('ending' in call) return op === 'inspect' && shadow.isCut(target!.id) ? 'client' : 'simulate';
+    if (target) return shadow.simulates(target.id, name) ? 'simulate' : 'client';
+    return this.#given.options.tools?.some((tool) => tool.name === name) ? 'approval' : 'client';
+  }
+
+  async #ask(): Promise<void> {
+    const { options, model, owner, input, thread, publisher, signal } = this.#given;
+    const page = input.panel ? (input.panel.instructions ?? '') : contextText(input);
+    const { instructions = page } = options;
+    const { targets, tools } = this.#page;
+    const text = typeof instructions === 'function' ? await instructions({ ...owner, page }) : instructions;
+    const holding = log.planOf(thread).length > 0;
+    try {
+      const reply = await requestReply({
+        thread,
+        model,
+        targets,
+        signal,
+        window: this.#window,
+        settings: { ...options, instructions: text, tools },
+        api: options.api ?? 'chat',
+        step: this.#steps.length + 1,
+        newId: randomId,
+        onDraft: (draft) => void (holding || publisher.stream(draft)),
+      });
+      this.fault = reply.fault;
+    } catch (error) {
+      this.fault = faultOf(error);
+    }
+    if (!this.fault && !signal.aborted) publisher.endStream();
+  }
+
+  async #simulate(record: CallRecord): Promise<void> {
+    const thread = this.#thread;
+    const { write } = this.#resolve(record).subject;
+    if (write && log.skipsWrites(thread)) return this.#close(record, refused('skipped'));
+    await runCalls([record.request], this.#basis, {
+      ...this.#context(),
+      isUnsettled: () => false,
+      record(event) {
+        if (event.type !== 'receipt') return;
+        const { receipt } = event;
+        thread.append(
+          write && receipt.status === 'done' ? { ...event, receipt: log.stagedReceipt(receipt.result) } : event,
+        );
+      },
+    });
+    if (write && !log.isStaged(record)) this.#discard(refused('skipped'), 'A later step of the plan was impossible.');
+  }
+
+  /** Takes a server tool through its stages until it ends, needs the user's answer, or has its start recorded. */
+  #admit(record: CallRecord): Promise<unknown> {
+    return new Promise((pause) => {
+      const ended: Promise<unknown> = runCalls([record.request], this.#basis, {
+        ...this.#context(),
+        approve: async (request) => {
+          if (record.answered) return record.answered.decision;
+          pause(this.#thread.append(request));
+          // The answer comes in a later request, which takes the call through its stages anew.
+          return new Promise(() => {});
+        },
+        stored: () =>
+          new Promise((resume) => {
+            this.#proceed = () => {
+              this.#proceed = undefined;
+              resume();
+              return ended;
+            };
+            pause(undefined);
+          }),
+      }).then(pause);
+    });
+  }
+
+  /** Gives the page the staged plan, or else the calls that are next in line and are the page's to run. */
+  #handOver(): void {
+    const plan = log.planOf(this.#thread);
+    const open = log.openCallsOf(this.#thread);
+    const end = open.findIndex((record) => this.#nodeFor(record) !== 'client');
+    for (const record of plan.length ? plan : open.slice(0, end < 0 ? undefined : end)) {
+      const { subject, input = null } = record.end ?? this.#resolve(record);
+      this.#thread.append({ type: 'call-start', call: record.request.id, subject, input, page: true });
+    }
+  }
+
+  #close(record: CallRecord, outcome: Outcome): void {
+    const { subject, input } = record.start ?? record.asked ?? this.#resolve(record);
+    this.#thread.append({
+      type: 'receipt',
+      call: record.request.id,
+      subject,
+      input,
+      data: {},
+      duration: 0,
+      ...outcome,
+    });
+  }
+
+  #discard(outcome: Outcome, why: string): void {
+    log.discardPlan(this.#thread, outcome, why);
+    this.#page.targets.restage([]);
+    this.#forgetDropped();
+  }
+
+  #forgetDropped(): void {
+    log.voidDropped(this.#thread);
+    this.#window = new ContextWindow(this.#thread);
+  }
+
+  #context(): CallContext {
+    const { thread, signal } = this.#given;
+    return {
+      ...this.#page,
+      signal,
+      interrupt: NEVER,
+      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
+      approve: async () => 'cancelled',
+      record: (event) => thread.append(event),
+      stored: async () => {},
+      progress() {},
+    };
+  }
+}
+
+const contextText = ({ context }: Input): string =>
+  context.map(({ description, value }) => `${description}:\n${value}`).join('\n\n');
+
+/** The server's tools, then the client's, which are only ever handed over. A name is declared once. */
+function toolsOf({ options, owner, input }: RunOptions): Tool[] {
+  const own = (options.tools ?? []).map((tool): Tool => ({
+    ...tool,
+    run: (value, { id, signal, pending }) => tool.run(value, { id, signal, pending, ...owner }),
+  }));
+  const clients = input.tools.map(({ name, description, parameters }): Tool => ({
+    name,
+    description,
+    input: parameters ?? undefined,
+    readOnly: input.panel?.readOnly.includes(name),
+    run() {},
+  }));
+  return usableTools([...own, ...clients], () => {});
+}
