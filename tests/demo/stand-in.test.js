@@ -137,7 +137,7 @@ describe('backtests', () => {
     expect(await api.jobs()).toMatchObject([{ params: { capital: 20_000 } }]);
   });
 
-  it('does not submit a form that it filled in wrongly, and gives the reason', async () => {
+  it('does not submit after values that the form refuses, and gives the reason', async () => {
     const { ask, api, outcomes } = await openWorkbench();
     expect(await ask('Backtest 30/10')).toContain('failed. The slow period must be longer than the fast period.');
     expect([outcomes(), await api.jobs()]).toEqual([['done', 'failed', 'skipped'], []]);

@@ -1,6 +1,6 @@
 import { definePort } from 'agent-panel/port';
 import * as z from 'zod';
-import { validateForm, type Field } from '../domain/backtest.js';
+import { validateForm, type Field, type FormValues } from '../domain/backtest.js';
 import { SYMBOLS } from '../domain/market.js';
 import type { FormStore } from '../stores/form-store.js';
 
@@ -16,6 +16,14 @@ const valuesSchema = z
     to: date,
   })
   .partial();
+
+/** What the form would say to `typed`, less what it says already of fields that the user left wrong. */
+function errorsCausedBy(typed: Partial<FormValues>, before: FormValues): string[] {
+  const earlier = validateForm(before).errors;
+  return Object.entries(validateForm({ ...before, ...typed }).errors)
+    .filter(([field]) => field in typed || !(field in earlier))
+    .map(([, message]) => message);
+}
 
 export function createBacktestPort(form: FormStore) {
   return definePort({
@@ -34,14 +42,13 @@ export function createBacktestPort(form: FormStore) {
         input: valuesSchema,
         run(values, call) {
           const fields = Object.keys(values) as Field[];
+          const typed = Object.fromEntries(fields.map((field) => [field, String(values[field])]));
           const before = form.state.get();
-          const earlierErrors = validateForm(before).errors;
-          const errors = form.setValues(Object.fromEntries(fields.map((field) => [field, String(values[field])])));
+          // Checked before it is typed: a call that fails has no undo, so it must not overwrite the user's values.
+          const errors = errorsCausedBy(typed, before);
+          if (errors.length > 0) throw new Error(`${errors.join(' ')} The form is unchanged.`);
+          form.setValues(typed);
           call.undo(() => form.setValues(Object.fromEntries(fields.map((field) => [field, before[field]]))));
-
-          // A field that the user had left wrong is not this call's failure.
-          const caused = (Object.keys(errors) as Field[]).filter((field) => field in values || !earlierErrors[field]);
-          if (caused.length > 0) throw new Error(caused.map((field) => errors[field]).join(' '));
         },
       },
     },

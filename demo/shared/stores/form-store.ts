@@ -1,4 +1,4 @@
-import { validateForm, type FormErrors, type FormValues } from '../domain/backtest.js';
+import type { FormValues } from '../domain/backtest.js';
 import { patch, type Cell } from './cell.js';
 
 export type FormStore = ReturnType<typeof createFormStore>;
@@ -8,10 +8,7 @@ export function createFormStore(state: Cell<FormValues>) {
   return {
     state,
 
-    /** What typing calls. A wrong value stays in its field; the result is what is wrong with the form now. */
-    setValues(values: Partial<FormValues>): FormErrors {
-      patch(state, values);
-      return validateForm(state.get()).errors;
-    },
+    /** What typing calls. A wrong value stays in its field, and `validateForm` says what is wrong with it. */
+    setValues: (values: Partial<FormValues>): void => patch(state, values),
   };
 }
