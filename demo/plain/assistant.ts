@@ -1,12 +1,13 @@
-import { createTools, jobOfCard, type BacktestCard, type Page } from '../shared/agent/tools.js';
+import type { AgentPanel, Card } from 'agent-panel';
+import { createTools, jobOfCard, type Page } from '../shared/agent/tools.js';
 import type { Workbench } from '../shared/stores/workbench.js';
 import { INSTRUCTIONS, NARROW, SUGGESTIONS, WELCOME } from '../shared/view/panel-settings.js';
 import { jobView } from './job-view.js';
 
 /** Gives the panel its tools, its words and a card for backtests. The ports announce themselves. */
-export function setUpAssistant(panel: HTMLElement, workbench: Workbench, goTo: (page: Page) => void): void {
+export function setUpAssistant(panel: AgentPanel, workbench: Workbench, goTo: (page: Page) => void): void {
   // The card follows the page's own subscription, so it shows the job as it is now, also after a reload.
-  function backtestCard(card: BacktestCard, container: HTMLElement): () => void {
+  function backtestCard(card: Card, container: HTMLElement): () => void {
     const shown = new AbortController();
     const view = jobView(workbench.jobs);
     workbench.cells.jobs.watch(({ jobs }) => {
@@ -18,13 +19,11 @@ export function setUpAssistant(panel: HTMLElement, workbench: Workbench, goTo: (
     return () => shown.abort();
   }
 
-  Object.assign(panel, {
-    tools: createTools({ ...workbench, goTo }),
-    cards: { submitBacktest: backtestCard, retryBacktest: backtestCard },
-    suggestions: SUGGESTIONS,
-  });
-  panel.setAttribute('instructions', INSTRUCTIONS);
-  panel.setAttribute('welcome', WELCOME);
+  panel.tools = createTools({ ...workbench, goTo });
+  panel.cards = { submitBacktest: backtestCard, retryBacktest: backtestCard };
+  panel.instructions = INSTRUCTIONS;
+  panel.welcome = WELCOME;
+  panel.suggestions = SUGGESTIONS;
 
   const narrow = matchMedia(NARROW);
   const fit = (): void => panel.setAttribute('layout', narrow.matches ? 'floating' : 'inline');

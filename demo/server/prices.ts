@@ -96,5 +96,15 @@ export function quoteOf(symbol: Ticker, date = LAST_DAY): Quote {
   const index = days.findLastIndex(({ time }) => time <= until);
   const { time, ...prices } = days[index]!;
   const previous = days[index - 1]?.close ?? prices.open;
-  return { symbol, date: toTime(time), ...prices, changePercent: round((prices.close / previous - 1) * 100) };
+  const recent = days.slice(0, index + 1).slice(-100);
+  const lowest = recent.reduce((a, b) => (b.low < a.low ? b : a));
+  const highest = recent.reduce((a, b) => (b.high > a.high ? b : a));
+  return {
+    symbol,
+    date: toTime(time),
+    ...prices,
+    changePercent: round((prices.close / previous - 1) * 100),
+    recentLow: { time: toTime(lowest.time), price: lowest.low },
+    recentHigh: { time: toTime(highest.time), price: highest.high },
+  };
 }

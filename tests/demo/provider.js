@@ -14,13 +14,14 @@ export async function startProvider() {
   let gate;
 
   async function fetch(request) {
-    requests.push(await request.clone().json());
+    const body = await request.text();
+    requests.push(JSON.parse(body));
     keys.push(request.headers.get('authorization'));
     const held = gate;
     gate = undefined;
     held?.arrived.resolve();
     await held?.released.promise;
-    return standIn(request);
+    return standIn(request.url, { method: 'POST', body });
   }
   const server = serve({ fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });
   await once(server, 'listening');

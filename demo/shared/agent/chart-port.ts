@@ -2,22 +2,19 @@ import { definePort, type Call } from 'agent-panel/port';
 import * as z from 'zod';
 import { indicatorsSchema, lineSchema } from '../domain/chart-settings.js';
 import { SAVE_TIMEOUT } from '../domain/faults.js';
-import { TIMEFRAMES, toTime, type Candle } from '../domain/market.js';
+import { TIMEFRAMES, type Quote } from '../domain/market.js';
 import type { ChartStore } from '../stores/chart-store.js';
 import { draftOf, saveStatus } from '../stores/settings-store.js';
 
 /** Enough for the model to place a line, without the candles themselves. */
-function landmarks(candles: Candle[]) {
-  const recent = candles.slice(-120);
-  const last = recent.at(-1)!;
-  const lowest = recent.reduce((a, b) => (b.low < a.low ? b : a));
-  const highest = recent.reduce((a, b) => (b.high > a.high ? b : a));
-  return {
-    last: { time: toTime(last.time), price: last.close },
-    recentLow: { time: toTime(lowest.time), price: lowest.low },
-    recentHigh: { time: toTime(highest.time), price: highest.high },
-  };
-}
+const landmarks = ({ date, close, recentLow, recentHigh }: Quote) => ({
+  last: { time: date, price: close },
+  recentLow,
+  recentHigh,
+});
+
+/** What every action that saves has in common. */
+const SAVED = { timeout: SAVE_TIMEOUT, doneLabel: 'Saved' };
 
 /** The save is not aborted with the call: it may have arrived, and its real end is worth reporting. */
 function saving<T>(call: Call, save: Promise<T>): Promise<T> {
@@ -40,12 +37,14 @@ export function createChartPort(chart: ChartStore) {
     // since the user's edit has to win from the click, not from the end of its save.
     revision: () => JSON.stringify([chart.market.get().timeframe, draft()]),
     inspect() {
-      const { timeframe, candles, loading, error } = chart.market.get();
+      const { timeframe, quotes, loading, error } = chart.market.get();
+      const quote = quotes.find((each) => each.symbol === symbol());
       const { status, message } = saveStatus(chart.settings.get(), symbol());
       return {
         symbol: symbol(),
         timeframe,
-        candles: loading ? 'loading' : (error ?? landmarks(candles)),
+        candles: loading ? 'loading' : (error ?? 'loaded'),
+        prices: quote && landmarks(quote),
         ...saved(),
         save: message,
         unsavedDraft: status === 'saving' ? draft() : undefined,
@@ -67,7 +66,7 @@ export function createChartPort(chart: ChartStore) {
         description: 'Replace the whole list of indicators. To add one, send the present ones with it.',
         input: z.object({ indicators: indicatorsSchema }),
         available: loaded,
-        timeout: SAVE_TIMEOUT,
+        ...SAVED,
         async run({ indicators }, call) {
           const before = await saving(call, chart.setIndicators(indicators));
           call.undo(() => chart.setIndicators(before.indicators));
@@ -78,7 +77,7 @@ export function createChartPort(chart: ChartStore) {
         description: 'Go back to the default indicators.',
         available: loaded,
         confirm: () => `Reset the indicators of ${symbol()} to the default?`,
-        timeout: SAVE_TIMEOUT,
+        ...SAVED,
         async run(_, call) {
           const before = await saving(call, chart.resetIndicators());
           call.undo(() => chart.setIndicators(before.indicators));
@@ -89,7 +88,7 @@ export function createChartPort(chart: ChartStore) {
         description: 'Draw a horizontal line at a price, or a trend line between two points. Times are in UTC.',
         input: lineSchema,
         available: loaded,
-        timeout: SAVE_TIMEOUT,
+        ...SAVED,
         async run(line, call) {
           await saving(call, chart.draw(line, call.id));
           call.undo(() => chart.removeDrawing(call.id));
@@ -100,7 +99,7 @@ export function createChartPort(chart: ChartStore) {
         description: 'Remove every drawing from this chart.',
         available: () => draft().drawings.length > 0 || 'There are no drawings on this chart.',
         confirm: () => `Remove every drawing from the ${symbol()} chart?`,
-        timeout: SAVE_TIMEOUT,
+        ...SAVED,
         async run(_, call) {
           const before = await saving(call, chart.clearDrawings());
           call.undo(() => chart.restoreDrawings(before.drawings));

@@ -1,3 +1,4 @@
+import type { Card } from 'agent-panel';
 import { defineTool, type Call, type Tool } from 'agent-panel/port';
 import * as z from 'zod';
 import { paramsLabel, paramsSchema, type Job } from '../domain/backtest.js';
@@ -77,12 +78,6 @@ export function createTools({ api, chart, jobs, goTo }: ToolOptions): Tool[] {
   ];
 }
 
-/** What the panel tells a host's card about a call of `submitBacktest` or `retryBacktest`. */
-export interface BacktestCard {
-  id: string;
-  result?: unknown;
-}
-
 /** The job that a call started. A new one is found by its key, which is known before the call has a result. */
-export const jobOfCard = (jobs: Job[], { id, result }: BacktestCard): Job | undefined =>
+export const jobOfCard = (jobs: Job[], { id, result }: Card): Job | undefined =>
   jobs.find((job) => job.key === id || job.id === (result as { id?: number } | undefined)?.id);

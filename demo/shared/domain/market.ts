@@ -33,6 +33,9 @@ export interface Quote extends Omit<Candle, 'time'> {
   date: string;
   /** Against the close of the day before. */
   changePercent: number;
+  /** Of the 100 trading days that end with this one. */
+  recentLow: { time: string; price: number };
+  recentHigh: { time: string; price: number };
 }
 
 /** Seconds since 1970 for `2025-03-14` or `2025-03-14T13:00`, in UTC. */

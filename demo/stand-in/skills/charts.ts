@@ -50,7 +50,6 @@ function plan(wish: Wish, chart: Target, say: Say): (Move | string)[] {
 /** Whether `wish` reads state that `earlier` changes, and so cannot go out in the same reply. */
 function dependsOn(wish: Wish, earlier: Wish): boolean {
   if (wish.kind === 'indicators') return earlier.kind === 'reset' || earlier.kind === 'indicators';
-  if (wish.kind === 'draw') return earlier.kind === 'timeframe' && !/\d/.test(wish.text);
   return wish.kind === 'describe' || wish.kind === 'open';
 }
 

@@ -12,7 +12,7 @@ export const namesLine = (text: string): boolean => TREND.test(text) || HORIZONT
 
 /** The lines that a clause asks for. A place that it does not give in numbers comes from the chart's state. */
 export function draw(text: string, chart: Target, say: Context['say']): (Move | string)[] {
-  const { last, recentLow, recentHigh } = chart.state?.candles ?? {};
+  const { last, recentLow, recentHigh } = chart.state?.prices ?? {};
   const prices = numbersIn(text);
   const dates = datesIn(text);
 

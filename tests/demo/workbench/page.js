@@ -28,7 +28,7 @@ export function pageTests(open) {
     await app.field('Fast period').waitFor();
     expect([await overflow(page), await accessibilityFaults(page)]).toEqual([0, []]);
 
-    await panel.root.getByRole('button').click();
+    await panel.button('Open Assistant').click();
     await panel.ask('Add RSI');
     await panel.says('RSI 14: done.');
     expect(app.stored().indicators).toEqual(['SMA 20', 'RSI 14']);
