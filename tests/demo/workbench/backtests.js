@@ -8,9 +8,11 @@ export function backtestTests(open) {
     const typed = ['Fast period', 'Slow period', 'Capital (USD)'].map((label) => app.field(label).inputValue());
     expect([await Promise.all(typed), app.storedJobs()]).toEqual([['10', '30', '50000'], []]);
 
+    const release = await app.holdAnswers('**/events');
     await panel.button('Approve').click();
     const inChat = panel.root.getByRole('article', { name: 'Backtest 1' });
     await inChat.getByRole('progressbar').waitFor();
+    release();
     await expect.poll(panel.statuses).toEqual(['done', 'done', 'done']);
     const [job] = app.storedJobs();
     expect(job).toMatchObject({ fastPeriod: 10, slowPeriod: 30, capital: 50_000, status: 'done' });

@@ -55,11 +55,13 @@ export function callTests(open) {
   it('switches the period at once, and says so only when the candles have come', async () => {
     const { panel, provider, ...app } = await open();
     await app.turnOn('Slow next candles');
+    const release = await app.holdAnswers('**/api/candles/**');
     await panel.ask('Switch to weekly');
     await panel.says('not finished yet');
     expect([await app.period(), await app.drawn()]).toEqual(['1W', expect.stringContaining(': 0 candles')]);
     expect([await panel.statuses(), app.receipts()]).toMatchObject([['pending'], [{ status: 'pending' }]]);
 
+    release();
     await expect.poll(panel.statuses).toEqual(['done']);
     expect(await app.drawn()).toContain('366 candles of 1W');
     await panel.ask('What is on the chart?');
@@ -70,6 +72,7 @@ export function callTests(open) {
   it('calls a timed-out save unknown, and tells the card and the model when it ends', async () => {
     const { panel, ...app } = await open();
     await app.turnOn('Slow next save');
+    const release = await app.holdAnswers('**/api/charts/*');
     await panel.ask('Add RSI');
     await expect.poll(app.saveStatus).toBe('Saving…');
     expect([await app.indicators(), app.stored()]).toEqual([['SMA 20'], undefined]);
@@ -77,6 +80,7 @@ export function callTests(open) {
     await panel.says('I do not know whether it took effect');
     expect(app.receipts()).toMatchObject([{ status: 'unknown', code: 'timeout' }]);
 
+    release();
     await expect.poll(panel.statuses).toEqual(['done']);
     expect([await app.indicators(), app.stored().indicators]).toEqual(Array(2).fill(['SMA 20', 'RSI 14']));
     await panel.ask('What is on the chart?');

@@ -1,7 +1,7 @@
 // How the suite sees a workbench: by role and label, as a user does, so that it fits any framework's markup.
 import { expect, onTestFinished } from 'vitest';
 import { indicatorLabel } from '../../../demo/shared/domain/chart-settings.ts';
-import { toolResults } from '../../support/agent.js';
+import { deferred, toolResults } from '../../support/agent.js';
 import { violations } from '../../support/strict-provider.js';
 import { panelOf } from '../browser.js';
 import { startDemo } from '../demo-server.js';
@@ -65,6 +65,16 @@ export async function openWorkbench(openPage, path, options) {
     async addLine(price) {
       await field('Line at price').fill(price);
       await button('Add line').click();
+    },
+
+    /** Keeps the backend's answers from the page until the result is called, so that no test races a delay. */
+    async holdAnswers(pattern) {
+      const { promise, resolve } = deferred();
+      await page.route(pattern, async (route) => {
+        const [response] = await Promise.all([route.fetch(), promise]);
+        await route.fulfill({ response });
+      });
+      return resolve;
     },
 
     /** A symbol's row in the database. Undefined while nothing has been saved. */
