@@ -37,10 +37,12 @@ test(
     });
 
     const met = {};
+    let passed = 0;
     const property = fc.asyncProperty(cases, async (plan) => {
       const { faults, events } = await simulate(plan, clock);
       for (const situation of events.map(situationOf)) met[situation] = (met[situation] ?? 0) + 1;
       if (faults.length) throw new Error(`Broken invariant: ${faults[0]}`);
+      if (++passed % 5000 === 0) process.stdout.write(`${passed} cases passed\n`);
     });
     await fc.assert(property, { numRuns, seed, endOnFailure: 'NO_SHRINK' in process.env, includeErrorInReport: true });
 
