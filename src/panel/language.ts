@@ -43,6 +43,9 @@ export class Language implements ReactiveController {
     this.#own = own;
     this.code = own ? undefined : base === CHINESE ? 'zh-Hans' : 'en';
     this.t = (key, values = {}) =>
-      (own?.[key] ?? base[key] ?? key).replace(/\{(\w+)\}/g, (mark, name) => values[name]?.toLocaleString() ?? mark);
+      (own?.[key] ?? base[key] ?? key).replace(
+        /\{(\w+)\}/g,
+        (mark, name) => values[name]?.toLocaleString('en') ?? mark,
+      );
   }
 }

@@ -13,7 +13,7 @@ export const CHINESE: Strings = {
   you: '你',
 
   message: '消息',
-  placeholder: '提问，或告诉我要做什么…',
+  placeholder: '提问或布置任务…',
   send: '发送',
   stop: '停止',
   queued: '排队中',

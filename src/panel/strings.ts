@@ -12,7 +12,7 @@ export const ENGLISH = {
   you: 'You',
 
   message: 'Message',
-  placeholder: 'Ask or tell me what to do…',
+  placeholder: 'Ask, or give a task…',
   send: 'Send',
   stop: 'Stop',
   queued: 'Queued',
