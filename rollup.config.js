@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild, { minify } from 'rollup-plugin-esbuild';
+import { asciiOnly } from './scripts/ascii-only.js';
 import { minifyStyles } from './scripts/minify-styles.js';
 
 rmSync('dist/chunks', { recursive: true, force: true });
@@ -14,7 +15,7 @@ export default {
   // Lazy chunks import what they share from the entry itself, which saves a request before the panel shows.
   preserveEntrySignatures: 'allow-extension',
   plugins: [
-    nodeResolve({ browser: true, exportConditions: ['production'] }),
+    nodeResolve({ browser: true, exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
     minifyStyles(),
     esbuild({ target: 'es2022' }),
   ],
@@ -33,7 +34,7 @@ export default {
       format: 'iife',
       name: 'AgentPanel',
       inlineDynamicImports: true,
-      plugins: [minified],
+      plugins: [asciiOnly(), minified],
     },
   ],
 };

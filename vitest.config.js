@@ -23,6 +23,16 @@ export default defineConfig({
           expect: { poll: { timeout: 20_000 } },
         },
       },
+      {
+        test: {
+          name: 'package',
+          include: ['tests/**/*.package.js'],
+          globalSetup: 'tests/package/setup.js',
+          fileParallelism: false,
+          testTimeout: 300_000,
+          hookTimeout: 900_000,
+        },
+      },
     ],
   },
 });
