@@ -8,6 +8,7 @@ import { traceOf, type Trace } from '../storage/trace.js';
 import { registryOf } from '../targets/registry.js';
 import type { Targets } from '../targets/target.js';
 import { panelStyles } from './agent-panel.styles.js';
+import { loadWebMcp } from './chunks.js';
 import { Frame } from './frame.js';
 import { linkTo } from './link.js';
 import { PanelOptions } from './options.js';
@@ -178,6 +179,9 @@ export class AgentPanel extends SignalWatcher(PanelOptions) {
   protected override updated(changed: PropertyValues<this>): void {
     const open = Boolean(this.open);
     if (changed.has('open') && open !== Boolean(changed.get('open'))) this.#fire('toggle', { open });
+    if (changed.has('webmcp') && this.webmcp && 'modelContext' in document) {
+      loadWebMcp().then(({ publish }) => publish(this), reportError);
+    }
   }
 
   /** The session, in step with a `storage-key` that was set a moment ago. */

@@ -17,3 +17,4 @@ export const loadImages = chunk(() => import('./images.js'));
 export const loadStore = chunk(() => import('../storage/thread-store.js'));
 export const loadAgUi = chunk(() => import('../agent/ag-ui/loop.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));
+export const loadWebMcp = chunk(() => import('../hosts/webmcp.js'));

@@ -33,6 +33,7 @@ export class PanelOptions extends LitElement {
     layout: { reflect: true },
     open: { ...flag, reflect: true },
     debug: flag,
+    webmcp: flag,
     confirmWrites: { attribute: 'confirm-writes', converter: FLAG },
     heading: {},
     welcome: {},
@@ -76,6 +77,8 @@ export class PanelOptions extends LitElement {
   declare open?: boolean;
   /** Offers the inspector. */
   declare debug?: boolean;
+  /** Offers the ports and tools to the browser's own agent too, where the browser has WebMCP. */
+  declare webmcp?: boolean;
   /** Asks the user before every write. As a property, also a function of `{name, target, input}` that answers like `confirm`. */
   declare confirmWrites?: ConfirmPolicy;
   /** The panel's title. */
