@@ -5,6 +5,7 @@ import { createWorkbench } from '../shared/stores/workbench.js';
 import { element } from '../shared/view/dom.js';
 import { EXAMPLES } from '../shared/view/examples.js';
 import { modelNotice } from '../shared/view/panel-settings.js';
+import { sessionMemory } from '../shared/view/session-memory.js';
 import { setUpAssistant } from './assistant.js';
 import { mountBacktestPage } from './backtest-page.js';
 import { mountChartPage } from './chart-page.js';
@@ -12,7 +13,7 @@ import { find } from './dom.js';
 
 const ROUTES = { chart: mountChartPage, backtest: mountBacktestPage };
 
-const workbench = createWorkbench({ fetch, memory: sessionStorage });
+const workbench = createWorkbench({ fetch, memory: sessionMemory });
 let current: { page: Page; mounted: AbortController } | undefined;
 
 function route(): void {

@@ -4,7 +4,7 @@ import type { Context, Move } from './skill.js';
 
 const VERDICTS: Record<string, [string, string]> = {
   done: ['done.', '已完成。'],
-  pending: ['started, and not finished yet.', '已开始，尚未完成。'],
+  pending: ['started. Its card shows how it ends.', '已开始，结果请看上方卡片。'],
   failed: ['failed.', '失败。'],
   unknown: ['no answer came, so I do not know whether it took effect.', '没有收到结果，无法确定是否生效。'],
   refused: ['not run.', '未执行。'],

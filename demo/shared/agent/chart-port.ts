@@ -1,6 +1,6 @@
 import { definePort, type Call } from 'agent-panel/port';
 import * as z from 'zod';
-import { indicatorsSchema, lineSchema } from '../domain/chart-settings.js';
+import { indicatorsSchema, lineSchema, type ChartSettings } from '../domain/chart-settings.js';
 import { SAVE_TIMEOUT } from '../domain/faults.js';
 import { TIMEFRAMES, type Quote } from '../domain/market.js';
 import type { ChartStore } from '../stores/chart-store.js';
@@ -12,6 +12,10 @@ const landmarks = ({ date, close, recentLow, recentHigh }: Quote) => ({
   recentLow,
   recentHigh,
 });
+
+/** No action takes a drawing's id, so it would only be noise for the model and on the cards. */
+const withoutIds = (settings?: ChartSettings) =>
+  settings && { ...settings, drawings: settings.drawings.map(({ id, ...line }) => line) };
 
 /** What every action that saves has in common. */
 const SAVED = { timeout: SAVE_TIMEOUT, doneLabel: 'Saved' };
@@ -45,9 +49,9 @@ export function createChartPort(chart: ChartStore) {
         timeframe,
         candles: loading ? 'loading' : (error ?? 'loaded'),
         prices: quote && landmarks(quote),
-        ...saved(),
+        ...withoutIds(saved()),
         save: message,
-        unsavedDraft: status === 'saving' ? draft() : undefined,
+        unsavedDraft: status === 'saving' ? withoutIds(draft()) : undefined,
       };
     },
     actions: {

@@ -9,7 +9,7 @@ export const WELCOME =
 
 export const SUGGESTIONS = [
   'Show the weekly chart with a 50-period EMA',
-  'Draw a trend line from the recent low to the high',
+  'Draw a trend line from the recent high to the low',
   'Backtest 10/30 with 50,000 capital',
   'What is the price of NIMBUS?',
   '切换到周线，加上布林带',

@@ -18,7 +18,9 @@ export function draw(text: string, chart: Target, say: Context['say']): (Move | 
 
   if (TREND.test(text)) {
     const given = dates.length === 2 && prices.length === 2;
-    const [from, to] = given ? dates.map((time, index) => ({ time, price: prices[index] })) : [recentLow, recentHigh];
+    const [from, to] = given
+      ? dates.map((time, index) => ({ time, price: prices[index] }))
+      : [recentLow, recentHigh].sort((a, b) => a.time.localeCompare(b.time));
     if (!given && (!from || dates.length + prices.length > 0)) {
       const example = '2025-06-02 150, 2025-12-01 180';
       return [

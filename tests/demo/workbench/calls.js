@@ -57,7 +57,7 @@ export function callTests(open) {
     await app.turnOn('Slow next candles');
     const release = await app.holdAnswers('**/api/candles/**');
     await panel.ask('Switch to weekly');
-    await panel.says('not finished yet');
+    await panel.says('1w candles: started.');
     expect([await app.period(), await app.drawn()]).toEqual(['1W', expect.stringContaining(': 0 candles')]);
     expect([await panel.statuses(), app.receipts()]).toMatchObject([['pending'], [{ status: 'pending' }]]);
 
