@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import lit from 'eslint-plugin-lit';
+import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
@@ -45,6 +46,12 @@ export default ts.config(
     },
   },
   ...layerRules,
+  {
+    files: ['**/*.vue'],
+    // Prettier lays the templates out.
+    extends: [vue.configs['flat/recommended-error'], vue.configs['no-layout-rules']],
+    languageOptions: { parserOptions: { parser: ts.parser } },
+  },
   {
     files: ['src/agent/**', 'src/models/**'],
     rules: { 'no-restricted-globals': ['error', 'document', 'window', 'location'] },

@@ -2,12 +2,16 @@
 import { cp, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { angularPlugins } from './compilers/angular.js';
+import { vuePlugin } from './compilers/vue.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** `folder` holds a page's index.html; `script`, if it has one, is bundled to main.js beside it. */
 const PAGES = [
   { path: '', folder: 'plain', script: 'main.ts' },
+  { path: 'vue', folder: 'vue', script: 'main.ts', plugins: [vuePlugin] },
+  { path: 'angular', folder: 'angular', script: 'main.ts', plugins: angularPlugins(here('angular/tsconfig.json')) },
   { path: 'orders', folder: 'orders' },
 ];
 
@@ -18,7 +22,8 @@ async function buildPage({ path, folder, script, plugins = [] }) {
   const outdir = here(`dist/public/${path}`);
   await cp(here(`${folder}/index.html`), `${outdir}/index.html`);
   if (!script) return;
-  await build({ ...common, entryPoints: { main: here(`${folder}/${script}`) }, outdir, minify: true, plugins });
+  const entryPoints = { main: here(`${folder}/${script}`) };
+  await build({ ...common, entryPoints, outdir, minify: true, splitting: true, plugins });
 }
 
 await rm(here('dist'), { recursive: true, force: true });

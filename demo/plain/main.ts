@@ -42,7 +42,7 @@ addEventListener('hashchange', route);
 route();
 showFaultSwitches(find(document, '#faults'));
 find(document, '#examples').append(
-  ...EXAMPLES.filter(({ path }) => path !== '/').map(({ path, label }) => element('a', { href: path }, label)),
+  ...EXAMPLES.map(({ path, label }) => element('a', { href: path, ariaCurrent: path === '/' ? 'page' : null }, label)),
 );
 setUpAssistant(find(document, 'agent-panel'), workbench, (page) => (location.hash = `#/${page}`));
 

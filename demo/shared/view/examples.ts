@@ -1,5 +1,7 @@
 /** The demo's pages, which link to each other. */
 export const EXAMPLES = [
-  { path: '/', label: 'Plain TypeScript' },
+  { path: '/', label: 'Plain' },
+  { path: '/vue/', label: 'Vue' },
+  { path: '/angular/', label: 'Angular' },
   { path: '/orders/', label: 'Smallest example' },
 ];

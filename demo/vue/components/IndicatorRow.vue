@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import { computed, ref, watch } from 'vue';
+import { indicatorLabel, type Indicator } from '../../shared/domain/chart-settings.js';
+import { parseNumber } from '../../shared/domain/numbers.js';
+import { shownInState } from '../../shared/stores/cell.js';
+import { useChartStore } from '../stores/chart.js';
+
+const { indicator } = defineProps<{ indicator: Indicator }>();
+const chart = useChartStore();
+const label = computed(() => indicatorLabel(indicator));
+const period = ref('');
+
+const showSaved = () => (period.value = String(indicator.period));
+watch(label, showSaved, { immediate: true });
+
+/** Once the save has ended, either way, the field goes back to what is saved. */
+const save = () => chart.setPeriod(indicator, parseNumber(period.value)).catch(shownInState).then(showSaved);
+</script>
+
+<template>
+  <li class="series">
+    <span>{{ label }}</span>
+    <input v-model="period" inputmode="numeric" autocomplete="off" :aria-label="`Period of ${label}`" @change="save" />
+    <button
+      class="quiet remove"
+      :aria-label="`Remove ${label}`"
+      @click="chart.removeIndicator(indicator).catch(shownInState)"
+    >
+      ×
+    </button>
+  </li>
+</template>
