@@ -1,0 +1,3 @@
+import { workbenchSuite } from './workbench/suite.js';
+
+workbenchSuite('/angular/');
