@@ -73,9 +73,9 @@ export function isUnsettled(records: Iterable<CallRecord>, { op, name, target }:
     const receipt = outcomeOf(record)?.receipt;
     if (!receipt || !subject?.write || subject.op !== op || subject.name !== name) continue;
     if (subject.target?.name !== target?.name || subject.target?.key !== target?.key) continue;
+    if (receipt.status === 'unknown' && subject.target?.id === target?.id) return true;
     if (receipt.code === 'interrupted') interrupted = true;
     else if (receipt.status === 'done') interrupted = false;
-    else if (receipt.status === 'unknown' && subject.target?.id === target?.id) return true;
   }
   return interrupted;
 }

@@ -80,3 +80,16 @@ test.each([
   await send();
   expect([asked.length, store.items]).toEqual([times, ['a', 'b']]);
 });
+
+test('a plain tool whose outcome a reload left unknown asks at every repeat', async () => {
+  const tools = [{ name: 'pay', description: 'Pay.', run() {} }];
+  const turns = [{ calls: [{ tool: 'pay' }, { tool: 'pay' }] }, 'Ok.'];
+  const first = testAgent({ tools, turns });
+  await first.send();
+
+  const { send, settings, thread, agent, events } = reload(upTo(first.thread.events, 'call-start'), { turns });
+  settings.tools = tools;
+  thread.subscribe(({ why, call }) => why === 'repeat' && agent.answer(call, true));
+  await send();
+  expect(events('approval')).toHaveLength(2);
+});
