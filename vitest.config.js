@@ -33,6 +33,7 @@ export default defineConfig({
           hookTimeout: 900_000,
         },
       },
+      { test: { name: 'postgres', include: ['tests/**/*.postgres.js'], testTimeout: 90_000, hookTimeout: 90_000 } },
     ],
   },
 });

@@ -108,7 +108,8 @@ function runReader(state: Json, listener: RunListener): EventReader<RunEnd> {
   function readCall(phase: string, event: JsonObject): void {
     const id = text(event.toolCallId) || chunked.call;
     if (!calls.has(id) && event.toolCallName) {
-      endMessage(chunked.message);
+      if (phase === 'START') endChunks();
+      else endMessage(chunked.message);
       const [name, messageId] = [text(event.toolCallName), text(event.parentMessageId) || undefined];
       calls.set(id, { id, name, arguments: '', messageId, metadata: event.metadata, cut: phase === 'START' });
       checkCallCount(calls.size);

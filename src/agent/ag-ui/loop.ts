@@ -11,11 +11,15 @@ import type { Basis } from '../../targets/shown.js';
 import type { CallRecord } from '../call-records.js';
 import { faultOf, nextBody } from '../exchange.js';
 import { DEFAULT_MAX_STEPS, type RunOptions, type RunResult } from '../run.js';
+import type { Thread } from '../thread.js';
 import { runBatch } from './batch.js';
 import { extensionOf, type WireBasis } from './extension.js';
 import { API } from './history.js';
 import { endCall, Recorder, recordFor } from './recorder.js';
 import { runInput } from './request.js';
+
+/** The revisions that the page's own writes left. They outlast a run, or Retry would take those writes for the user's. */
+const movedOn = new WeakMap<Thread, WireBasis>();
 
 /** Takes the place of `runSteps`, with the same promises. `server` is read at each request. */
 export const agUiLoop =
@@ -30,7 +34,6 @@ class RemoteRun {
   #requests = 0;
   /** What the page's unanswered calls are judged by. It outlasts an interrupt, and so does not forgive an edit made meanwhile. */
   #basis?: Basis;
-  #movedOn?: WireBasis;
 
   constructor(server: () => ModelSettings, options: RunOptions) {
     this.#server = server;
@@ -79,7 +82,7 @@ class RemoteRun {
     const { signal } = calls;
     const { extraBody: { forwardedProps, ...extraBody } = {}, ...server } = this.#server();
     const url = publicUrl(endpointUrl(server.endpoint));
-    const { input, budget } = runInput(url, this.#movedOn, this.#options);
+    const { input, budget } = runInput(url, movedOn.get(thread), this.#options);
     if (isObject(forwardedProps)) input.forwardedProps = { ...forwardedProps, ...input.forwardedProps };
     const step = ++this.#requests;
     const recorder = new Recorder(
@@ -147,7 +150,7 @@ class RemoteRun {
     const requests = due.map(({ request }) => request);
     await (batch ? runBatch(requests, batch, basis, this.#options) : runCalls(requests, basis, calls));
     this.#basis = undefined;
-    this.#movedOn = given && { reply: given.reply, targets: [...basis] };
+    if (given) movedOn.set(this.#options.thread, { reply: given.reply, targets: [...basis] });
     await this.#closeCalls();
   }
 

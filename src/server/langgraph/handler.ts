@@ -35,8 +35,8 @@ export function createAgent(options: AgentOptions): AgentHandler {
   const open = threadGraph(checkpointer);
   const audit = async (owner: Owner): Promise<AuditEntry[]> => auditOf((await open(keyOf(owner))).thread);
 
-  async function locked(key: string, giveUp: AbortSignal, work: (lost?: AbortSignal) => Promise<unknown>) {
-    const held = await acquire(lock, key, giveUp);
+  async function locked(key: string, patience: number, work: (lost?: AbortSignal) => Promise<unknown>) {
+    const held = await acquire(lock, key, patience);
     try {
       await work(held.lost);
     } finally {
@@ -48,7 +48,7 @@ export function createAgent(options: AgentOptions): AgentHandler {
   function keepLateEnds(key: string, finished: Thread, saved: number): void {
     const keep = (event: ThreadEvent): void => {
       if (event.type !== 'late-end') return;
-      locked(key, AbortSignal.timeout(LATE_END_TIMEOUT), async (lost) => {
+      locked(key, LATE_END_TIMEOUT, async (lost) => {
         const { thread, advance } = await open(key);
         if (!thread.calls.has(event.call)) return;
         thread.append(event);
@@ -64,7 +64,9 @@ export function createAgent(options: AgentOptions): AgentHandler {
     const { response, send, close, left } = eventResponse(request);
     return new Promise((respond, refuse) => {
       let publisher: Publisher | undefined;
-      locked(key, AbortSignal.any([left, AbortSignal.timeout(busyTimeout)]), async (lost) => {
+      locked(key, busyTimeout, async (lost) => {
+        // A request that was given up while it waited may by now be older than the thread.
+        if (left.aborted) throw new Refusal(499, 'cancelled', 'The caller left.');
         const { thread, advance } = await open(key);
         const signal = lost ? AbortSignal.any([left, lost]) : left;
         const run = new Run({
@@ -107,6 +109,6 @@ export function createAgent(options: AgentOptions): AgentHandler {
   });
 
   const deleteThread = (owner: Owner): Promise<void> =>
-    locked(keyOf(owner), AbortSignal.timeout(busyTimeout), () => checkpointer.deleteThread(keyOf(owner)));
+    locked(keyOf(owner), busyTimeout, () => checkpointer.deleteThread(keyOf(owner)));
   return Object.assign(handler, { audit, deleteThread });
 }

@@ -14,8 +14,9 @@ export type ThreadLock = (name: string) => Promise<HeldLock | undefined>;
 const RETRY_MS = 50;
 const LONGEST_RETRY_MS = 500;
 
-export async function acquire(lock: ThreadLock, name: string, giveUp: AbortSignal): Promise<HeldLock> {
-  for (let wait = RETRY_MS; !giveUp.aborted; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
+export async function acquire(lock: ThreadLock, name: string, patience: number): Promise<HeldLock> {
+  const deadline = performance.now() + patience;
+  for (let wait = RETRY_MS; performance.now() < deadline; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
     const held = await lock(name);
     if (held) return held;
     await sleep(wait);

@@ -45,7 +45,7 @@ export class Publisher {
   /** Sends what is new in a reply, which belongs to the last request before the event at `index`. */
   stream(draft: Draft, index = this.#thread.events.length): void {
     const id = this.#replyId(index);
-    if (this.#open?.id !== id) this.endStream();
+    if (this.#open?.id !== id) this.#endStream();
     const open = (this.#open ??= { id, text: 0, reasoning: 0 });
     this.#known.add(id);
     for (const kind of ['reasoning', 'text'] as const) {
@@ -65,7 +65,8 @@ export class Publisher {
     }
   }
 
-  endStream(): void {
+  /** A message ends only once it is in a checkpoint, so that a client never keeps as whole what a crash has lost. */
+  #endStream(): void {
     this.#endPart();
     this.#open = undefined;
   }
@@ -111,6 +112,7 @@ export class Publisher {
   }
 
   #catchUp(): void {
+    this.#endStream();
     const { events, calls } = this.#thread;
     const { held } = unconfirmed(this.#thread);
     const turn = turnStart(this.#thread);
@@ -119,7 +121,7 @@ export class Publisher {
       const id = index > turn && !held.has(event) && this.#replyId(index);
       if (id && !this.#known.has(id) && !this.#known.has(`${id}-reasoning`)) this.stream(event, index);
       else if (id && !this.#known.has(id)) this.stream({ text: event.text, reasoning: '' }, index);
-      this.endStream();
+      this.#endStream();
       for (const call of event.calls) {
         if (index > turn || this.#known.has(call.id)) this.#serverCall(calls.get(call.id)!);
       }

@@ -143,7 +143,6 @@ export class Run implements Work {
     } catch (error) {
       this.fault = faultOf(error);
     }
-    if (!this.fault && !signal.aborted) publisher.endStream();
   }
 
   async #simulate(record: CallRecord): Promise<void> {

@@ -1,14 +1,32 @@
 import type { TargetSnapshot } from '../../agent/ag-ui/extension.js';
 import type { CallRecord } from '../../agent/call-records.js';
 import type { Reducer, Reducers } from '../../port/reducers.js';
-import type { Action } from '../../port/types.js';
+import type { Action, StandardSchema } from '../../port/types.js';
 import { attempt } from '../../targets/describe.js';
-import { isObject, type Json } from '../../targets/json.js';
+import { isObject, type Json, type JsonObject } from '../../targets/json.js';
 import { snapshot } from '../../targets/snapshot.js';
 import type { Target, Targets } from '../../targets/target.js';
+import { validate } from '../../targets/validate.js';
 
 const own = <Value>(table: Record<string, Value> | undefined, name: string): Value | undefined =>
   table && Object.hasOwn(table, name) ? table[name] : undefined;
+
+/** The schema is the client's, and a pattern or a reference in it could hold the server up. Only the page checks those. */
+function cheapCheck(schema: JsonObject): StandardSchema {
+  function cheap(this: JsonObject, key: string, value: Json): Json | undefined {
+    if (key === 'patternProperties' || (key === 'additionalProperties' && this.patternProperties)) return;
+    return typeof value === 'string' && /^(pattern|format|\$ref|\$recursiveRef)$/.test(key) ? undefined : value;
+  }
+  return {
+    '~standard': {
+      async validate(value) {
+        const action = { description: '', input: JSON.parse(JSON.stringify(schema, cheap)), run() {} };
+        const { issues } = await validate(action, value as Json, []);
+        return issues ? { issues: issues.map(({ path, message }) => ({ message: `${path}: ${message}` })) } : { value };
+      },
+    },
+  };
+}
 
 /**
  * The page as a request's snapshot has it, with the staged operations on top. Its targets are ordinary ports, so the
@@ -75,10 +93,12 @@ export class Shadow implements Targets {
   }
 
   #mount({ id, name, title, description, key, revision, actions }: TargetSnapshot): Target {
-    const shadows = Object.entries(actions).map(([action, { available, ...traits }]): [string, Action] => [
+    const shadows = Object.entries(actions).map(([action, { available, input: schema, ...traits }]): [string, Action] => [
       action,
       {
         ...traits,
+        jsonSchema: schema,
+        input: cheapCheck(schema),
         // A staged operation may have made it available. The page decides when its turn comes.
         available: () => this.#staged.has(id) || available,
         run: (input) => this.#reduce(id, action, input).result,

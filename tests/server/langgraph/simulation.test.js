@@ -73,6 +73,14 @@ describe('a plan', () => {
     expect(store.state.links).toEqual(['n1>out']);
   });
 
+  it('leaves the patterns in a client’s schema to the page', async () => {
+    const { store, port, client, told } = planning([{ calls: [ADD, LINK] }, 'Linked.', 'No.']);
+    port.actions.link.input.properties.from = { type: 'string', pattern: '^x$' };
+    await client.send();
+    expect(told()).toEqual(['add ended skipped', 'link ended invalid_input']);
+    expect(store.ran).toEqual([]);
+  });
+
   it('goes to the page before any call that is not simulated', async () => {
     const tool = countedTool('publish', { run: () => void store.ran.push('publish') });
     const { store, client } = planning([{ calls: [ADD, onBoard('play'), LINK, { tool: 'publish' }] }, 'Done.'], {
