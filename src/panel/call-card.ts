@@ -40,6 +40,10 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
 
   const outcome = outcomeOf(record);
   const approval = openApproval(record);
+  // While a batch asks, its first card speaks for all of it.
+  const head = approval?.batch
+    ? { ...subject, title: t('batch', { count: approval.batch.length }), target: undefined }
+    : subject;
   const underWay = ICONS[status] === 'spinner';
   const label = (underWay && progress) || (status === 'done' && subject.doneLabel) || t(`call.${status}`);
   const explanation = outcome && explanationOf(outcome, t);
@@ -58,14 +62,13 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
     part="card card-${status}"
     data-status=${status}
     role="group"
-    aria-label=${callTitle(subject, t)}
+    aria-label=${callTitle(head, t)}
     tabindex="-1"
   >
     <div class="card-head">
       <span class="badge">${icon(ICONS[status])}</span>
       <span class="card-title"
-        ><b>${actionTitle(subject, t)}</b
-        >${subject.target ? html` · <bdi>${subject.target.title}</bdi>` : nothing}</span
+        ><b>${actionTitle(head, t)}</b>${head.target ? html` · <bdi>${head.target.title}</bdi>` : nothing}</span
       >
       <span class="card-status" part="card-status">${label}</span>
     </div>

@@ -69,6 +69,7 @@ export const CHINESE: Strings = {
   'ask.confirm': '要执行这个操作吗？',
   'ask.repeat': '上一次可能已经生效。还要再执行吗？',
   'ask.undo': '之后又有过改动。仍要撤销吗？',
+  batch: '{count} 项更改',
   'ask.batch': '要一并应用这 {count} 项更改吗？',
   undo: '撤销',
   undoBatch: '撤销 {count} 项更改',

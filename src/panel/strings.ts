@@ -68,6 +68,7 @@ export const ENGLISH = {
   'ask.confirm': 'Go ahead with this?',
   'ask.repeat': 'An earlier try may already have gone through. Run it again?',
   'ask.undo': 'This has changed since. Undo it anyway?',
+  batch: '{count} changes',
   'ask.batch': 'Apply these {count} changes together?',
   undo: 'Undo',
   undoBatch: 'Undo {count} changes',

@@ -93,17 +93,19 @@ export class Shadow implements Targets {
   }
 
   #mount({ id, name, title, description, key, revision, actions }: TargetSnapshot): Target {
-    const shadows = Object.entries(actions).map(([action, { available, input: schema, ...traits }]): [string, Action] => [
-      action,
-      {
-        ...traits,
-        jsonSchema: schema,
-        input: cheapCheck(schema),
-        // A staged operation may have made it available. The page decides when its turn comes.
-        available: () => this.#staged.has(id) || available,
-        run: (input) => this.#reduce(id, action, input).result,
-      },
-    ]);
+    const shadows = Object.entries(actions).map(
+      ([action, { available, input: schema, ...traits }]): [string, Action] => [
+        action,
+        {
+          ...traits,
+          jsonSchema: schema,
+          input: cheapCheck(schema),
+          // A staged operation may have made it available. The page decides when its turn comes.
+          available: () => this.#staged.has(id) || available,
+          run: (input) => this.#reduce(id, action, input).result,
+        },
+      ],
+    );
     const port = { name, title, description, inspect: () => this.#stateOf(id), actions: Object.fromEntries(shadows) };
     return { id, key, port: revision === undefined ? port : { ...port, revision: () => revision } };
   }
