@@ -30,8 +30,11 @@ class ActionForm extends LitElement {
 
   override render(): unknown {
     const { t } = this.context;
-    const onKey = (event: KeyboardEvent): unknown =>
-      event.key === 'Enter' && (event.ctrlKey || event.metaKey) && this.#run();
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      void this.#run();
+    };
     return html`<textarea
         aria-label=${t('input', { action: this.action })}
         spellcheck="false"

@@ -9,6 +9,7 @@ import { emptyView, notices, totalsView } from './frame-parts.js';
 import { iconButton } from './icons.js';
 import { inspectorStyles } from './inspector.styles.js';
 import { jsonStyles } from './json.styles.js';
+import { Keys } from './keys.js';
 import { listStyles } from './list.styles.js';
 import { logPane, paneView, portsPane, type Pane, type Tab } from './panes.js';
 import { tabs, type Context } from './parts.js';
@@ -57,6 +58,11 @@ class InspectorView extends LitElement {
   #t!: Translate;
   #tick?: ReturnType<typeof setTimeout>;
 
+  constructor() {
+    super();
+    new Keys(this, (key, field) => this.#shortcut(key, field));
+  }
+
   override willUpdate(): void {
     const { timeline } = this.#source;
     this.#connection.refresh();
@@ -87,9 +93,6 @@ class InspectorView extends LitElement {
       lang=${this.#connection.lang === 'zh' ? 'zh-Hans' : 'en'}
       aria-label=${this.#t('inspector')}
       tabindex="-1"
-      @keydown=${this.#onKey}
-      @keypress=${keepFromHost}
-      @keyup=${keepFromHost}
       @dragover=${this.#onDrag}
       @drop=${this.#onDrag}
     >
@@ -241,19 +244,12 @@ class InspectorView extends LitElement {
     }
   }
 
-  #onKey(event: KeyboardEvent): void {
-    const { key, isComposing, ctrlKey, metaKey, altKey } = event;
-    const inSearch = (event.target as Element).matches('[type=search]');
-    let act: (() => void) | undefined;
-    if (key === 'Escape' && inSearch && this.search.query) act = () => (this.search = new Search(''));
-    else if (key === 'Escape' && this.inspector.closable) act = () => this.#close();
-    else if (key === '/' && !isTyped(event)) act = () => this.#focus('[type=search]');
-    else if (inSearch && (key === 'Enter' || key === 'ArrowDown')) act = () => this.#focus('[role=listbox]');
-    if (act && !(isComposing || ctrlKey || metaKey || altKey)) {
-      event.preventDefault();
-      act();
-    }
-    keepFromHost(event);
+  #shortcut(key: string, field?: Element): (() => void) | undefined {
+    const inSearch = field?.matches('[type=search]');
+    if (key === 'Escape' && inSearch && this.search.query) return () => (this.search = new Search(''));
+    if (key === 'Escape' && this.inspector.closable) return () => this.#close();
+    if (key === '/' && !field) return () => this.#focus('[type=search]');
+    if (inSearch && (key === 'Enter' || key === 'ArrowDown')) return () => this.#focus('[role=listbox]');
   }
 
   #onDrag(event: DragEvent): void {
@@ -263,13 +259,6 @@ class InspectorView extends LitElement {
     const file = event.type === 'drop' && event.dataTransfer.files[0];
     if (file) void this.#source.import(file);
   }
-}
-
-const isTyped = ({ target }: Event): boolean => (target as Element).matches('input, textarea');
-
-/** A key that was typed or used here is not for the host's shortcuts. Tab goes on, for its focus traps. */
-function keepFromHost(event: KeyboardEvent): void {
-  if (event.defaultPrevented || (isTyped(event) && event.key !== 'Tab')) event.stopPropagation();
 }
 
 define('agent-inspector-view', InspectorView);

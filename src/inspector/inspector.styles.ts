@@ -137,7 +137,7 @@ export const inspectorStyles = css`
   [role='separator']::after {
     content: '';
     position: absolute;
-    inset: -1px -5px -5px -1px;
+    inset: -1px 0 -5px;
   }
 
   [role='separator']:is(:hover, :focus-visible) {
@@ -196,6 +196,10 @@ export const inspectorStyles = css`
 
     [role='separator'] {
       cursor: col-resize;
+    }
+
+    [role='separator']::after {
+      inset: 0 -5px 0 -1px;
     }
 
     .list.of-ports {

@@ -82,10 +82,10 @@ class JsonTree extends LitElement {
     const entries = entriesOf(branch);
     const shown = PAGE * (this.#pages.get(path) ?? 1);
     let hidden = 0;
+    let found = 0;
+    const isFound = (entry: unknown): unknown => this.pattern && found < PAGE && holds(entry, this.pattern) && ++found;
     entries.forEach(([key, value], index) => {
-      const isFound = (): unknown =>
-        this.pattern && this.#lines.length < AUTO_LINES && holds({ [key]: value }, this.pattern);
-      if (index < shown || isFound()) this.#addLine(key, value, `${path}/${JSON.stringify(key)}`, level);
+      if (index < shown || isFound([key, value])) this.#addLine(key, value, `${path}/${JSON.stringify(key)}`, level);
       else hidden++;
     });
     if (hidden) this.#lines.push({ path, level, hidden });
