@@ -10,13 +10,18 @@ import { targetsOf } from '../dist/lib/testing/test-page.js';
 import { launchChromium } from './browser.js';
 
 const EVENTS = 10_000;
-const ROUNDS = 5;
+const ROUNDS = 3;
 const PAGE = '<!doctype html><script type="module" src="/dist/agent-panel.js"></script><body style="height: 96vh">';
 
 async function record() {
   let rows = [];
   const run = (row) => void (rows = [...rows.slice(-9), row]);
-  const port = { name: 'table', description: 'Rows.', inspect: () => rows, actions: { add: { description: 'Add.', run } } };
+  const port = {
+    name: 'table',
+    description: 'Rows.',
+    inspect: () => rows,
+    actions: { add: { description: 'Add.', run } },
+  };
   const call = () => ({ calls: [{ target: 'table', action: 'add', input: { name: `Row ${thread.events.length}` } }] });
   const answer = ({ messages, tools }) => (tools && messages.at(-1).role === 'user' ? call() : 'The row was added.');
   const fetch = (...request) => scriptedModel([answer]).fetch(...request);
@@ -32,49 +37,39 @@ async function record() {
   return JSON.stringify(traceOf(thread));
 }
 
-/** Runs in the page. Each time runs from just before a frame until that frame has been painted. */
-async function measure() {
+/** Runs in the page, and returns each operation with how often to repeat it. */
+async function prepare() {
   const { Thread } = await import('/dist/lib/agent/thread.js');
   const text = await (await fetch('/trace.json')).text();
-  const times = {};
-  async function time(name, work) {
-    await new Promise(requestAnimationFrame);
-    const began = performance.now();
-    await work();
-    await new Promise((resolve) => setTimeout(resolve));
-    (times[name] ??= []).push(performance.now() - began);
-  }
-
   const inspector = document.body.appendChild(document.createElement('agent-inspector'));
   while (!inspector.shadowRoot.firstElementChild) await new Promise(requestAnimationFrame);
-  const view = inspector.shadowRoot.firstElementChild;
-  const find = (selector) => view.shadowRoot.querySelector(selector);
-  await time('import the trace', () => (inspector.trace = text));
+  const find = (selector) => inspector.shadowRoot.firstElementChild.shadowRoot.querySelector(selector);
 
   const { events } = JSON.parse(text);
-  const later = events.splice(-100);
+  const later = events.splice(-33);
   const thread = new Thread({ events });
   const panel = Object.assign(document.createElement('div'), { [Symbol.for('agent-panel.link')]: { thread } });
-  await time('open on a live thread', () => Object.assign(inspector, { panel, trace: undefined }));
-  for (const event of later) await time('append one event', () => (thread.append(event), view.requestUpdate()));
-  for (let i = 0; i < 40; i++) {
-    const list = find('[role=listbox]');
-    await time('scroll by a page', () => ((list.scrollTop -= 700), list.dispatchEvent(new Event('scroll'))));
-  }
-  for (let i = 0; i < 40; i++) {
-    await time('select a row', () => find('[role=listbox]').dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp' })));
-  }
-  for (const value of ['r', 'ro', 'row', 'row 5', 'row 50', 'row 500', 'nowhere']) {
-    await time('search, for each key', () => Object.assign(find('[type=search]'), { value }).dispatchEvent(new Event('input')));
-  }
-  return times;
+  const queries = ['r', 'ro', 'row', 'row 5', 'row 50', 'row 500', 'nowhere'];
+  const type = (n) => Object.assign(find('[type=search]'), { value: queries[n] }).dispatchEvent(new Event('input'));
+  const press = (key) => find('[role=listbox]').dispatchEvent(new KeyboardEvent('keydown', { key }));
+  window.operations = {
+    'import the trace': [1, () => (inspector.trace = text)],
+    'open on a live thread': [1, () => Object.assign(inspector, { panel, trace: undefined })],
+    'append one event': [later.length, (n) => thread.append(later[n])],
+    'scroll by a page': [15, () => (find('[role=listbox]').scrollTop -= 700)],
+    'select a row': [15, () => press('ArrowUp')],
+    'search, for each key': [queries.length, type],
+  };
+  return Object.entries(window.operations).map(([name, [times]]) => [name, times]);
 }
 
-const trace = await record();
-const browser = await launchChromium();
-const all = {};
-for (let round = 0; round < ROUNDS; round++) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 800 } });
+/** Runs in the page, until the next frame has been painted. */
+function perform([name, n]) {
+  window.operations[name][1](n);
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
+async function measure(page, trace, results) {
   await page.route('**', async (route) => {
     const { pathname } = new URL(route.request().url());
     if (pathname === '/') return route.fulfill({ contentType: 'text/html', body: PAGE });
@@ -82,12 +77,33 @@ for (let round = 0; round < ROUNDS; round++) {
     return route.fulfill({ contentType: 'text/javascript', body });
   });
   await page.goto('http://127.0.0.1/');
-  for (const [name, times] of Object.entries(await page.evaluate(measure))) (all[name] ??= []).push(...times);
+  // The main thread's CPU time, for script, layout and paint. Unlike the clock, it leaves other programs out.
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busy = async () =>
+    1000 * (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+  for (const [name, times] of await page.evaluate(prepare)) {
+    for (let n = 0; n < times; n++) {
+      const before = await busy();
+      await page.evaluate(perform, [name, n]);
+      (results[name] ??= []).push((await busy()) - before);
+    }
+  }
   await page.close();
 }
-console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
-await browser.close();
-for (const [name, times] of Object.entries(all)) {
+
+const trace = await record();
+const browser = await launchChromium();
+const results = {};
+try {
+  for (let round = 0; round < ROUNDS; round++) {
+    await measure(await browser.newPage({ viewport: { width: 1100, height: 800 } }), trace, results);
+  }
+} finally {
+  await browser.close();
+}
+console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}. CPU time of the main thread:`);
+for (const [name, times] of Object.entries(results)) {
   const at = (share) => times.sort((a, b) => a - b)[Math.floor(times.length * share)].toFixed(0);
   console.log(`${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
 }

@@ -5,7 +5,7 @@ import type { Json } from '../targets/json.js';
 import { fold, more } from './fold.js';
 import { excerpt, marked } from './marked.js';
 import { facts, note, section, textSection, timingSection, tree, treeSection, type Context } from './parts.js';
-import { approvalOf, labelOf, receiptStatus } from './row-facts.js';
+import { approvalOf, approverOf, labelOf, receiptStatus } from './row-facts.js';
 import { clock } from './strings.js';
 import type { CallRow } from './timeline.js';
 import { spansOf } from './timing.js';
@@ -75,9 +75,12 @@ export function callView(row: CallRow, context: Context): unknown {
     [t('target'), subject?.target && html`<code>${subject.target.id}</code>`],
     [t('key'), subject?.target?.key],
     [t('caller'), caller ?? source],
-    [t('ranOn'), 'server' in request && request.server ? t('server') : undefined],
+    [t('ranOn'), request.server ? t('server') : undefined],
     [t('started'), start && clock(start.at)],
-    [t('approval'), approvalOf(record, t) + (asked?.question ? ` · “${asked.question}”` : '')],
+    [
+      t('approval'),
+      approvalOf(approverOf(record, context.timeline), t) + (asked?.question ? ` · “${asked.question}”` : ''),
+    ],
     [t('forgiven'), end?.slips?.join(', ')],
     [t('callId'), html`<code>${marked(request.id, pattern)}</code>`],
   ])}

@@ -19,6 +19,7 @@ import { replyView } from './reply-view.js';
 import { requestView } from './request-view.js';
 import { labelOf, statusOf } from './row-facts.js';
 import { nameCell } from './row-view.js';
+import { holds } from './search.js';
 import { clock, duration } from './strings.js';
 import type { Row, RunRow, StepRow, TrimRow } from './timeline.js';
 import { lengthOf, spansOf, type Phase } from './timing.js';
@@ -74,11 +75,17 @@ function contentOf(row: Row, side: Side, context: Context): unknown {
   return row.kind === 'trim' ? trimView(row, context) : treeSection(context.t('rawJson'), row.events[0], context, 2);
 }
 
+/** A side's tab is marked where the search found something on it. */
+function sideLabel({ events }: Row, side: Side, { t, pattern }: Context): unknown {
+  const own = events.filter(({ type }) => (type === 'request') === (side === 'request'));
+  return pattern && holds(own.map(Object.values), pattern) ? html`<mark>${t(side)}</mark>` : t(side);
+}
+
 export function detailView(row: Row, sides: Sides, context: Context): unknown {
   const { t } = context;
   const isStep = row.kind === 'step';
   const [name, about] = labelOf(row, t);
-  const labels = (['request', 'reply'] as const).map((side): [Side, string] => [side, t(side)]);
+  const labels = (['request', 'reply'] as const).map((side): [Side, unknown] => [side, sideLabel(row, side, context)]);
   // From one request to the next the same messages stay open, which is how two are compared.
   const key = isStep ? sides.current : row;
   return html`<div class="title">

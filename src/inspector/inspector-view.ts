@@ -1,4 +1,4 @@
-import { html, LitElement, nothing } from 'lit';
+import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { AgentInspector } from './agent-inspector.js';
 import { Connection } from './connection.js';
@@ -56,6 +56,7 @@ class InspectorView extends LitElement {
   readonly #connection: Connection = new Connection(this);
   readonly #source = new Source(this, this.#connection);
   #t!: Translate;
+  #lang?: string;
   #tick?: ReturnType<typeof setTimeout>;
 
   constructor() {
@@ -63,12 +64,15 @@ class InspectorView extends LitElement {
     new Keys(this, (key, field) => this.#shortcut(key, field));
   }
 
-  override willUpdate(): void {
+  override willUpdate(changed: PropertyValues<this>): void {
     const { timeline } = this.#source;
     this.#connection.refresh();
     this.#source.refresh(this.inspector.trace);
     if (timeline !== this.#source.timeline) this.picked = {};
-    this.#t = translator(this.#connection.lang, this.inspector.strings);
+    // Trees take a new function for new texts, and would render again at every tick.
+    const { lang } = this.#connection;
+    if (lang !== this.#lang || changed.has('inspector')) this.#t = translator(lang, this.inspector.strings);
+    this.#lang = lang;
   }
 
   override updated(): void {

@@ -4,7 +4,7 @@ import type { Subject } from '../targets/call-events.js';
 import { parseCall } from '../targets/parse-call.js';
 import type { Receipt } from '../targets/receipt.js';
 import type { Translate } from './strings.js';
-import type { Row, StepRow } from './timeline.js';
+import type { Row, StepRow, Timeline } from './timeline.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
@@ -52,6 +52,7 @@ export function statusOf(row: Row, t: Translate): Status | undefined {
   if (row.kind === 'step') return stepStatus(row, t);
   if (row.kind === 'run') return row.end ? statusFor(row.end.status) : running;
   if (row.kind === 'trim') return { text: row.trim.why, tone: 'warn' };
+  if (row.events[0]?.type === 'batch-end') return statusFor(row.events[0].status);
   return row.type === 'node' && row.endedAt === undefined ? running : undefined;
 }
 
@@ -74,7 +75,7 @@ export function labelOf(row: Row, t: Translate): [name: string, about: string] {
     case 'trim':
       return [t('trim'), t('droppedCount', row.trim.dropped)];
     case 'note':
-      return [row.type, row.text];
+      return [row.type, row.events[0]?.type === 'batch' ? t('callCount', row.events[0].calls.length) : row.text];
     case 'step': {
       const sent = row.request ? t('messageCount', row.request.messages) : t('notSent');
       const about = row.retries.length ? `${t('retryCount', row.retries.length)} · ${sent}` : sent;
@@ -82,6 +83,10 @@ export function labelOf(row: Row, t: Translate): [name: string, about: string] {
     }
   }
 }
+
+/** The call whose approval covers this one: in a batch, one answer to the first covers all. */
+export const approverOf = (record: CallRecord, { calls }: Timeline): CallRecord =>
+  record.asked ? record : (calls.get(record.batch?.[0] ?? '')?.record ?? record);
 
 export function approvalOf({ asked, answered }: CallRecord, t: Translate): string {
   if (!answered) return t(asked ? 'awaitingApproval' : 'notAsked');

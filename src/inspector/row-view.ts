@@ -3,7 +3,7 @@ import { html, nothing } from 'lit';
 import { preview } from './json-tree.js';
 import { excerpt, marked } from './marked.js';
 import { badge, bars, tokenText, type Context } from './parts.js';
-import { approvalOf, labelOf, statusOf } from './row-facts.js';
+import { approvalOf, approverOf, labelOf, statusOf } from './row-facts.js';
 import { clock, count, duration, type Translate } from './strings.js';
 import type { CallRow, Row } from './timeline.js';
 import { lengthOf, spansOf } from './timing.js';
@@ -40,14 +40,15 @@ export const callsHead = (t: Translate): unknown =>
   html`<span class="medium">${t('started')}</span><span>${t('name')}</span> <span class="wide">${t('approval')}</span
     ><span>${t('receipt')}</span>`;
 
-export function callsRow(row: CallRow, { t, pattern }: Context): unknown {
+export function callsRow(row: CallRow, { t, pattern, timeline }: Context): unknown {
   const { start, end, asked } = row.record;
   const [name, about] = labelOf(row, t);
+  const approver = approverOf(row.record, timeline);
   const input = preview((start ?? asked ?? end)?.input);
   return html`<div class="line is-call">
     <span class="medium muted">${clock((start ?? row).at)}</span>
     ${nameCell([name, `${about} ${input}`], pattern)}
-    <span class="wide muted">${asked ? approvalOf(row.record, t) : ''}</span>
+    <span class="wide muted">${approver.asked ? approvalOf(approver, t) : ''}</span>
     <span>${badge(statusOf(row, t))}</span>
   </div>`;
 }

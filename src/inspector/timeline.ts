@@ -58,7 +58,7 @@ export interface TrimRow extends BaseRow {
   after: readonly Entry[];
 }
 
-/** A seeded message, a node of a server's graph, or an event of a type that this version does not know. */
+/** A seeded message, a node of a server's graph, a batch's start or end, or an event of a type that this version does not know. */
 export interface NoteRow extends BaseRow {
   kind: 'note';
   type: string;
@@ -101,7 +101,6 @@ export class Timeline {
   }
 
   #take(event: ThreadEvent, before: Entry[]): void {
-    const base = { at: event.at, events: [event] };
     switch (event.type) {
       case 'run-start':
         return this.#startRun(event);
@@ -115,7 +114,14 @@ export class Timeline {
         // It is part of the request that follows.
         return;
       case 'trim':
-        this.#trim = this.#add({ ...base, kind: 'trim', trim: event, before, after: [...this.#window.sync().entries] });
+        this.#trim = this.#add({
+          at: event.at,
+          events: [event],
+          kind: 'trim',
+          trim: event,
+          before,
+          after: [...this.#window.sync().entries],
+        });
         return;
       case 'request':
         Object.assign(this.#stepFor(event), { request: event, index: this.#read.events.length - 1 });
@@ -127,19 +133,22 @@ export class Timeline {
       case 'direct-call':
         return void this.#addCall(event.request.id, event).events.push(event);
       case 'message':
-        return void this.#add({ ...base, kind: 'note', type: event.role, text: event.text });
+        return void this.#addNote(event, event.text, event.role);
+      case 'remote':
+        this.#step?.events.push(event);
+        return event.end && this.#endStep(event);
+      case 'node':
+        this.#endNode(event);
+        this.#node = this.#addNote(event, event.name);
+        return;
     }
     const call = 'call' in event && this.calls.get(event.call);
-    if (call) return void call.events.push(event);
-    const { type, name, end } = event as { type: string; name?: unknown; end?: unknown };
-    if (type === 'remote') {
-      this.#step?.events.push(event);
-      return end ? this.#endStep(event) : undefined;
-    }
-    const note = this.#add({ ...base, kind: 'note', type, text: typeof name === 'string' ? name : '' });
-    if (type !== 'node') return;
-    this.#endNode(event);
-    this.#node = note;
+    if (call) call.events.push(event);
+    else this.#addNote(event, '');
+  }
+
+  #addNote(event: ThreadEvent, text: string, type: string = event.type): NoteRow {
+    return this.#add({ kind: 'note', at: event.at, events: [event], type, text });
   }
 
   #add<Kind extends Row>(row: Kind): Kind {

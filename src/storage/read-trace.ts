@@ -43,7 +43,7 @@ export function readTrace(source: unknown): Trace {
   if (typeof version !== 'number' || !Number.isInteger(version) || version < 1) throw wrong('version');
   if (version > FORMAT_VERSION) throw new TraceError('traceNewer', String(version));
   if (typeof thread !== 'string') throw wrong('thread');
-  if (typeof exportedAt !== 'string') throw wrong('exportedAt');
+  if (typeof exportedAt !== 'string' || Number.isNaN(Date.parse(exportedAt))) throw wrong('exportedAt');
   try {
     const events = checkEvents(trace.events, { allowUnknown: true });
     return { format: TRACE_FORMAT, version, thread, exportedAt, events };
@@ -69,7 +69,9 @@ function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw endsOpen(text) ? new TraceError('traceCut') : new TraceError('traceNotJson', messageOf(error));
+    throw endsOpen(text)
+      ? new TraceError('traceCut')
+      : new TraceError('traceNotJson', messageOf(error).replace(/\s+/g, ' '));
   }
 }
 

@@ -1,16 +1,28 @@
 // What a replay compares. Anything that depends on the recording's timing, or was cut from its log, is left out.
 import { outcomeOf, type CallRecord } from '../agent/call-records.js';
-import type { EventOf } from '../agent/events.js';
+import type { EventOf, ThreadEvent } from '../agent/events.js';
 import type { Outcome } from '../targets/receipt.js';
 
 /** What was recorded, and what happened now. Their fields are compared in order. */
 export type Pair = [expected: object, actual: object];
 
-/** False for a call that the course of the run kept from the host: by Stop, a reload or an earlier call's end. */
-export function isRepeatable({ end, start, asked }: CallRecord): boolean {
+/** The calls about which the user was asked for a reason that is not their port's: by a server, as a batch or as a repeat. */
+export function askedElsewhere(events: readonly ThreadEvent[]): Set<string> {
+  return new Set(
+    events.flatMap((event) => {
+      if (event.type === 'remote') return event.end?.interrupts.map(({ call }) => call) ?? [];
+      if (event.type === 'batch') return event.calls;
+      return event.type === 'approval-request' && event.why === 'repeat' ? event.call : [];
+    }),
+  );
+}
+
+/** False for a server's call, and for one that the course of the run kept from the host, as Stop or a reload does. */
+export function isRepeatable({ request, source, end, start }: CallRecord, wasAskedElsewhere: boolean): boolean {
   const code = end?.receipt.code;
+  if (request.server || source === 'server') return false;
   if (code === 'interrupted') return Boolean(start);
-  return code !== 'cancelled' && code !== 'skipped' && !(code === 'declined' && asked?.why === 'repeat');
+  return code !== 'cancelled' && code !== 'skipped' && !(code === 'declined' && wasAskedElsewhere);
 }
 
 const wasCutOff = ({ receipt }: Outcome): boolean => receipt.code === 'stopped' || receipt.code === 'interrupted';
@@ -23,10 +35,10 @@ const verdict = ({ receipt: { status, code, result }, reason }: Outcome, stubbed
   ...(!stubbed && { result }),
 });
 
-export function atReceipt(recorded: CallRecord, made: CallRecord): Pair {
+export function atReceipt(recorded: CallRecord, made: CallRecord, wasAskedElsewhere: boolean): Pair {
   const end = recorded.end!;
   const hasBefore = recorded.start && made.start && !recorded.start.stubbed;
-  const asksAlike = recorded.start && made.start && recorded.asked?.why !== 'repeat' && made.asked?.why !== 'repeat';
+  const asksAlike = recorded.start && made.start && !wasAskedElsewhere && made.asked?.why !== 'repeat';
   // Work that was pending may be quicker now, and is judged by its end.
   const endsLater = end.receipt.status === 'pending' && made.start && made.end!.receipt.status !== 'pending';
   const view = ({ start, asked }: CallRecord, outcome: Outcome, state: unknown): object => ({

@@ -14,7 +14,7 @@ import { waitUpTo } from '../targets/waiting.js';
 import { Aliases } from './aliases.js';
 import { firstMismatch, type Ignore, type Mismatch } from './compare.js';
 import { Driver } from './driver.js';
-import { atLateEnd, atReceipt, atUndo, isRepeatable, type Pair } from './expectations.js';
+import { askedElsewhere, atLateEnd, atReceipt, atUndo, isRepeatable, type Pair } from './expectations.js';
 import { listed, mountedNow, targetsOf, type Ports } from './test-page.js';
 
 export interface ReplayOptions {
@@ -76,6 +76,7 @@ class Player {
   readonly counts = { calls: 0, skipped: 0 };
   readonly #options: ReplayOptions;
   readonly #recorded: Map<string, CallRecord>;
+  readonly #askedElsewhere: Set<string>;
   readonly #targets: Targets;
   readonly #driver: Driver;
   readonly #aliases: Aliases;
@@ -88,6 +89,7 @@ class Player {
   constructor(events: ThreadEvent[], options: ReplayOptions) {
     this.#options = options;
     this.#recorded = new Thread({ events }).calls;
+    this.#askedElsewhere = askedElsewhere(events);
     this.#targets = targetsOf(options.ports);
     this.#driver = new Driver({ ...options, targets: this.#targets });
     this.#aliases = new Aliases(events);
@@ -128,8 +130,13 @@ class Player {
 
   async #call({ subject, receipt }: EventOf<'receipt'>, recorded: CallRecord): Promise<Pair | undefined> {
     const { request, source, answered } = recorded;
+    const elsewhere = this.#askedElsewhere.has(request.id);
     const intent = parseCall(request, []);
-    if (intent.op === 'invalid' || !isRepeatable(recorded) || (intent.op === 'tool' && !this.#options.tools)) {
+    if (
+      intent.op === 'invalid' ||
+      !isRepeatable(recorded, elsewhere) ||
+      (intent.op === 'tool' && !this.#options.tools)
+    ) {
       this.counts.skipped++;
       return;
     }
@@ -144,7 +151,7 @@ class Player {
     this.#made.set(request.id, { record: made, run: this.#run, step: reply?.step });
     this.#aliases.values.set(request.id, made.request.id);
     if (receipt.status !== 'pending') await this.#settle(made);
-    return atReceipt(recorded, made);
+    return atReceipt(recorded, made, elsewhere);
   }
 
   async #settle(record: CallRecord): Promise<void> {

@@ -71,7 +71,8 @@ describe('planted faults', () => {
     const { page, panel, inspector, send, row, button } = await openDemo('/');
     await useScript(page, ['Hello.', 'Noted.', 'Fine.', 'The user greeted me.', 'It costs $180.']);
     await panel.root.evaluate((element) => element.setAttribute('max-messages', '5'));
-    for (const text of ['Hello', 'Always quote prices in euros', 'How are you?', 'What does ACME cost?']) await send(text);
+    for (const text of ['Hello', 'Always quote prices in euros', 'How are you?', 'What does ACME cost?'])
+      await send(text);
 
     await panel.button('Inspector').click();
     await button('See what was lost').waitFor();
@@ -92,7 +93,7 @@ describe('planted faults', () => {
     await button('Problems').click();
     await inspector.getByRole('status').getByText('1 match').waitFor();
     await row(/setIndicators.*failed/).click();
-    expect(await tree('Input as validated')).toContain('type: "RSI"');
+    expect(await tree('Input as validated')).toContain('type: "rsi"');
     expect(await tree('Receipt')).toContain('status: "failed"');
     expect(await inspector.getByRole('listitem').allInnerTexts()).toEqual([expect.stringMatching(/^save.*Not saved/s)]);
   });
@@ -112,7 +113,11 @@ describe('a trace from the demo', () => {
     const { chart: other } = await openStores();
     const broken = { ...other, setIndicators: (indicators) => other.setIndicators(indicators.slice(0, -1)) };
     const { difference } = await replay(trace, { ports: [createChartPort(broken)] });
-    expect(difference).toMatchObject({ action: 'setIndicators', path: 'state.indicators[1]', expected: { type: 'EMA', period: 50 } });
+    expect(difference).toMatchObject({
+      action: 'setIndicators',
+      path: 'state.indicators[1]',
+      expected: { type: 'ema', period: 50 },
+    });
   });
 
   it("is exported through the host's redact hook, and opens again", async () => {
@@ -147,7 +152,9 @@ describe('loading', () => {
       window.violations = [];
       addEventListener('securitypolicyviolation', (event) => window.violations.push(event.violatedDirective));
       const content = "default-src 'self'; require-trusted-types-for 'script'";
-      document.head.append(Object.assign(document.createElement('meta'), { httpEquiv: 'Content-Security-Policy', content }));
+      document.head.append(
+        Object.assign(document.createElement('meta'), { httpEquiv: 'Content-Security-Policy', content }),
+      );
     });
     await send('Where is order SO20241221001?');
     await inspector.locator('summary').last().click();

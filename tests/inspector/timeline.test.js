@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { labelOf, statusOf } from '../../src/inspector/row-facts.ts';
+import { approvalOf, approverOf, labelOf, statusOf } from '../../src/inspector/row-facts.ts';
 import { Search } from '../../src/inspector/search.ts';
 import { translator } from '../../src/inspector/strings.ts';
 import { Timeline } from '../../src/inspector/timeline.ts';
 import { spansOf } from '../../src/inspector/timing.ts';
 import { lossOf } from '../../src/inspector/trims.ts';
 import { testAgent } from '../support/agent.js';
+import { boardPort, boardReducers, onBoard } from '../support/board.js';
+import { countedTool, remoteAgent, testServer } from '../support/server-loop.js';
 
 const { events } = JSON.parse(readFileSync(new URL('../storage/samples/trace-v1.json', import.meta.url), 'utf8'));
 const t = translator('en');
@@ -106,6 +108,33 @@ describe('the timeline', () => {
       { type: 'receipt', at: 0, call: 'lost' },
     ];
     expect(read(strays).rows.map(({ type }) => type)).toEqual(['weather', 'receipt']);
+  });
+});
+
+describe("the timeline of the server's loop", () => {
+  it("has the server's calls, its nodes, and a batch whose one approval covers every call", async () => {
+    const turns = [
+      { calls: [{ tool: 'look' }] },
+      { calls: [onBoard('add'), onBoard('remove', { id: 'out' })] },
+      'Ready.',
+      'Done.',
+    ];
+    const server = testServer({
+      turns,
+      tools: [countedTool('look', { readOnly: true })],
+      reducers: { board: boardReducers },
+    });
+    const { send, thread, answerAll } = remoteAgent(server, { ports: [boardPort().port] });
+    answerAll(true);
+    await send();
+    const timeline = read(thread.events);
+    expect(lines(timeline.rows.filter(({ type }) => type !== 'node'))).toEqual([
+      ...['Run 1: done', 'Step 1: 3 calls', 'look: done', 'add: done', 'remove: done'],
+      ...['batch: 2 calls', 'batch-end: done', 'Step 2: text'],
+    ]);
+    expect(timeline.rows.filter(({ type, endedAt }) => type === 'node' && endedAt).length).toBeGreaterThan(1);
+    const approvals = [...timeline.calls.values()].map(({ record }) => approvalOf(approverOf(record, timeline), t));
+    expect(approvals).toEqual(['not asked', 'approved by the user', 'approved by the user']);
   });
 });
 

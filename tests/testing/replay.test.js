@@ -3,7 +3,9 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { traceOf } from '../../src/storage/trace.ts';
 import { replay } from '../../src/testing/index.ts';
 import { deferred, storeCall, testAgent } from '../support/agent.js';
+import { boardPort, boardReducers, onBoard } from '../support/board.js';
 import { addLine, cartCall, cartHost } from '../support/cart.js';
+import { countedTool, remoteAgent, testServer } from '../support/server-loop.js';
 
 const SAMPLE = readFileSync(new URL('../storage/samples/trace-v1.json', import.meta.url));
 
@@ -185,6 +187,21 @@ describe('replay', () => {
       ports: [syncing(() => Promise.reject(new Error('Offline')))],
     });
     expect(difference).toMatchObject({ path: 'receipt.status', expected: 'done', actual: 'failed' });
+  });
+
+  it.each([
+    [true, { calls: 3, skipped: 1 }, ['play', 'add', 'remove']],
+    [false, { calls: 1, skipped: 3 }, ['play']],
+  ])("makes only the page's calls of a server's run, whose batch was approved: %s", async (approved, counts, ran) => {
+    const batch = { calls: [onBoard('add'), onBoard('remove', { id: 'out' })] };
+    const turns = [{ calls: [{ tool: 'look' }] }, { calls: [onBoard('play')] }, batch, 'Ready.', 'Done.'];
+    const server = testServer({ turns, tools: [countedTool('look')], reducers: { board: boardReducers } });
+    const { send, thread, answerAll } = remoteAgent(server, { ports: [boardPort().port] });
+    answerAll(approved);
+    await send();
+    const { port, store } = boardPort();
+    expect(await replay(traceOf(thread), { ports: [port], tools: [] })).toEqual({ ok: true, ...counts });
+    expect(store.ran).toEqual(ran);
   });
 
   it('rejects a trace with nothing to check', async () => {
