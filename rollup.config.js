@@ -1,23 +1,26 @@
 // The two script-tag builds. Bundlers get dist/lib, which tsc writes and which bundles nothing.
 import { rmSync } from 'node:fs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import esbuild, { minify } from 'rollup-plugin-esbuild';
+import esbuild from 'rollup-plugin-esbuild';
 import { asciiOnly } from './scripts/ascii-only.js';
-import { minifyStyles } from './scripts/minify-styles.js';
+import { chunkOf, isUnused } from './scripts/chunks.js';
+import { markedLexerOnly, minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
 
 rmSync('dist/chunks', { recursive: true, force: true });
 
 const shared = { sourcemap: true, generatedCode: 'es2015' };
-const minified = minify({ target: 'es2022', charset: 'ascii', legalComments: 'none' });
 
 export default {
   input: 'src/index.ts',
   // Lazy chunks import what they share from the entry itself, which saves a request before the panel shows.
   preserveEntrySignatures: 'allow-extension',
+  treeshake: { moduleSideEffects: (id) => !isUnused(id) },
   plugins: [
     nodeResolve({ browser: true, exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
+    markedLexerOnly(),
     minifyStyles(),
     esbuild({ target: 'es2022' }),
+    minifyHtml(),
   ],
   output: [
     {
@@ -26,7 +29,8 @@ export default {
       format: 'es',
       entryFileNames: 'agent-panel.js',
       chunkFileNames: 'chunks/[name]-[hash].js',
-      plugins: [minified],
+      manualChunks: chunkOf,
+      plugins: [minifyCode()],
     },
     {
       ...shared,
@@ -34,7 +38,7 @@ export default {
       format: 'iife',
       name: 'AgentPanel',
       inlineDynamicImports: true,
-      plugins: [asciiOnly(), minified],
+      plugins: [asciiOnly(), minifyCode({ asciiOnly: true })],
     },
   ],
 };

@@ -1,6 +1,5 @@
 // Reads the messages of a request body, whichever wire format it has: Chat Completions, Responses or AG-UI.
-import { isObject, type Json, type JsonObject } from '../targets/json.js';
-import { parseJson } from '../targets/parse-call.js';
+import { isObject, parseJson, type Json, type JsonObject } from '../targets/json.js';
 
 export interface WireMessage {
   raw: unknown;

@@ -1,11 +1,11 @@
 // One AG-UI run over the wire: its events, put together into messages and calls.
-import type { Json } from '../targets/json.js';
+import { isObject, type Json } from '../targets/json.js';
 import { patched } from './ag-ui-state.js';
 import { textOf, type AgUiMessage, type Interrupt, type RunInput } from './ag-ui-wire.js';
 import { endpointUrl } from './endpoint.js';
 import type { EventReader } from './event-stream.js';
 import { fail } from './faults.js';
-import { isObject, type JsonObject } from './json.js';
+import type { JsonObject } from './json.js';
 import { checkCallCount, replyMeter } from './limits.js';
 import {
   FaultError,

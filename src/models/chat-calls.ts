@@ -1,4 +1,4 @@
-import { isObject, parseJson } from './json.js';
+import { isObject, parseJson } from '../targets/json.js';
 import { checkCallCount } from './limits.js';
 import type { ToolCall } from './model.js';
 

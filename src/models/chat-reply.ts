@@ -1,8 +1,9 @@
 import type { CompletionUsage } from 'openai/resources/completions';
+import { isObject } from '../targets/json.js';
 import { addFragment, type CallFragment, type ChatCall } from './chat-calls.js';
 import type { EventReader } from './event-stream.js';
 import { fail } from './faults.js';
-import { isObject, objectsIn, type JsonObject } from './json.js';
+import { objectsIn, type JsonObject } from './json.js';
 import { replyMeter } from './limits.js';
 import type { ModelOptions, Reply } from './model.js';
 import type { PortableRequest } from './portable-request.js';

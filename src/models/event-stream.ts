@@ -1,6 +1,7 @@
 import { _iterSSEMessages } from 'openai/core/streaming';
+import { isObject, parseJson } from '../targets/json.js';
 import { fail, providerFault } from './faults.js';
-import { isObject, parseJson, type JsonObject } from './json.js';
+import type { JsonObject } from './json.js';
 import { failTooLarge, MAX_REPLY_BYTES } from './limits.js';
 import { FaultError } from './model.js';
 

@@ -1,4 +1,5 @@
-import { isObject, parseJson, type JsonObject } from './json.js';
+import { isObject, parseJson } from '../targets/json.js';
+import type { JsonObject } from './json.js';
 import { FaultError, type Fault, type FaultKind } from './model.js';
 
 export function fail(kind: FaultKind, message: string, details?: Partial<Fault>): never {

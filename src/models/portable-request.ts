@@ -1,4 +1,4 @@
-import { isObject, parseJson } from './json.js';
+import { isObject, parseJson } from '../targets/json.js';
 import type { ModelMessage, ModelRequest, ModelSettings, ToolCall } from './model.js';
 import { portableSchema } from './tool-schema.js';
 

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject } from './json.js';
+import { isObject } from '../targets/json.js';
+import type { JsonObject } from './json.js';
 
 const NAMED_SCHEMAS = /^(properties|patternProperties)$/;
 const SCHEMAS = /^(items|prefixItems|additionalProperties|propertyNames|contains|(any|one|all)Of|not|if|then|else)$/;

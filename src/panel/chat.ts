@@ -6,7 +6,7 @@ import type { Draft } from '../agent/exchange.js';
 import type { Thread } from '../agent/thread.js';
 import type { Targets } from '../targets/target.js';
 import type { PanelOptions } from './options.js';
-import { preloadAdapter, settingsOf } from './settings.js';
+import { settingsOf } from './settings.js';
 import { TranscriptView } from './transcript-view.js';
 import { Transcript } from './transcript.js';
 
@@ -63,10 +63,6 @@ export class Chat {
   track(): this {
     this.#version.get();
     return this;
-  }
-
-  preload(): Promise<unknown> {
-    return preloadAdapter(this.#host().panel);
   }
 
   #changed(): void {

@@ -16,5 +16,6 @@ export const loadChat = chunk(() => import('./chat.js'));
 export const loadImages = chunk(() => import('./images.js'));
 export const loadStore = chunk(() => import('../storage/thread-store.js'));
 export const loadAgUi = chunk(() => import('../agent/ag-ui/loop.js'));
+export const loadValidator = chunk(() => import('../targets/json-schema.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));
 export const loadWebMcp = chunk(() => import('../hosts/webmcp.js'));

@@ -30,6 +30,8 @@ export class Composer implements ReactiveController {
   /** Images that are still being read. A message waits for them. */
   #reading?: Promise<void>;
   #measured = '';
+  /** Whether the user has begun this message. */
+  #typing = false;
 
   constructor(panel: PanelOptions, options: ComposerOptions) {
     (this.#panel = panel).addController(this);
@@ -173,7 +175,8 @@ export class Composer implements ReactiveController {
 
   readonly #onInput = ({ target }: Event): void => {
     const { session } = this.#options;
-    if (!session.current.get().chat.get()) session.preload();
+    if (!this.#typing) session.preload();
+    this.#typing = true;
     session.setDraft((target as HTMLTextAreaElement).value);
   };
 
@@ -215,6 +218,7 @@ export class Composer implements ReactiveController {
     const text = session.draft.get();
     const images = [...session.images.get()];
     if (text.length > MESSAGE_LIMIT || (!text.trim() && !images.length)) return;
+    this.#typing = false;
     session.setDraft('');
     session.images.set([]);
     this.#refusals.set([]);

@@ -9,6 +9,7 @@ import type { ThreadStore, ThreadSummary } from '../storage/thread-store.js';
 import type { Chat } from './chat.js';
 import { loadStore } from './chunks.js';
 import { Conversation, type ConversationHost } from './conversation.js';
+import { preloadExtras } from './preload.js';
 
 export type Notice = StorageProblem | 'chunk_failed';
 
@@ -122,11 +123,7 @@ export class Session {
 
   /** Fetches the code that a message will need. A failure is reported when one is sent. */
   preload(): void {
-    this.current
-      .get()
-      .wake()
-      .then((chat) => chat.preload())
-      .catch(() => {});
+    void Promise.allSettled([this.current.get().wake(), preloadExtras(this.#host)]);
   }
 
   /** Loads again whatever failed to load. */
@@ -144,6 +141,8 @@ export class Session {
     const error = messageFault(message.text, message.images);
     if (error) return { status: 'failed', text: '', error };
     this.starting.set([...this.starting.get(), message]);
+    // A message from the host's code was never typed.
+    if (!this.current.get().chat.get()) this.preload();
     const chat = await this.wake();
     if (!this.starting.get().includes(message)) return { status: 'stopped', text: '' };
     if (!chat) {

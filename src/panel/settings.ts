@@ -5,6 +5,7 @@ import { FaultError, type Model, type ModelSettings } from '../models/model.js';
 import { loadAgUi, loadResponses } from './chunks.js';
 import { toolsOf } from './link.js';
 import type { PanelOptions } from './options.js';
+import { apiOf } from './preload.js';
 
 const ADAPTERS = new Map<string, () => Promise<(settings: ModelSettings) => Model>>([
   ['chat', async () => chatModel],
@@ -15,8 +16,6 @@ const ADAPTERS = new Map<string, () => Promise<(settings: ModelSettings) => Mode
 const AG_UI = 'ag-ui';
 
 const badSetting = (message: string): FaultError => new FaultError({ kind: 'bad_setting', message });
-
-const apiOf = (panel: PanelOptions): string => panel.api?.trim().toLowerCase() || 'chat';
 
 /** A framework may hand over a number as a string, and an unset one as null. */
 function numberOf(value: unknown, attribute: string, least = 1): number | undefined {
@@ -42,10 +41,6 @@ function modelSettings(panel: PanelOptions): ModelSettings {
     fetch: panel.fetch,
   };
 }
-
-/** Fetches the adapter ahead of the first message. */
-export const preloadAdapter = async (panel: PanelOptions): Promise<unknown> =>
-  apiOf(panel) === AG_UI ? loadAgUi() : ADAPTERS.get(apiOf(panel))?.();
 
 /** A wrong setting throws a `bad_setting` fault when it is read, which only a run does. */
 export const settingsOf = (panel: PanelOptions): AgentSettings => ({

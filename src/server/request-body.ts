@@ -1,4 +1,5 @@
-import { isObject, parseJson, type JsonObject } from '../models/json.js';
+import type { JsonObject } from '../models/json.js';
+import { isObject, parseJson } from '../targets/json.js';
 import { Refusal } from './refusal.js';
 
 /** Reads a JSON object, and stops reading as soon as it is past `limit` bytes. */

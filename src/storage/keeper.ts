@@ -1,5 +1,4 @@
 import type { Thread } from '../agent/thread.js';
-import { attempt } from '../targets/describe.js';
 import { waitUpTo } from '../targets/waiting.js';
 import { database, PATIENCE, under, type Address, type ThreadHead } from './database.js';
 import { FORMAT_VERSION } from './format.js';
@@ -124,10 +123,11 @@ export class Keeper {
     await Promise.all([
       write().catch((error) => {
         // Half a write must not commit.
-        attempt(
-          () => transaction.abort(),
-          () => {},
-        );
+        try {
+          transaction.abort();
+        } catch {
+          // The failure has ended it already.
+        }
         throw error;
       }),
       transaction.done,

@@ -6,6 +6,15 @@ export interface JsonObject {
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** The value, or `undefined` for text that is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** JSON with no "<", so that nothing inside can close the digest's tag or imitate a chat template's. */
 export const asData = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\u003c');
 

@@ -1,7 +1,7 @@
 import type { CallRequest, Slip } from './call-events.js';
 import { STORE_TOOL } from './check-port.js';
 import { INPUT_AS_TEXT } from './frontend-store.js';
-import { isObject, type Json } from './json.js';
+import { isObject, parseJson, type Json } from './json.js';
 
 export type Issue = { path: string; message: string };
 
@@ -12,14 +12,6 @@ export type Intent =
   | { op: 'invoke'; target: string; action: string; input: Json }
   | { op: 'tool'; input: Json }
   | { op: 'invalid'; issue: Issue };
-
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 const CUT_SHORT = 'This was cut short or is not JSON.';
 const INVOKE_FIELD = /^(op|target|action|input)$/;

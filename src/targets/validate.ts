@@ -1,8 +1,8 @@
 import type { Action, StandardSchema } from '../port/types.js';
 import type { Slip } from './call-events.js';
 import { fitText } from './fit.js';
-import { isObject, type Json, type JsonObject } from './json.js';
-import { parseJson, type Issue } from './parse-call.js';
+import { isObject, parseJson, type Json, type JsonObject } from './json.js';
+import type { Issue } from './parse-call.js';
 import { inputSchema, isStandard } from './schema.js';
 
 export type Validated = { value: unknown; issues?: undefined } | { issues: Issue[] };

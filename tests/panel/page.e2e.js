@@ -229,8 +229,8 @@ describe('across reloads and tabs', () => {
 });
 
 describe('lazy chunks', () => {
-  it('fetches none until the user types, and then all that a reply needs', async () => {
-    const { page, state } = await host({ turns: ['**Hello.**'] });
+  it('fetches none until the user types, and then all that a reply and its call need', async () => {
+    const { page, state } = await host({ turns: [{ calls: [save()] }, '**Hello.**'] });
     const chunks = () => state.fetched.filter((path) => path.includes('/chunks/'));
     await composer(page).waitFor();
     expect(chunks()).toEqual([]);
@@ -240,6 +240,19 @@ describe('lazy chunks', () => {
     state.broken = /chunks/;
     await page.keyboard.press('Enter');
     await shows(page, 'Hello.');
+    expect(state.saves).toBe(1);
+    expect(
+      chunks()
+        .map((path) => /chunks\/([a-z]+)/.exec(path)[1])
+        .sort(),
+    ).toEqual(['chat', 'json']);
+  });
+
+  it("asks for the adapter and the validator without waiting for the chat's chunk", async () => {
+    const { page, state } = await host({ attributes: 'api="responses"', turns: [] });
+    await page.route('**/chunks/chat-*', never);
+    await composer(page).pressSequentially('Hi');
+    await expect.poll(() => state.fetched.filter((path) => /chunks\/(responses|json)/.test(path)).length).toBe(2);
   });
 
   it('says when they fail to load, keeps the message, and tries again', async () => {

@@ -4,7 +4,7 @@ import type { RunEnd, RunListener, StreamedCall } from '../../models/ag-ui.js';
 import { checkCallCount } from '../../models/limits.js';
 import type { Subject } from '../../targets/call-events.js';
 import { randomId } from '../../targets/ids.js';
-import { parseJson } from '../../targets/parse-call.js';
+import { parseJson } from '../../targets/json.js';
 import { done, failed, type Outcome } from '../../targets/receipt.js';
 import { snapshot } from '../../targets/snapshot.js';
 import { outcomeOf, type CallRecord } from '../call-records.js';

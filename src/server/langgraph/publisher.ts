@@ -4,7 +4,7 @@ import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-recor
 import type { Draft } from '../../agent/exchange.js';
 import type { Thread } from '../../agent/thread.js';
 import type { Fault } from '../../models/model.js';
-import { parseJson } from '../../targets/parse-call.js';
+import { parseJson } from '../../targets/json.js';
 import { awaitedOf, isOnPage, isStaged, openCallsOf, turnStart, unconfirmed } from './log.js';
 import type { Input } from './run-input.js';
 

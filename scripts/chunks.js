@@ -1,0 +1,24 @@
+// Which file of the module build each module goes in. Left to itself, Rollup gives the modules that two lazy parts
+// share a chunk of their own, and a browser learns of that chunk only when the first has arrived.
+import { resolve } from 'node:path';
+
+/** The index of the signals package imports these. Nothing here uses them, and they bring parts of Lit with them. */
+export const isUnused = (id) => /signals[\\/]lib[\\/](watch|html-tag)\.js$/.test(id);
+
+/** A module and all that it imports, but for what it imports lazily. */
+function closureOf(path, getModuleInfo) {
+  const ids = new Set([resolve(path)]);
+  for (const id of ids) {
+    for (const imported of getModuleInfo(id).importedIds) if (!isUnused(imported)) ids.add(imported);
+  }
+  return ids;
+}
+
+/** For `manualChunks`. A first reply then needs one request, and so does storage: what both use is in the entry. */
+export function chunkOf(id, { getModuleInfo }) {
+  const usedBy = (path) => closureOf(path, getModuleInfo).has(id);
+  const chat = usedBy('src/panel/chat.ts');
+  const storage = usedBy('src/storage/thread-store.ts');
+  if (usedBy('src/index.ts') || (chat && storage)) return 'agent-panel';
+  return chat ? 'chat' : storage ? 'storage' : undefined;
+}
