@@ -56,6 +56,7 @@ export default ts.config(
     files: ['src/agent/**', 'src/models/**'],
     rules: { 'no-restricted-globals': ['error', 'document', 'window', 'location'] },
   },
+  { files: ['bench/**'], languageOptions: { globals: { bench: 'readonly' } } },
   {
     files: ['tests/**/*.browser.js'],
     languageOptions: { globals: globals.mocha },

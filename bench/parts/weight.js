@@ -1,0 +1,55 @@
+// What a browser fetches, in bytes at gzip -9.
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
+import { mount, withWidget } from '../browser.js';
+import { addCharts, chartModel, switchPeriod } from '../chart.js';
+import { streamReply } from '../reply.js';
+import { goal, kB, NAMES, table } from '../report.js';
+
+/** The bytes up to a usable widget, through its first reply, and through a first action. */
+export const weigh = (widget, options) =>
+  withWidget(widget, async (page, server) => {
+    const fetched = () => [...server.fetched.values()].reduce((sum, bytes) => sum + bytes, 0);
+    await mount(page, options);
+    // A widget may go on fetching once it shows.
+    await page.waitForTimeout(1000);
+    const usable = fetched();
+    await streamReply(page, server, { widget, size: 2000 });
+    const reply = fetched();
+    if (widget !== 'agent-panel') return { usable, reply };
+    await addCharts(page, 1);
+    server.model = chartModel;
+    await switchPeriod(page);
+    return { usable, reply, action: fetched() };
+  });
+
+/** `agent-panel/port` as a host's bundler would ship it. */
+export function weighPort() {
+  const entry = fileURLToPath(import.meta.resolve('../../dist/lib/port/index.js'));
+  const { outputFiles } = buildSync({ entryPoints: [entry], bundle: true, minify: true, format: 'esm', write: false });
+  return gzipSync(outputFiles[0].contents, { level: 9 }).length;
+}
+
+export async function weight({ widgets }) {
+  const own = await weigh('agent-panel');
+  const rows = [
+    ['agent-panel', own],
+    ['agent-panel with `storage-key`', await weigh('agent-panel', { storageKey: 'bench' })],
+  ];
+  for (const peer of ['deep-chat', 'persona']) if (widgets.includes(peer)) rows.push([NAMES[peer], await weigh(peer)]);
+
+  const within = (measure, bytes, most) => goal(measure, kB(bytes), `${most} kB`, bytes <= most * 1000);
+  return {
+    goals: [
+      within('Fetched up to a usable panel', own.usable, 30),
+      within('Through the first Markdown reply', own.reply, 55),
+      within('With an action too', own.action, 62),
+      within('`agent-panel/port`', weighPort(), 1),
+    ],
+    table: table(
+      ['Widget', 'Usable', 'Through the first reply', 'With an action too'],
+      rows.map(([name, { usable, reply, action }]) => [name, kB(usable), kB(reply), action && kB(action)]),
+    ),
+  };
+}
