@@ -34,6 +34,11 @@ describe.each([
     await page.getByRole('heading', { name: 'Counter' }).waitFor();
     const copies = await page.evaluate(() => [window.litHtmlVersions.length, window.litElementVersions.length]);
     expect(copies).toEqual([1, 1]);
+
+    // The inspector's inner elements are imported only for their effect, which a bundler may drop.
+    await page.getByRole('button', { name: 'Inspector' }).click();
+    await page.locator('agent-inspector').getByRole('tab').first().waitFor();
+    expect(await page.locator('agent-inspector :not(:defined)').count()).toBe(0);
   });
 
   it('has its command', async () => {

@@ -57,6 +57,11 @@ describe('with no peer installed', () => {
   });
 });
 
+it('installs into an app with older versions of its peers, which may want only the widget', async () => {
+  const old = await installApp(folder, [tarball, 'vue@2.7.16', 'rxjs@6.6.7']);
+  expect(await importInNode(old, 'agent-panel')).toBeGreaterThan(0);
+});
+
 describe('with every peer installed', () => {
   let full;
   beforeAll(async () => {
