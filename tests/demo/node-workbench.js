@@ -1,15 +1,13 @@
 // The plain page without its DOM: the real stores, ports, tools, backend and loop.
 import { expect, onTestFinished } from 'vitest';
+import { headlessPage } from '../../demo/eval/headless-page.ts';
 import { createBackend } from '../../demo/server/backend.ts';
 import { openDatabase } from '../../demo/server/database.ts';
-import { createBacktestPort } from '../../demo/shared/agent/backtest-port.ts';
-import { createChartPort } from '../../demo/shared/agent/chart-port.ts';
-import { createTools } from '../../demo/shared/agent/tools.ts';
 import { indicatorLabel } from '../../demo/shared/domain/chart-settings.ts';
 import { createWorkbench } from '../../demo/shared/stores/workbench.ts';
 import { createStandIn } from '../../demo/stand-in/index.ts';
 import { chatModel } from '../../src/models/chat.ts';
-import { fakePage, testAgent } from '../support/agent.js';
+import { testAgent } from '../support/agent.js';
 import { violations } from '../support/strict-provider.js';
 
 /** A backend in memory, whose deliberate delays take no time unless `wait` says otherwise. */
@@ -31,14 +29,7 @@ export const labels = ({ indicators }) => indicators.map(indicatorLabel).join(',
 /** The workbench with an agent, which the stand-in answers unless `turns` are given. Approvals get `approve`. */
 export async function openWorkbench({ turns, approve = true, backend, ...settings } = {}) {
   const stores = await openStores({ backend });
-  const page = fakePage();
-  const ports = { chart: createChartPort(stores.chart), backtest: createBacktestPort(stores.form) };
-  let shown = { name: 'chart', ...page.mount(ports.chart) };
-  function goTo(name) {
-    if (name === shown.name) return;
-    shown.unmount();
-    shown = { name, ...page.mount(ports[name]) };
-  }
+  const { targets, tools, goTo } = headlessPage(stores);
 
   const requests = [];
   const standIn = createStandIn({ pace: 0 });
@@ -49,7 +40,7 @@ export async function openWorkbench({ turns, approve = true, backend, ...setting
   onTestFinished(() => expect(requests.flatMap(violations)).toEqual([]));
   if (!turns) settings.model = async () => chatModel({ endpoint: 'http://model.test/v1', fetch });
 
-  const harness = testAgent({ page, turns, tools: createTools({ ...stores, goTo }), ...settings });
+  const harness = testAgent({ page: { targets }, turns, tools, ...settings });
   harness.thread.subscribe(({ type, call }) => {
     if (type === 'approval-request') setImmediate(() => harness.agent.answer(call, approve));
   });

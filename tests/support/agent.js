@@ -66,7 +66,7 @@ export const storeCall = (args) => ({ name: 'frontend_store', arguments: JSON.st
 export function testAgent({ turns, ports = [], page = fakePage(), thread = new Thread(), watcher, ...given } = {}) {
   const model = scriptedModel(turns);
   const settings = { model: async () => chatModel({ endpoint: 'http://model.test/v1', fetch: model.fetch }), ...given };
-  const mountings = ports.map(page.mount);
+  const mountings = ports.map((port) => page.mount(port));
   const agent = new Agent({ thread, targets: page.targets, settings: () => settings, watcher });
   onTestFinished(() => {
     expect(model.requests.flatMap(violations)).toEqual([]);

@@ -1,0 +1,67 @@
+// What one task runs on: the demo's stores and backend, new each time, with the database in memory.
+import { createBackend } from '../server/backend.js';
+import { openDatabase } from '../server/database.js';
+import type { BacktestParams, Field } from '../shared/domain/backtest.js';
+import { indicatorLabel, type Line } from '../shared/domain/chart-settings.js';
+import { SYMBOLS, type Ticker } from '../shared/domain/market.js';
+import { createWorkbench } from '../shared/stores/workbench.js';
+import { headlessPage } from './headless-page.js';
+
+/** All that an agent can change, as text. Indicators, drawings and backtests are what the server holds. */
+export type State = Record<
+  'page' | 'symbol' | 'timeframe' | 'backtests' | `${Ticker} ${'indicators' | 'drawings'}` | `form ${Field}`,
+  string
+>;
+
+export type Bench = Awaited<ReturnType<typeof openBench>>;
+
+/** The order of a list carries no meaning here. */
+const listed = (items: string[]): string => items.toSorted().join(', ');
+
+export const lineText = (line: Line): string =>
+  line.type === 'horizontal'
+    ? String(line.price)
+    : [line.from, line.to]
+        .map(({ time, price }) => `${time.replace('T00:00', '')} at ${price}`)
+        .toSorted()
+        .join(' to ');
+
+const paramsText = ({ symbol, fastPeriod, slowPeriod, capital, from, to }: BacktestParams): string =>
+  `${symbol} ${fastPeriod}/${slowPeriod} ${capital} ${from} ${to}`;
+
+export async function openBench() {
+  const db = openDatabase(':memory:');
+  const backend = createBackend({ db, wait: async () => {} });
+  let savesFail = false;
+  const workbench = createWorkbench({
+    fetch: (path, init) =>
+      savesFail && init.method === 'PUT'
+        ? Response.json({ error: 'The disk of the server is full.' }, { status: 507 })
+        : backend.request(path, init),
+  });
+  const { api, chart, form } = workbench;
+  const page = headlessPage(workbench);
+  await chart.open();
+
+  async function state(): Promise<State> {
+    const { symbol, timeframe } = chart.market.get();
+    const backtests = listed((await api.jobs()).map(({ params, status }) => `${paramsText(params)} ${status}`));
+    const values: Record<string, string> = { page: page.currentPage(), symbol, timeframe, backtests };
+    for (const [field, value] of Object.entries(form.state.get())) values[`form ${field}`] = value;
+    for (const ticker of SYMBOLS) {
+      const { indicators, drawings } = (await api.chart(ticker)).settings;
+      values[`${ticker} indicators`] = listed(indicators.map(indicatorLabel));
+      values[`${ticker} drawings`] = listed(drawings.map(lineText));
+    }
+    return values as State;
+  }
+
+  return {
+    ...workbench,
+    ...page,
+    db,
+    state,
+    /** Unlike the page's switch, this lasts, so that a second try fails too. */
+    failSaves: (): void => void (savesFail = true),
+  };
+}

@@ -1,0 +1,66 @@
+// `npm run eval`: puts the tasks to the endpoint that the environment names.
+import { parseArgs } from 'node:util';
+import { chatModel } from '../../src/models/chat.js';
+import { responsesModel } from '../../src/models/responses.js';
+import { modelFrom, type DemoModel } from '../server/model.js';
+import { summary, taskLines } from './report.js';
+import { runTask, type TaskResult } from './run-task.js';
+import type { Task } from './task.js';
+import { TASKS } from './tasks/index.js';
+
+const USAGE = `The evaluation needs a model. Name one in the environment:
+
+  OPENAI_BASE_URL=https://api.deepseek.com OPENAI_API_KEY=... OPENAI_MODEL=deepseek-chat npm run eval
+
+Without OPENAI_BASE_URL the endpoint is OpenAI's. A local server may need no key.
+
+  npm run eval -- --responses     use the Responses API
+  npm run eval -- conflict zh     only the tasks whose id holds one of these words`;
+
+function providerFrom(env: NodeJS.ProcessEnv): DemoModel['provider'] {
+  const isSet = (name: string): boolean => Boolean(env[name]?.trim());
+  if (!isSet('OPENAI_MODEL')) throw new Error(`OPENAI_MODEL is not set. ${USAGE}`);
+  if (!isSet('OPENAI_BASE_URL') && !isSet('OPENAI_API_KEY')) {
+    throw new Error(`Neither OPENAI_BASE_URL nor OPENAI_API_KEY is set. ${USAGE}`);
+  }
+  return modelFrom(env).provider;
+}
+
+function tasksMatching(words: string[]): Task[] {
+  const holds = ({ id }: Task, word: string): boolean => `-${id}-`.includes(`-${word.toLowerCase()}-`);
+  const stray = words.find((word) => !TASKS.some((task) => holds(task, word)));
+  if (stray) throw new Error(`No task's id holds "${stray}". The ids: ${TASKS.map(({ id }) => id).join(', ')}.`);
+  return TASKS.filter((task) => words.length === 0 || words.some((word) => holds(task, word)));
+}
+
+/** A running demo answers under any model name, but its replies say who wrote them. */
+const isStandIn = ({ replies }: TaskResult): boolean =>
+  replies.some(({ raw }) => (raw as { model?: string } | undefined)?.model === 'stand-in');
+
+async function evaluate(): Promise<void> {
+  const options = { responses: { type: 'boolean' }, help: { type: 'boolean' } } as const;
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (values.help) return console.log(USAGE);
+  const { upstream, apiKey, model: name } = providerFrom(process.env);
+  const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : undefined;
+  const model = (values.responses ? responsesModel : chatModel)({ endpoint: upstream, model: name, headers });
+
+  const results: TaskResult[] = [];
+  for (const task of tasksMatching(positionals)) {
+    const result = await runTask(task, model);
+    if (isStandIn(result)) throw new Error(`That endpoint is the demo's stand-in, which gets no score. ${USAGE}`);
+    console.log(taskLines(task.id, result));
+    if (result.fault?.kind === 'needs_responses') throw new Error('This model needs: npm run eval -- --responses');
+    if (result.fault && results.length === 0) {
+      throw new Error('The endpoint failed at the first task. Check OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL.');
+    }
+    results.push(result);
+  }
+  console.log(`\n${summary(name!, results)}`);
+  if (results.some(({ fault }) => fault)) process.exitCode = 1;
+}
+
+await evaluate().catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
