@@ -45,8 +45,8 @@ export const GUARDS = [
   guard('Undo on the same target only', 'targets/undo.ts', 'Boolean(subject.target) && !find()', 'false'),
   guard('Undo only once', 'targets/undo.ts', 'this.#offers.delete(call);', ';'),
   guard('Recovery after a reload', 'agent/recover.ts', 'of thread.calls', 'of []'),
-  guard('A started call is unknown after a reload', 'agent/recover.ts', 'start || incomplete', 'incomplete'),
-  guard('So is any open call, if storage failed', 'agent/recover.ts', 'start || incomplete', 'start'),
+  guard('A started call is unknown after a reload', 'agent/recover.ts', 'started || incomplete', 'incomplete'),
+  guard('So is any open call, if storage failed', 'agent/recover.ts', 'started || incomplete', 'started'),
   guard('Whole-step trim', 'agent/context-window.ts', 'this.entries.at(-1)?.index ?? index', 'index'),
   guard(
     'Roles alternate',
