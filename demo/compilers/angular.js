@@ -6,6 +6,9 @@ import { createCompilerHost, formatDiagnostics, performCompilation, readConfigur
 
 const CACHE = fileURLToPath(new URL('../../node_modules/.cache/angular-linker', import.meta.url));
 
+// A component that is compiled by itself looks up what an imported NgModule exports at run time, so that list is kept.
+const LINKER = { linkerJitMode: true };
+
 /** Runs Angular's ahead-of-time compiler, and returns the JavaScript for each source file. */
 function compile(tsconfig) {
   // Each file by itself, as esbuild reads the rest, which halves the time. `npm run typecheck` compiles the whole.
@@ -23,13 +26,21 @@ function compile(tsconfig) {
 async function link(path) {
   const source = await readFile(path, 'utf8');
   if (!source.includes('ɵɵngDeclare')) return source;
-  const kept = `${CACHE}/${createHash('sha256').update(source).digest('hex')}.js`;
+  const kept = `${CACHE}/${createHash('sha256')
+    .update(JSON.stringify(LINKER) + source)
+    .digest('hex')}.js`;
   const earlier = await readFile(kept, 'utf8').catch(() => undefined);
   if (earlier) return earlier;
 
   const { transformAsync } = await import('@babel/core');
   const { default: linker } = await import('@angular/compiler-cli/linker/babel');
-  const options = { filename: path, plugins: [linker], configFile: false, babelrc: false, inputSourceMap: false };
+  const options = {
+    filename: path,
+    plugins: [[linker, LINKER]],
+    configFile: false,
+    babelrc: false,
+    inputSourceMap: false,
+  };
   const { code } = await transformAsync(source, { ...options, compact: true });
   await mkdir(CACHE, { recursive: true });
   // Renamed into place, so that a build that is interrupted leaves no half of a file.
