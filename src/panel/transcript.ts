@@ -70,6 +70,11 @@ export class Transcript {
       case 'reply':
         if (!event.summary) this.#addReply(event);
         break;
+      case 'node':
+      case 'remote':
+        // A server goes on working after a reply, until its run ends.
+        this.activity = this.#streaming || 'end' in event ? undefined : 'thinking';
+        break;
       case 'trim':
         if (event.dropped) this.rows.push({ kind: 'trim' });
         break;

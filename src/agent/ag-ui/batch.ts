@@ -1,6 +1,7 @@
 // Operations that a server has staged: check them all, ask once, then apply all or take back those applied.
 import type { CallContext } from '../../targets/call-context.js';
-import type { ApprovalRequestEvent, ReceiptEvent } from '../../targets/call-events.js';
+import type { ApprovalRequestEvent, Decision, ReceiptEvent } from '../../targets/call-events.js';
+import { read } from '../../targets/describe.js';
 import { diff } from '../../targets/diff.js';
 import type { Json } from '../../targets/json.js';
 import { failed, refused, succeeded } from '../../targets/receipt.js';
@@ -108,17 +109,18 @@ async function check(call: Resolved, isFirst: boolean, basis: Basis, context: Ca
 
 /** Newest first, as far as it goes. Stop does not end it, since half a batch is the one thing not to leave behind. */
 async function takeBack(receipts: ReceiptEvent[], context: CallContext): Promise<void> {
-  const last = receipts.at(-1)!.receipt;
-  // A failed action may have moved the revision itself. Any other change is the user's, who decides.
-  const approve: CallContext['approve'] = last.status === 'refused' ? context.approve : async () => 'approved';
   const applied = receipts.filter(({ subject, receipt }) => subject.write && succeeded(receipt));
-  let decided: ReturnType<typeof approve> | undefined;
-  const undoing = {
-    ...context,
-    signal: NEVER,
-    interrupt: NEVER,
-    approve: (ask: ApprovalRequestEvent) => (decided ??= approve(ask)),
-  };
+  const answers = new Map<string, Promise<Decision> | Decision>();
+  // A failed action may move the revision and nothing else. Where the state has changed too, the user decides, once.
+  async function approve(request: ApprovalRequestEvent): Promise<Decision> {
+    const { id } = request.subject.target!;
+    const left = applied.find(({ call }) => call === request.call)!.data.state;
+    if (!answers.has(id)) {
+      answers.set(id, diff(left, read(context.targets.get(id)!).state).length ? context.approve(request) : 'approved');
+    }
+    return answers.get(id)!;
+  }
+  const undoing = { ...context, signal: NEVER, interrupt: NEVER, approve };
   for (const { call } of applied.toReversed()) {
     if (!context.undos?.has(call))
       return context.record({ type: 'undo', call, ...failed('The action offers no undo.') });

@@ -94,6 +94,7 @@ export class Recorder implements RunListener {
   }
 
   onNode(name: string): void {
+    if (this.#hasSpoken) this.#flush();
     this.#thread.append({ type: 'node', name });
   }
 

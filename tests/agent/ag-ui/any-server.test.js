@@ -1,7 +1,10 @@
 // The client against servers that know nothing of agent-panel.
 import { EventSchema } from '@ag-ui/core/schemas';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
+import { Thread } from '../../../src/agent/thread.ts';
+import { checkEvents } from '../../../src/storage/event-schema.ts';
 import { listPort } from '../../support/agent.js';
 import { countedTool, remoteAgent } from '../../support/server-loop.js';
 
@@ -376,6 +379,15 @@ describe('the stream', () => {
 });
 
 describe('a request', () => {
+  it('continues a stored thread of format 1, which holds a batch and an open interrupt', async () => {
+    const events = checkEvents(JSON.parse(readFileSync(new URL('samples/events-1.json', import.meta.url), 'utf8')));
+    const client = remoteAgent(scriptedServer(OK), { thread: new Thread({ events }) }).reload();
+    await client.send('hi');
+    expect(client.ends()).toEqual(['done', 'done', 'cancelled']);
+    expect(client.inputs[0].resume).toMatchObject([{ status: 'cancelled' }]);
+    expect(client.inputs[0].messages.map(({ role }) => role).join()).toBe('user,assistant,tool,tool,assistant,user');
+  });
+
   it('that fails is not repeated unasked', async () => {
     const client = talk(new Response('', { status: 503 }), OK);
     expect((await client.send()).error).toMatchObject({ kind: 'server', status: 503 });

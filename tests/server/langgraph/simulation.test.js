@@ -174,6 +174,31 @@ describe('a batch', () => {
     expect(client.thread.messages.map(({ content }) => content)).toEqual(['Go', 'It failed.']);
   });
 
+  it('is taken back without a question where the failure moved only the revision', async () => {
+    const before = (name) => name === 'link' && (edit(store.state), Promise.reject(new Error('No.')));
+    const { store, edit, client } = planning([{ calls: [ADD, ADD, LINK] }, 'All done!', 'It failed.'], { before });
+    await client.send();
+    expect(store.state).toEqual(EMPTY);
+  });
+
+  it('is not taken back over an edit that the user made meanwhile, unless they agree', async () => {
+    const mine = { ...EMPTY, nodes: ['mine'] };
+    const { store, edit, client, told } = planning(THREE, { before: (name) => name === 'link' && edit(mine) });
+    client.answerAll(false);
+    await client.send();
+    expect(client.events('approval-request')).toMatchObject([{ why: 'undo' }]);
+    expect(store.state).toEqual(mine);
+    expect(told()).toEqual(['add ended done', 'link ended failed', 'add ended skipped']);
+  });
+
+  it('with work still pending stays applied, but its text is dropped', async () => {
+    const before = (name, _, call) => name === 'link' && call.pending('Saving', never());
+    const { store, client, told } = planning([{ calls: [ADD, LINK] }, 'All done!', 'Still saving.'], { before });
+    expect((await client.send()).text).toBe('Still saving.');
+    expect(told()).toEqual(['add ended done', 'link ended pending']);
+    expect(store.state.links).toEqual(['n1>out']);
+  });
+
   it('says exactly what remains when an undo fails', async () => {
     const turns = [{ calls: [ADD, LINK, ADD, onBoard('remove', { id: 'out' })] }, 'All done!', 'Partly.'];
     const { store, server, client } = planning(turns, { before: failOn('remove', 'undo link') });
