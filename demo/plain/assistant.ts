@@ -25,6 +25,11 @@ export function setUpAssistant(panel: AgentPanel, workbench: Workbench, goTo: (p
   panel.welcome = WELCOME;
   panel.suggestions = SUGGESTIONS;
 
+  // The same ports and tools, with the loop on the server. Its threads live there, so they get a key of their own.
+  if (new URLSearchParams(location.search).get('loop') === 'server') {
+    Object.assign(panel, { api: 'ag-ui', endpoint: '/agent', storageKey: 'workbench-server' });
+  }
+
   const narrow = matchMedia(NARROW);
   const fit = (): void => panel.setAttribute('layout', narrow.matches ? 'floating' : 'inline');
   narrow.addEventListener('change', fit);

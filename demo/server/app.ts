@@ -1,4 +1,5 @@
 import { serveStatic } from '@hono/node-server/serve-static';
+import { createAgent, type AgentOptions } from 'agent-panel/langgraph';
 import { createProxy } from 'agent-panel/server';
 import { Hono } from 'hono';
 import { createBackend } from './backend.js';
@@ -8,16 +9,20 @@ import type { DemoModel } from './model.js';
 export interface AppOptions {
   db: Db;
   model: DemoModel;
+  /** Where the server loop keeps its threads. */
+  checkpointer: AgentOptions['checkpointer'];
   /** The folder of the built pages, and that of the built package. */
   pages: string;
   dist: string;
 }
 
 /** Everything that the demo serves. */
-export function createApp({ db, model, pages, dist }: AppOptions): Hono {
+export function createApp({ db, model, checkpointer, pages, dist }: AppOptions): Hono {
   const proxy = createProxy(model.provider);
+  const agent = createAgent({ ...model.provider, checkpointer });
   return new Hono()
     .all('/v1/*', (context) => proxy(context.req.raw, context.env))
+    .all('/agent', (context) => agent(context.req.raw, context.env))
     .get('/api/model', (context) => context.json({ name: model.name }))
     .route('/', createBackend({ db }))
     .use(async (context, next) => {

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createAdaptorServer } from '@hono/node-server';
+import { SqliteSaver } from '@langchain/langgraph-checkpoint-sqlite';
 import { createApp } from './app.js';
 import { openDatabase } from './database.js';
 import { modelFrom } from './model.js';
@@ -26,7 +27,8 @@ async function start({ PORT, DATA_DIR }: NodeJS.ProcessEnv): Promise<void> {
   const folder = DATA_DIR || '.data';
   mkdirSync(folder, { recursive: true });
   const db = openDatabase(join(folder, 'workbench.db'));
-  const app = createApp({ db, model, pages: beside('public'), dist: beside('../../dist') });
+  const checkpointer = SqliteSaver.fromConnString(join(folder, 'threads.db'));
+  const app = createApp({ db, model, checkpointer, pages: beside('public'), dist: beside('../../dist') });
 
   console.log(`The demo is at http://${HOST}:${(server.address() as AddressInfo).port}/`);
   console.log(
