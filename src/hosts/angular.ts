@@ -3,7 +3,6 @@ import {
   assertInInjectionContext,
   ChangeDetectorRef,
   DestroyRef,
-  DOCUMENT,
   ElementRef,
   inject,
   NgZone,
@@ -55,7 +54,7 @@ function adapt<Given extends Action>(action: Given, asHandler: AsHandler): Given
  */
 export function injectPort<Schemas>(port: Port<Schemas>): void {
   assertInInjectionContext(injectPort);
-  const place = inject<ElementRef<Node>>(ElementRef, { optional: true })?.nativeElement ?? inject(DOCUMENT);
+  const host = inject<ElementRef<Element>>(ElementRef, { optional: true })?.nativeElement;
   const asHandler = injectAsHandler();
   const actions = Object.entries((port as Port).actions ?? {}).map(([name, action]) => [
     name,
@@ -77,8 +76,8 @@ export function injectPort<Schemas>(port: Port<Schemas>): void {
   // By then required inputs are set, which `key` may read. It runs outside the zone, so a digest checks no view.
   afterNextRender(() => {
     // The host of a directive on <ng-container> is a comment.
-    const element = place.nodeType === Node.COMMENT_NODE ? place.parentElement : place;
-    registerPort(element as Element | Document, adapted, { signal: mounted.signal });
+    const element = host?.nodeType === Node.COMMENT_NODE ? host.parentElement : host;
+    registerPort(element ?? document, adapted, { signal: mounted.signal });
   });
 }
 
