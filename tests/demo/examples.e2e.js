@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { useBrowser } from './browser.js';
+import { panelOf, useBrowser } from './browser.js';
 import { startDemo } from './demo-server.js';
 
 const openPage = useBrowser();
@@ -32,6 +32,7 @@ it.each([1440, 360])('links the three workbenches, which are laid out alike at %
     await page.getByRole('img', { name: /1000 candles of 1D, SMA 20/ }).waitFor();
     await page.getByText('not a language model. To connect').waitFor();
     expect(await link.getAttribute('aria-current')).toBe('page');
+    if (width > 900) await panelOf(page).button('Inspector').waitFor();
     const chart = await page.evaluate(layout);
     await page.getByRole('link', { name: 'Backtest' }).click();
     await page.getByText('Final equity').waitFor();

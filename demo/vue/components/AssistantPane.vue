@@ -41,7 +41,7 @@ onMounted(async () => (notice.value = modelNotice((await api.model()).name)));
       endpoint="/v1"
       storage-key="workbench"
       heading="Assistant"
-      debug
+      :debug="true"
       :layout="narrow ? 'floating' : 'inline'"
       :instructions="INSTRUCTIONS"
       :welcome="WELCOME"
