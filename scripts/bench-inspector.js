@@ -55,6 +55,7 @@ async function prepare() {
   window.operations = {
     'import the trace': [1, () => (inspector.trace = text)],
     'open on a live thread': [1, () => Object.assign(inspector, { panel, trace: undefined })],
+    'nothing, for comparison': [10, () => {}],
     'append one event': [later.length, (n) => thread.append(later[n])],
     'scroll by a page': [15, () => (find('[role=listbox]').scrollTop -= 700)],
     'select a row': [15, () => press('ArrowUp')],

@@ -207,6 +207,11 @@ export const detailStyles = css`
     text-overflow: ellipsis;
   }
 
+  /* An action's whole description follows. */
+  [open] > summary .gist.muted {
+    visibility: hidden;
+  }
+
   .budget {
     display: flex;
     gap: 2px;

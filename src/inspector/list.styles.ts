@@ -1,7 +1,11 @@
 import { css } from 'lit';
-import { ROW_HEIGHT } from './virtual-list.js';
 
 export const listStyles = css`
+  .list {
+    /* The virtual list counts on it. */
+    --row: 26px;
+  }
+
   agent-inspector-list {
     position: relative;
     flex: 1;
@@ -19,6 +23,8 @@ export const listStyles = css`
     position: absolute;
     left: 0;
     right: 0;
+    height: var(--row);
+    contain: strict;
     cursor: default;
   }
 
@@ -27,7 +33,7 @@ export const listStyles = css`
     grid-template-columns: var(--columns);
     gap: 8px;
     align-items: center;
-    height: ${ROW_HEIGHT}px;
+    height: var(--row);
     padding: 0 8px 0 10px;
     white-space: nowrap;
   }
@@ -81,7 +87,7 @@ export const listStyles = css`
     margin-left: 13px;
     padding-left: 9px;
     border-left: 1px solid var(--rule);
-    line-height: ${ROW_HEIGHT}px;
+    line-height: var(--row);
   }
 
   [role='option'][aria-selected='true'] .line {
@@ -101,7 +107,7 @@ export const listStyles = css`
   .bars {
     position: relative;
     height: 10px;
-    border-right: 3px solid transparent;
+    margin-right: 3px;
   }
 
   .line > .bars {
@@ -127,7 +133,9 @@ export const listStyles = css`
     height: 2px;
   }
 
-  .retrying {
+  .bars .retrying,
+  .is-bad .running,
+  .is-bad .waiting {
     --paint: #e5534b;
   }
 

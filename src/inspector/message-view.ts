@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { guard } from 'lit/directives/guard.js';
 import { isObject, type Json } from '../targets/json.js';
 import { fold, more } from './fold.js';
 import { preview } from './json-tree.js';
@@ -47,7 +48,7 @@ export function messageList(messages: WireMessage[], context: Context): unknown 
   const found = pattern ? messages.filter(({ raw }) => holds(raw, pattern)).slice(0, PAGE) : [];
   const item = (message: WireMessage, index: number): unknown =>
     fold(
-      summaryOf(message, index + 1, context),
+      guard([message, pattern, t], () => summaryOf(message, index + 1, context)),
       () => contentOf(message, context),
       found.slice(0, OPENED).includes(message),
     );

@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { bodyAt } from '../agent/body-delta.js';
+import { applyDelta, bodyAt } from '../agent/body-delta.js';
 import { totalOf } from '../agent/context-window.js';
 import type { Budget } from '../agent/events.js';
 import type { JsonObject } from '../targets/json.js';
@@ -27,8 +27,10 @@ const onShow = new WeakMap<Timeline, Sent>();
 
 function sentAt({ index, previous }: StepRow, timeline: Timeline): Sent {
   if (onShow.get(timeline)?.index !== index) {
-    const body = bodyAt(timeline.events, index);
-    const before = previous?.request?.body && bodyAt(timeline.events, previous.index);
+    const { events } = timeline;
+    const before = previous?.request?.body && bodyAt(events, previous.index);
+    const since = events.slice(before ? previous.index + 1 : 0, index + 1).filter((event) => event.type === 'request');
+    const body = since.reduce((last, request) => applyDelta(last, request.body ?? {}), before ?? {});
     const fields = before ? Object.keys({ ...before, ...body }).filter((field) => !NOT_SETTINGS.includes(field)) : [];
     const changed = fields.filter((field) => JSON.stringify(before![field]) !== JSON.stringify(body[field]));
     onShow.set(timeline, { index, body, messages: messagesOf(body, before), changed });

@@ -24,10 +24,11 @@ export function timelineRow(row: Row, { t, pattern, now }: Context): unknown {
   const tokens = 'tokens' in row && row.tokens?.input ? row.tokens : undefined;
   const level = row.kind === 'call' && row.step ? 2 : row.run ? 1 : 0;
   const phases = spans.map(({ phase, from, to }) => `${t(`${phase}Time`)}: ${duration(to - from)}`);
-  const tip = [statusOf(row, t)?.text, ...phases, tokens && tokenText(tokens, t)].filter(Boolean).join('\n');
-  return html`<div class="line is-${row.kind} level${level}" title=${tip}>
+  const status = statusOf(row, t);
+  const tip = [status?.text, ...phases, tokens && tokenText(tokens, t)].filter(Boolean).join('\n');
+  return html`<div class="line is-${row.kind} is-${status?.tone ?? 'plain'} level${level}" title=${tip}>
     ${nameCell(labelOf(row, t), pattern)}
-    <span>${badge(statusOf(row, t))}</span>
+    <span>${badge(status)}</span>
     <span class="wide number muted"
       >${tokens ? `${tokens.estimated ? '~' : ''}${count(tokens.input)} → ${count(tokens.output)}` : ''}</span
     >

@@ -2,8 +2,9 @@ import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { define } from './define.js';
 
-export const ROW_HEIGHT = 26;
-const OVERSCAN = 8;
+/** `--row` in the style sheet. */
+const ROW_HEIGHT = 26;
+const OVERSCAN = 6;
 
 /**
  * A listbox that renders only the rows in sight. It fires `pick` with an index when the user chooses a row, and
@@ -21,6 +22,8 @@ class VirtualList extends LitElement {
   readonly #resizes = new ResizeObserver(() => this.requestUpdate());
   #top = 0;
   #height = 0;
+  /** The position last seen or set. Setting it again would cut a smooth scroll short. */
+  #scrolled = 0;
 
   override createRenderRoot(): HTMLElement {
     return this;
@@ -62,6 +65,9 @@ class VirtualList extends LitElement {
     // The active option must exist, wherever the list is scrolled to.
     if (selected >= 0 && selected < first) indexes.unshift(selected);
     if (selected >= last) indexes.push(selected);
+    // A row that scrolls in takes over the elements of one that scrolled out.
+    const slots = Math.ceil(this.#height / ROW_HEIGHT) + 2 * OVERSCAN + 1;
+    const slotOf = (index: number): number => (index < first || index >= last ? -1 : index % slots);
     return html`<div
       role="listbox"
       tabindex="0"
@@ -71,11 +77,7 @@ class VirtualList extends LitElement {
       @keydown=${this.#onKey}
     >
       <div role="none" .style=${`height:${size * ROW_HEIGHT}px`}>
-        ${repeat(
-          indexes,
-          (index) => index,
-          (index) => this.#option(index),
-        )}
+        ${repeat(indexes, slotOf, (index) => this.#option(index))}
       </div>
     </div>`;
   }
@@ -85,9 +87,6 @@ class VirtualList extends LitElement {
     if (Math.abs(box.scrollTop - this.#top) >= 1 && this.#top !== this.#scrolled) box.scrollTop = this.#top;
     this.#scrolled = this.#top;
   }
-
-  /** The position last seen or set. Setting it again would cut a smooth scroll short. */
-  #scrolled = 0;
 
   #option(index: number): unknown {
     return html`<div

@@ -79,10 +79,14 @@ function tallyOf(keys: string[]): Map<string, number> {
 export function messagesOf(body: JsonObject, before?: JsonObject): WireMessage[] {
   const messages = itemsOf(body).map(readMessage);
   if (!before) return messages;
-  const earlier = itemsOf(before).map(readMessage);
+  const items = itemsOf(before);
+  // Bodies that were put together from the log share the messages that stayed the same.
+  const differsAt = items.findIndex((item, index) => item !== messages[index]?.raw);
+  const shared = differsAt < 0 ? items.length : differsAt;
+  const earlier = items.slice(shared).map(readMessage);
   const identities = tallyOf(earlier.map(identityOf));
   const texts = tallyOf(earlier.map(({ raw }) => JSON.stringify(raw)));
-  for (const message of messages) {
+  for (const message of messages.slice(shared)) {
     if (!take(identities, identityOf(message))) message.change = 'new';
     else if (!take(texts, JSON.stringify(message.raw))) message.change = 'changed';
   }
