@@ -14,6 +14,8 @@ const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/cs
 const STREAM = { 'content-type': 'text/event-stream', 'cache-control': 'no-store' };
 const NEAR_END_EVENTS = 250;
 
+const gzipped = new Map();
+
 /** Writes an event a millisecond, by the clock: a slow page does not slow the model. */
 function pace(response, events, { onNearEnd, hold }) {
   const start = performance.now();
@@ -40,7 +42,9 @@ export async function startServer() {
 
   async function serveFile(path, response) {
     const prefix = Object.keys(FOLDERS).find((start) => path.startsWith(start));
-    const body = gzipSync(await readFile(join(FOLDERS[prefix], path.slice(prefix.length))), { level: 9 });
+    const file = join(FOLDERS[prefix], path.slice(prefix.length));
+    if (!gzipped.has(file)) gzipped.set(file, gzipSync(await readFile(file), { level: 9 }));
+    const body = gzipped.get(file);
     if (prefix !== '/') state.fetched.set(path, body.length);
     const type = TYPES[extname(path)] ?? 'application/octet-stream';
     response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'content-encoding': 'gzip' }).end(body);

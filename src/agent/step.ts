@@ -7,6 +7,7 @@ import type { Receipt } from '../targets/receipt.js';
 import { Shown } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
 import { estimateTokens, tokensOf } from '../targets/tokens.js';
+import { giveWay } from '../targets/waiting.js';
 import { totalOf, type ContextWindow } from './context-window.js';
 import type { Budget, DigestEvent, ReplyEvent, TrimEvent } from './events.js';
 import { exchange, type ExchangeOptions } from './exchange.js';
@@ -125,6 +126,9 @@ function send({ request, digest, budget }: Prepared, options: StepOptions): Prom
 /** Makes room, with a summary if the model gives one. False if there was nothing to take out. */
 async function trim(why: TrimEvent['why'], budget: Budget, options: StepOptions): Promise<boolean> {
   const { window, thread, targets, settings, signal } = options;
+  // Measuring a long thread and planning its trim would together be one long task.
+  await giveWay();
+  signal.throwIfAborted();
   const { limit, instructions, tools } = budget;
   const { entries, updates } = window.sync();
   // A message that cannot fit even alone must not cost the thread its history.

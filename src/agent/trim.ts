@@ -23,12 +23,16 @@ export interface Room {
 
 const isUser = ({ source }: Entry): boolean => source.role === 'user';
 
-/** The entries that a trim at `from` removes. */
-export function droppedBy(entries: readonly Entry[], from: number): Entry[] {
+type IsDropped = (entry: Entry) => boolean;
+
+function dropRule(entries: readonly Entry[], from: number): IsDropped {
   const first = entries.find(isUser);
   const current = entries.findLast(isUser);
-  return entries.filter((entry) => entry.index < from && entry !== first && entry !== current);
+  return (entry) => entry.index < from && entry !== first && entry !== current;
 }
+
+/** The entries that a trim at `from` removes. */
+export const droppedBy = (entries: readonly Entry[], from: number): Entry[] => entries.filter(dropRule(entries, from));
 
 /** A message's write, and its news of earlier ones: a late end or an undo changes what a receipt said. */
 function writesIn({ source, page }: Entry): JsonObject[] {
@@ -42,9 +46,11 @@ function writesIn({ source, page }: Entry): JsonObject[] {
 }
 
 /** Whatever the summary says or lacks, the model must not take a write that it made for one still to make. */
-function noteFor(entries: readonly Entry[], dropped: readonly Entry[]): JsonObject {
-  const earlier = entries.flatMap(({ page }) => (page?.trimmed?.writes as JsonObject[] | undefined) ?? []);
-  const latest = [...earlier, ...dropped.flatMap(writesIn)].slice(-WRITES_NOTED);
+function noteFor(entries: readonly Entry[], isDropped: IsDropped): JsonObject {
+  // Planning comes here many times, and a seeded thread may hold thousands of messages that have nothing to note.
+  const telling = entries.filter(({ page, source }) => page || source.role === 'tool');
+  const earlier = telling.flatMap(({ page }) => (page?.trimmed?.writes as JsonObject[] | undefined) ?? []);
+  const latest = [...earlier, ...telling.filter(isDropped).flatMap(writesIn)].slice(-WRITES_NOTED);
   return { note: TRIMMED_NOTE, ...(latest.length > 0 && { writes: latest }) };
 }
 
@@ -54,10 +60,10 @@ export const summaryIn = (entries: readonly Entry[]): string | undefined =>
 /** The window after a trim. Old digests go too, since a full one follows. */
 export function applyTrim(entries: readonly Entry[], trim: TrimPlan & Pick<TrimEvent, 'summary'>): Entry[] {
   const { from, resultLimit, firstLimit } = trim;
-  const dropped = new Set(droppedBy(entries, from));
+  const isDropped = dropRule(entries, from);
   const current = entries.findLast(isUser);
   const kept = entries
-    .filter((entry) => !dropped.has(entry))
+    .filter((entry) => !isDropped(entry))
     .map((entry) => {
       let { source } = entry;
       if (source.role === 'tool' && resultLimit) source = { ...source, limit: resultLimit };
@@ -68,13 +74,13 @@ export function applyTrim(entries: readonly Entry[], trim: TrimPlan & Pick<TrimE
     });
 
   const summary = trim.summary ?? summaryIn(entries);
-  if (!dropped.size && !entries.some(({ page }) => page?.trimmed)) return kept;
+  if (kept.length === entries.length && !entries.some(({ page }) => page?.trimmed)) return kept;
   const anchor = Math.max(
     kept.findLastIndex((entry) => isUser(entry) && entry.index < from),
     kept.findIndex(isUser),
   );
   const holder = kept[anchor];
-  const page = { ...holder?.page, summary, trimmed: noteFor(entries, [...dropped]) };
+  const page = { ...holder?.page, summary, trimmed: noteFor(entries, isDropped) };
   return holder ? kept.with(anchor, holder.with(page)) : kept;
 }
 

@@ -1,5 +1,6 @@
 import { _iterSSEMessages } from 'openai/core/streaming';
 import { isObject, parseJson } from '../targets/json.js';
+import { giveWay } from '../targets/waiting.js';
 import { fail, providerFault } from './faults.js';
 import type { JsonObject } from './json.js';
 import { failTooLarge, MAX_REPLY_BYTES } from './limits.js';
@@ -15,6 +16,8 @@ export interface EventReader<Result> {
 
 const NEWLINE = 10;
 const SLICE_BYTES = 4096;
+/** A backlog, as from a proxy that buffers, is read this much at a time. */
+const TASK_BYTES = 2 ** 16;
 const HEAD_BYTES = 2 ** 16;
 
 /** Feeds a response's server-sent events to `reader`, and tells each way in which that can fail from the others. */
@@ -34,6 +37,7 @@ export async function readEvents<Result>(
   let broken = false;
   let closed = false;
   let bytesSinceEvent = 0;
+  let bytesSincePause = 0;
 
   async function* bytes() {
     for (;;) {
@@ -49,6 +53,9 @@ export async function readEvents<Result>(
         if (!response.ok && bytesSinceEvent > HEAD_BYTES) return;
         if (bytesSinceEvent > 2 * MAX_REPLY_BYTES) failTooLarge();
         yield slice;
+        if ((bytesSincePause += slice.length) < TASK_BYTES) continue;
+        bytesSincePause = 0;
+        await giveWay();
       }
     }
     // Some servers leave out the blank line after the last event.

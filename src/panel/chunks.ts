@@ -1,6 +1,7 @@
 // The parts of the panel that load when they are first needed.
 import { FaultError } from '../models/model.js';
 import { messageOf } from '../targets/json.js';
+import { giveWay } from '../targets/waiting.js';
 
 /** Rejects with a `chunk_failed` fault, and tries again at the next call. */
 function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
@@ -12,7 +13,8 @@ function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
     }));
 }
 
-export const loadChat = chunk(() => import('./chat.js'));
+// Starting the largest chunk is one task, and its first use another.
+export const loadChat = chunk(() => import('./chat.js').finally(giveWay));
 export const loadImages = chunk(() => import('./images.js'));
 export const loadStore = chunk(() => import('../storage/thread-store.js'));
 export const loadAgUi = chunk(() => import('../agent/ag-ui/loop.js'));

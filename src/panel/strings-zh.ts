@@ -116,7 +116,7 @@ export const CHINESE: Strings = {
   'fault.not_a_stream': '返回的不是流式响应，请检查 endpoint 和 api。',
   'fault.reply_too_large': '回复太大了，请分几次提出。',
   'fault.message_too_long': '消息太长，请缩短。',
-  'fault.chunk_failed': '助手的部分代码加载失败。请检查网络后重试。',
+  'fault.chunk_failed': '助手的部分代码加载失败。请检查网络后重试，或刷新页面。',
   'fault.internal': '面板出错了，请重试。',
 
   'storage.full': '浏览器存储已满，新消息没有保存。删除旧对话可以腾出空间。',

@@ -116,7 +116,7 @@ export const ENGLISH = {
   'fault.not_a_stream': 'The answer was not a stream. Check "endpoint" and "api".',
   'fault.reply_too_large': 'The reply was too large. Ask for less at a time.',
   'fault.message_too_long': 'The message is too long. Shorten it.',
-  'fault.chunk_failed': 'Part of the assistant failed to load. Check the connection, then retry.',
+  'fault.chunk_failed': 'Part of the assistant failed to load. Check the connection, then retry or reload the page.',
   'fault.internal': 'Something went wrong in the panel. Retry.',
 
   'storage.full': 'Browser storage is full, so new messages are not being saved. Delete old threads to make room.',

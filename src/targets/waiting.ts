@@ -28,3 +28,6 @@ export function waitUpTo<T>(work: Promise<T>, ms: number, signal?: AbortSignal):
     void work.then(resolve, reject).finally(cleanUp);
   });
 }
+
+/** Lets the page draw and take input, where the browser offers that. A timer would be held back in a hidden tab. */
+export const giveWay = async (): Promise<void> => globalThis.scheduler?.yield?.();
