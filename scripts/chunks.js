@@ -2,8 +2,8 @@
 // share a chunk of their own, and a browser learns of that chunk only when the first has arrived.
 import { resolve } from 'node:path';
 
-/** The index of the signals package imports these. Nothing here uses them, and they bring parts of Lit with them. */
-export const isUnused = (id) => /signals[\\/]lib[\\/](watch|html-tag)\.js$/.test(id);
+/** The index of the signals package imports its Lit helpers. Nothing here uses them, and they bring parts of Lit with them. */
+export const isUnused = (id) => /signals[\\/]lib[\\/]/.test(id);
 
 /** A module and all that it imports, but for what it imports lazily. */
 function closureOf(path, getModuleInfo) {

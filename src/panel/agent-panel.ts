@@ -1,4 +1,3 @@
-import { SignalWatcher } from '@lit-labs/signals';
 import type { PropertyValues, TemplateResult } from 'lit';
 import { LINK, type PanelLink } from '../agent/panel-link.js';
 import type { RunResult } from '../agent/run.js';
@@ -14,6 +13,7 @@ import { linkTo } from './link.js';
 import { PanelOptions } from './options.js';
 import { scopedTargets } from './scope.js';
 import { Session } from './session.js';
+import { SignalFollower } from './signal-follower.js';
 
 /**
  * A chat with an agent that drives the page through its ports.
@@ -79,9 +79,10 @@ import { Session } from './session.js';
  * @cssprop --agent-radius - Corners. Default: 12px.
  * @cssprop --agent-font - The font family. Default: the system's.
  */
-export class AgentPanel extends SignalWatcher(PanelOptions) {
+export class AgentPanel extends PanelOptions {
   static override styles = panelStyles;
 
+  readonly #signals = new SignalFollower(this);
   readonly #targets: Targets = scopedTargets(this);
   readonly #session: Session = new Session(
     {
@@ -166,6 +167,10 @@ export class AgentPanel extends SignalWatcher(PanelOptions) {
     super.disconnectedCallback();
     // A panel that is only being moved is back before this.
     setTimeout(() => this.isConnected || this.#session.suspend());
+  }
+
+  protected override performUpdate(): void {
+    if (this.isUpdatePending) this.#signals.follow(() => super.performUpdate());
   }
 
   protected override willUpdate(): void {

@@ -228,6 +228,20 @@ describe('across reloads and tabs', () => {
   });
 });
 
+describe('a removed panel', () => {
+  it('is collected, with its thread', async () => {
+    const { page } = await host({ attributes: 'storage-key="ada"', turns: [{ calls: [save()] }, '**Saved.**'] });
+    await page.evaluate(async () => {
+      const panel = document.querySelector('agent-panel');
+      await panel.send('Save it.');
+      window.removed = new WeakRef(panel);
+      panel.remove();
+    });
+    const isCollected = () => page.requestGC().then(() => page.evaluate(() => !window.removed.deref()));
+    await expect.poll(isCollected, { interval: 500 }).toBe(true);
+  });
+});
+
 describe('lazy chunks', () => {
   it('fetches none until the user types, and then all that a reply and its call need', async () => {
     const { page, state } = await host({ turns: [{ calls: [save()] }, '**Hello.**'] });
