@@ -2,6 +2,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { createAgent, type AgentOptions } from 'agent-panel/langgraph';
 import { createProxy } from 'agent-panel/server';
 import { Hono } from 'hono';
+import { canvasReducers } from '../synth/patch/reducers.js';
 import { createBackend } from './backend.js';
 import type { Db } from './database.js';
 import type { DemoModel } from './model.js';
@@ -19,7 +20,7 @@ export interface AppOptions {
 /** Everything that the demo serves. */
 export function createApp({ db, model, checkpointer, pages, dist }: AppOptions): Hono {
   const proxy = createProxy(model.provider);
-  const agent = createAgent({ ...model.provider, checkpointer });
+  const agent = createAgent({ ...model.provider, checkpointer, reducers: { canvas: canvasReducers } });
   return new Hono()
     .all('/v1/*', (context) => proxy(context.req.raw, context.env))
     .all('/agent', (context) => agent(context.req.raw, context.env))

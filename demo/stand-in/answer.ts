@@ -4,6 +4,7 @@ import { plain, reportUpdate } from './report.js';
 import type { ChatRequest, Message } from './request.js';
 import type { Call, Context, Skill } from './skill.js';
 import { SKILLS } from './skills/index.js';
+import { confirms, stagedIn } from './staged.js';
 import { clausesOf, isNegated, type Clause } from './words.js';
 
 export interface Reply {
@@ -62,6 +63,7 @@ export function answer({ messages, tools }: ChatRequest): Reply {
   const open = (): Clause[] => clauses.filter((clause) => !clause.understood && !isNegated(clause));
   const tasks = skills.flatMap((skill) => skill.read(open(), context)).sort((a, b) => a.at - b.at);
 
+  const staged = stagedIn(messages.slice(start));
   const plan = converse(tasks, context);
   let step = plan.next([]);
   for (const [index, { tool_calls: made }] of messages.entries()) {
@@ -74,12 +76,24 @@ export function answer({ messages, tools }: ChatRequest): Reply {
       return { text: context.say('I lost my place. Please check the page.', '我跟丢了进度，请查看页面。'), calls: [] };
     }
     for (const message of [messages[index]!, ...results]) page.read(message);
-    step = plan.next(made.map(({ id }): Outcome => parseJson(results.find((one) => one.tool_call_id === id)?.content)));
+    const outcomeOf = (id: string): Outcome => parseJson(results.find((one) => one.tool_call_id === id)?.content);
+    step = plan.next(made.map(({ id }) => ({ ...outcomeOf(id), fate: staged.get(id) })));
   }
-  if (!step.done) return { text: '', calls: step.value };
+  if (!step.done) {
+    if ([...staged.values()].every((fate) => !fate || confirms(fate))) return { text: '', calls: step.value };
+    return {
+      text: context.say('The plan did not succeed. Please check the page.', '计划没有成功，请查看页面。'),
+      calls: [],
+    };
+  }
 
+  // This message's staged calls have their own lines, and an earlier one that was applied has been told already.
+  const earlier = stagedIn(messages.slice(0, start));
+  const news = page.updates.filter(
+    (update) => !staged.has(update.call) && !(earlier.has(update.call) && confirms(update)),
+  );
   const lines = [
-    ...page.updates.map((update) => reportUpdate(update, context.say)),
+    ...news.map((update) => reportUpdate(update, context.say)),
     ...step.value,
     ...notUnderstood(clauses, context),
     ...(step.value.length === 0 ? [help(skills, context)] : []),

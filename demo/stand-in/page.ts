@@ -15,6 +15,8 @@ export interface Receipt {
 export interface Outcome {
   receipt?: Receipt;
   issues?: { path?: string; message?: string }[];
+  /** What became of a call that was staged, once that is known. */
+  fate?: Update;
 }
 
 export interface Target {
@@ -25,6 +27,7 @@ export interface Target {
 
 export interface Update {
   event: 'ended' | 'undone';
+  call: string;
   action: string;
   receipt: Receipt;
 }

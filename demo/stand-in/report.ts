@@ -10,12 +10,14 @@ const VERDICTS: Record<string, [string, string]> = {
   refused: ['not run.', '未执行。'],
   declined: ['you declined it, so it was not run.', '你已拒绝，未执行。'],
   skipped: ['skipped, because an earlier step did not succeed.', '前一步没有成功，已跳过。'],
+  discarded: ['not applied, because the plan as a whole did not succeed.', '整个计划没有成功，未生效。'],
   conflict: ['not run, because it was edited meanwhile. That edit stays.', '期间有过改动，未执行，改动已保留。'],
   target_gone: ['not run, because the page has moved on to something else.', '页面已切换，未执行。'],
   invalid_input: ['not run, because the input is not valid.', '输入无效，未执行。'],
 };
 
-export const succeeded = ({ receipt }: Outcome): boolean => ['done', 'pending'].includes(receipt?.status ?? '');
+export const succeeded = ({ receipt }: Outcome): boolean =>
+  ['done', 'pending', 'staged'].includes(receipt?.status ?? '');
 
 /** Replies are Markdown, and words from the user or the page must stay words. */
 export const plain = (text: string): string => text.replace(/[\\`*_[\]<>#|~&]/g, '\\$&').replace(/\s+/g, ' ');
@@ -29,7 +31,20 @@ function verdict({ receipt, issues = [] }: Outcome, say: Context['say']): string
   return [words, ...new Set(reasons.map((reason) => plain(String(reason))))].join(' ');
 }
 
-export function reportMove({ about, done }: Move, outcome: Outcome, say: Context['say']): string {
+/**
+ * A staged call is spoken of as done, since the server holds those words back until the page has confirmed it. If the
+ * page does not, the stand-in is asked again, and then knows the call's fate.
+ */
+function settled({ fate, ...outcome }: Outcome): Outcome {
+  if (outcome.receipt?.status !== 'staged') return outcome;
+  const isBack = fate?.event === 'undone' && fate.receipt.status === 'done';
+  if (isBack || fate?.receipt.code === 'skipped') return { receipt: { status: 'refused', code: 'discarded' } };
+  // An undo that failed has left the call in place.
+  return { receipt: fate?.event === 'ended' ? fate.receipt : { ...outcome.receipt, status: 'done' } };
+}
+
+export function reportMove({ about, done }: Move, given: Outcome, say: Context['say']): string {
+  const outcome = settled(given);
   if (done && outcome.receipt?.status === 'done') return done(outcome.receipt.result);
   return `${about}${say(': ', '：')}${verdict(outcome, say)}`;
 }

@@ -3,5 +3,6 @@ export const EXAMPLES = [
   { path: '/', label: 'Plain' },
   { path: '/vue/', label: 'Vue' },
   { path: '/angular/', label: 'Angular' },
+  { path: '/synth/', label: 'Synthesizer' },
   { path: '/orders/', label: 'Smallest example' },
 ];

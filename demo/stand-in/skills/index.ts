@@ -4,6 +4,7 @@ import { charts } from './charts.js';
 import { orders } from './orders.js';
 import { prices } from './prices.js';
 import { runs } from './runs.js';
+import { synth } from './synth.js';
 
 /** In the order in which they get to read a message. */
-export const SKILLS: Skill[] = [orders, runs, prices, backtests, charts];
+export const SKILLS: Skill[] = [orders, runs, prices, backtests, charts, synth];

@@ -1,0 +1,73 @@
+import { definePort, type Call } from 'agent-panel/port';
+import * as z from 'zod';
+import { allowedBy, labelOf, MAX_MODULES, MODULE_TYPES, PARAMETERS } from './patch/modules.js';
+import type { ActionName, InputOf } from './patch/reducers.js';
+import { UNREADABLE, type SynthStore } from './store.js';
+
+const CATALOGUE = MODULE_TYPES.map((type) => {
+  const parameters = Object.entries(PARAMETERS[type]).map(([name, parameter]) => `${name} is ${allowedBy(parameter)}`);
+  return `${labelOf(type)}: ${parameters.join('; ')}.`;
+}).join(' ');
+
+const id = z.string().describe('The id of a module.');
+const value = z.union([z.number(), z.string()]);
+const cable = z.object({ from: id, to: id });
+
+export function createCanvasPort(store: SynthStore) {
+  const patch = () => store.state.get().patch;
+
+  /** What every action has in common. */
+  const through = <Name extends ActionName>(name: Name) => ({
+    doneLabel: 'Saved',
+    available: () => !store.state.get().unreadable || UNREADABLE,
+    run(input: InputOf<Name>, call: Call) {
+      const { result, undo } = store.apply(name, input);
+      call.undo(undo);
+      return result;
+    },
+  });
+
+  return definePort({
+    name: 'canvas',
+    title: 'Patch',
+    description: 'The patch of a modular synthesizer. What has a path of cables to the output is heard.',
+    // Without the places, so that moving a module is no conflict.
+    revision: () => JSON.stringify(patch()),
+    // Exactly the reducers' state, since the server simulates on it.
+    inspect: patch,
+    actions: {
+      addModule: {
+        title: 'Add a module',
+        description: `Add a module, and get its id. At most ${MAX_MODULES}, with one output. ${CATALOGUE}`,
+        input: z.object({ type: z.enum(MODULE_TYPES), parameters: z.record(z.string(), value).optional() }),
+        ...through('addModule'),
+      },
+      setParameter: {
+        title: 'Set a parameter',
+        description: 'Set one parameter of a module, within the limits that addModule lists.',
+        input: z.object({ module: id, parameter: z.string(), value }),
+        ...through('setParameter'),
+      },
+      connect: {
+        title: 'Connect',
+        description: 'Add a cable. None starts at the output, ends at an oscillator or makes a loop. Inputs are mixed.',
+        input: cable,
+        ...through('connect'),
+      },
+      disconnect: {
+        title: 'Disconnect',
+        description: 'Remove a cable.',
+        input: cable,
+        confirm: ({ from, to }) => `Disconnect ${labelOf(from)} from ${labelOf(to)}?`,
+        ...through('disconnect'),
+      },
+      removeModule: {
+        title: 'Remove a module',
+        description: 'Remove a module with its cables.',
+        input: z.object({ module: id }),
+        confirm: ({ module }) => `Remove ${labelOf(module)} and its cables?`,
+        ...through('removeModule'),
+      },
+    },
+  });
+}

@@ -1,0 +1,44 @@
+// Draws the store's state into the markup of index.html.
+import { html, render } from 'lit';
+import { labelOf, MODULE_TYPES, type ModuleType } from '../patch/modules.js';
+import { UNREADABLE, type SynthStore } from '../store.js';
+import { boardView, cableListView } from './board-view.js';
+import { createHands, succeeds } from './hands.js';
+
+export const byId = (id: string): HTMLElement => document.getElementById(id)!;
+
+export function showCanvas(store: SynthStore): void {
+  const board = byId('board');
+  const hands = createHands(store, board);
+
+  function add(type: ModuleType): void {
+    if (!hands.apply('addModule', { type })) return;
+    [...board.querySelectorAll<HTMLElement>('.handle')].at(-1)!.focus();
+  }
+
+  function draw(): void {
+    const state = store.state.get();
+    const { patch, error, unreadable } = state;
+    const loose = hands.loose.get();
+    const adder = (type: ModuleType) =>
+      html`<button
+        class="adding type-${type}"
+        aria-label="Add ${type}"
+        ?disabled=${type === 'output' && patch.modules.some((module) => module.type === type)}
+        @click=${() => add(type)}
+      >
+        ${labelOf(type)}
+      </button>`;
+
+    render(MODULE_TYPES.map(adder), byId('adders'));
+    render(boardView(state, hands), board);
+    render(cableListView(patch.cables, hands), byId('cable-list'));
+    render(unreadable && !error ? UNREADABLE : (error ?? ''), byId('problem'));
+    render(loose ? `Cable ${loose.end} ${labelOf(loose.module)}: choose its other end.` : '', byId('loose'));
+    byId('start-over').hidden = !unreadable;
+  }
+
+  byId('start-over').onclick = () => succeeds(store.startOver) && board.focus();
+  hands.loose.watch(draw);
+  store.state.watch(draw);
+}
