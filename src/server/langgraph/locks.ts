@@ -43,10 +43,14 @@ interface Connection {
 
 /** One connection, and the locks that live and die with it. */
 class Session {
-  readonly lost = new AbortController();
-  users = 0;
+  /** One for each lock that is held or being asked for. */
+  readonly holders = new Set<AbortController>();
+  lost = false;
   readonly #connection: Promise<Connection>;
-  readonly #lose = (): void => this.lost.abort(new Error('The connection that held the lock was lost.'));
+  readonly #lose = (): void => {
+    this.lost = true;
+    for (const holder of this.holders) holder.abort(new Error('The connection that held the lock was lost.'));
+  };
   #last: Promise<unknown>;
 
   constructor(connection: Promise<Connection>) {
@@ -67,8 +71,8 @@ class Session {
   async close(): Promise<void> {
     await this.#last;
     const client = await this.#connection.catch(() => undefined);
-    client?.release(this.lost.signal.aborted);
-    if (!this.lost.signal.aborted) client?.off('error', this.#lose);
+    client?.release(this.lost);
+    if (!this.lost) client?.off('error', this.#lose);
   }
 }
 
@@ -84,12 +88,14 @@ export function postgresLock(pool: { connect(): Promise<Connection> }): ThreadLo
   return async (name) => {
     const mine = await local(name);
     if (!mine) return;
-    if (!current || current.lost.signal.aborted) current = new Session(pool.connect());
+    if (!current || current.lost) current = new Session(pool.connect());
     const session = current;
-    session.users++;
+    const holder = new AbortController();
+    session.holders.add(holder);
     const leave = async (): Promise<void> => {
       await mine.release();
-      if (--session.users) return;
+      session.holders.delete(holder);
+      if (session.holders.size) return;
       if (current === session) current = undefined;
       await session.close();
     };
@@ -103,6 +109,6 @@ export function postgresLock(pool: { connect(): Promise<Connection> }): ThreadLo
     }
     if (!taken) return;
     // If unlocking fails, the connection is closed, and the lock goes with it.
-    return { lost: session.lost.signal, release: () => session.ask('pg_advisory_unlock', key).then(leave, leave) };
+    return { lost: holder.signal, release: () => session.ask('pg_advisory_unlock', key).then(leave, leave) };
   };
 }

@@ -10,7 +10,6 @@ import type { Thread } from '../../agent/thread.js';
 import type { Fault, Model } from '../../models/model.js';
 import type { Tool } from '../../port/types.js';
 import type { CallContext } from '../../targets/call-context.js';
-import { usableTools } from '../../targets/check-port.js';
 import { randomId } from '../../targets/ids.js';
 import { refused, type Outcome } from '../../targets/receipt.js';
 import { resolveCall, type Resolved } from '../../targets/resolve-call.js';
@@ -18,6 +17,7 @@ import { runCalls } from '../../targets/run-calls.js';
 import type { Basis } from '../../targets/shown.js';
 import type { NodeName, Work } from './graph.js';
 import * as log from './log.js';
+import { instructionsOf, toolsOf } from './offer.js';
 import type { AgentOptions, Owner } from './options.js';
 import type { Publisher } from './publisher.js';
 import { receive } from './receive.js';
@@ -120,11 +120,9 @@ export class Run implements Work {
   }
 
   async #ask(): Promise<void> {
-    const { options, model, owner, input, thread, publisher, signal } = this.#given;
-    const page = input.panel ? (input.panel.instructions ?? '') : contextText(input);
-    const { instructions = page } = options;
+    const { options, model, thread, publisher, signal } = this.#given;
     const { targets, tools } = this.#page;
-    const text = typeof instructions === 'function' ? await instructions({ ...owner, page }) : instructions;
+    const instructions = await instructionsOf(this.#given);
     const holding = log.planOf(thread).length > 0;
     try {
       const reply = await requestReply({
@@ -133,7 +131,7 @@ export class Run implements Work {
         targets,
         signal,
         window: this.#window,
-        settings: { ...options, instructions: text, tools },
+        settings: { ...options, instructions, tools },
         api: options.api ?? 'chat',
         step: this.#steps.length + 1,
         newId: randomId,
@@ -235,23 +233,4 @@ export class Run implements Work {
       progress() {},
     };
   }
-}
-
-const contextText = ({ context }: Input): string =>
-  context.map(({ description, value }) => `${description}:\n${value}`).join('\n\n');
-
-/** The server's tools, then the client's, which are only ever handed over. A name is declared once. */
-function toolsOf({ options, owner, input }: RunOptions): Tool[] {
-  const own = (options.tools ?? []).map((tool): Tool => ({
-    ...tool,
-    run: (value, { id, signal, pending }) => tool.run(value, { id, signal, pending, ...owner }),
-  }));
-  const clients = input.tools.map(({ name, description, parameters }): Tool => ({
-    name,
-    description,
-    input: parameters ?? undefined,
-    readOnly: input.panel?.readOnly.includes(name),
-    run() {},
-  }));
-  return usableTools([...own, ...clients], () => {});
 }
