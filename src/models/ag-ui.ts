@@ -31,6 +31,7 @@ export interface RunListener extends Pick<ModelOptions, 'onDelta'> {
   onSnapshot(messages: AgUiMessage[]): void;
   onSealed(id: string, value: string): void;
   onNode(name: string): void;
+  onCustom(name: string, value: unknown): void;
 }
 
 export interface RunEnd {
@@ -43,16 +44,17 @@ export interface RunEnd {
   metadata: unknown;
 }
 
-/** Resolves only for a run that finished. Rejects as a `Model` does. */
+/** Calls `write` in the instant that the request goes out. Resolves only for a run that finished. Rejects as a `Model` does. */
 export function runAgent(
   settings: ModelSettings,
-  input: RunInput,
+  write: () => RunInput,
   listener: RunListener,
   watch: Pick<ModelOptions, 'signal' | 'onRequest'>,
 ): Promise<RunEnd> {
+  let input: RunInput;
   const exchange = {
     url: endpointUrl(settings.endpoint),
-    body: () => ({ ...input }),
+    body: () => ({ ...(input = write()) }),
     reader: () => runReader(input.state, listener),
   };
   return post(settings, exchange, {
@@ -161,6 +163,8 @@ function runReader(state: Json, listener: RunListener): EventReader<RunEnd> {
           return listener.onSealed(text(event.entityId), meter(text(event.encryptedValue)));
         case 'STEP_STARTED':
           return listener.onNode(text(event.stepName));
+        case 'CUSTOM':
+          return listener.onCustom(text(event.name), event.value);
         case 'STATE_SNAPSHOT':
           return void (state = (event.snapshot ?? null) as Json);
         case 'STATE_DELTA':

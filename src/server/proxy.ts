@@ -24,7 +24,8 @@ const MODEL_FIELDS = /^(models?|fallbacks|\w+_fallbacks)$/i;
  * mounted on. Throws at once for a bad option.
  */
 export function createProxy(options: ProxyOptions): Handler {
-  const { headers, secrets } = upstreamAccess(options);
+  const { headers: access, secrets } = upstreamAccess(options);
+  const headers = { 'content-type': 'application/json', ...access };
   const { upstream, models, fetch: send = (...request) => fetch(...request) } = options;
   const model = options.model?.trim();
   if (models && (!Array.isArray(models) || models.length === 0)) {

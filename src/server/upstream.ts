@@ -40,8 +40,5 @@ export function upstreamAccess(options: UpstreamOptions): { headers: Record<stri
   const credentials = [...headers].filter(([name]) => name === keyHeader || CREDENTIAL.test(name));
   // Some JSON writers escape slashes, which base64 keys have.
   const secrets = secretsOf(url, credentials).flatMap((secret) => [secret, secret.replaceAll('/', '\\/')]);
-  return {
-    headers: { 'content-type': 'application/json', ...Object.fromEntries(headers) },
-    secrets: [...new Set(secrets)],
-  };
+  return { headers: Object.fromEntries(headers), secrets: [...new Set(secrets)] };
 }

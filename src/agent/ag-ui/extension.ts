@@ -1,5 +1,5 @@
 // What our client and our server tell each other beyond AG-UI, under `agentPanel` in `forwardedProps` and `metadata`.
-import type { FaultKind } from '../../models/model.js';
+import type { Fault, FaultKind, Reply } from '../../models/model.js';
 import type { Decision, ReceiptEvent, Subject } from '../../targets/call-events.js';
 import type { ActionView, Brief, Reading } from '../../targets/describe.js';
 import { isObject, type Json } from '../../targets/json.js';
@@ -13,11 +13,11 @@ export interface TargetSnapshot extends Brief, Reading {
   actions: Record<string, ActionView & { title?: string; readOnly?: boolean }>;
 }
 
-/** All that the page knows of how one call went. */
+/** How one call went in the page. What the call was, the server knows. */
 export interface Report {
   toolCallId: string;
   decision?: Decision;
-  end: Outcome & Pick<ReceiptEvent, 'subject' | 'input' | 'data' | 'duration' | 'sightings'>;
+  end: Outcome & Pick<ReceiptEvent, 'data' | 'duration' | 'sightings'>;
   lateEnd?: Outcome;
   undo?: Outcome;
 }
@@ -56,6 +56,17 @@ export interface EventExtension {
   batch?: Record<string, Json>;
   /** RUN_FINISHED. */
   stepLimit?: boolean;
+}
+
+/** The name of the CUSTOM event whose value is a `Notice`. */
+export const NOTICE = 'agentPanel';
+
+/** What became of a model request, where AG-UI has no event for it. */
+export interface Notice {
+  /** It failed before its first word, and the server waits to make it again. */
+  retry?: { attempt: number; delay: number; fault: Fault };
+  /** The reply that has just been sent, which may have no words, was cut. */
+  finish?: Reply['finish'];
 }
 
 export const extend = (agentPanel: EventExtension): { metadata: object } => ({ metadata: { agentPanel } });

@@ -1,14 +1,17 @@
 // What the next AG-UI request must hold, read from the log alone, so that a reload changes none of it.
-import { contentOf, type AgUiCall, type AgUiMessage, type Resume } from '../../models/ag-ui-wire.js';
+import { contentOf, textOf, type AgUiCall, type AgUiMessage, type Resume } from '../../models/ag-ui-wire.js';
+import { fit, fitText, MODEL_LIMIT } from '../../targets/fit.js';
 import { asData } from '../../targets/json.js';
 import type { Outcome } from '../../targets/receipt.js';
 import type { CallRecord } from '../call-records.js';
 import type { RemoteEvent, ThreadEvent } from '../events.js';
+import { AN_IMAGE } from '../prompt.js';
 import type { Thread } from '../thread.js';
-import { toolOutput } from '../window-entry.js';
+import { receiptForModel, toolOutput } from '../window-entry.js';
 import type { Report } from './extension.js';
 
 export const API = 'ag-ui';
+const UNSENDABLE_LIMIT = 300;
 
 interface Slot {
   call: AgUiCall;
@@ -38,6 +41,7 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
   /** The messages of the current request, which later pieces add to. */
   const open = new Map<string, Item>();
   let api: string | undefined;
+  let overflowed = false;
 
   function add({ toolCalls, ...message }: AgUiMessage): void {
     const answered = message.role === 'tool' && slots.get(message.toolCallId!);
@@ -56,7 +60,13 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
 
   thread.events.forEach((event, index) => {
     const id = `${index}-${event.at}`;
-    if (event.type === 'message') add({ id, role: event.role, content: contentOf(event.text, event.images) });
+    if (event.type === 'run-end') overflowed = event.error?.kind === 'context_overflow';
+    if (event.type === 'message') {
+      // A message that was too large to be answered would get every later request refused too.
+      const last = overflowed ? items.at(-1)?.message : undefined;
+      if (last?.role === 'user') last.content = fitText(textOf(last.content), UNSENDABLE_LIMIT) || AN_IMAGE;
+      add({ id, role: event.role, content: contentOf(event.text, event.images) });
+    }
     if (event.type === 'request') {
       api = event.api;
       open.clear();
@@ -120,17 +130,20 @@ export const callsIn = (thread: Thread, events: ThreadEvent[]): CallRecord[] => 
   ...new Set(events.flatMap((event) => ('call' in event && thread.calls.get(event.call)) || [])),
 ];
 
+/** They are sent until a run finishes, so they hold no more than the model sees: too large, they would block the thread. */
 export function reportsOf(thread: Thread): Report[] {
   const plain = (outcome?: Outcome): Outcome | undefined =>
-    outcome && { receipt: outcome.receipt, reason: outcome.reason };
+    outcome && { receipt: receiptForModel(outcome.receipt), reason: outcome.reason };
   return callsIn(thread, thread.events.slice(lastRun(thread).request + 1)).flatMap((record) => {
     const { request, end, lateEnd, undo, batch } = record;
-    if (!end || !request.toolCallId) return [];
-    const { subject, input, data, duration, sightings } = end;
+    if (!end || !request.toolCallId || request.server) return [];
+    const { duration, sightings } = end;
+    // After a batch, the model reads the page's state from a digest.
+    const data = Object.entries(batch ? {} : end.data).map(([key, value]) => [key, fit(value, MODEL_LIMIT)]);
     return {
       toolCallId: request.toolCallId,
       decision: (record.answered ?? thread.calls.get(batch?.[0] ?? '')?.answered)?.decision,
-      end: { ...plain(end)!, subject, input, data, duration, sightings },
+      end: { ...plain(end)!, data: Object.fromEntries(data), duration, sightings },
       lateEnd: plain(lateEnd),
       undo: plain(undo),
     };

@@ -1,5 +1,5 @@
 // The browser's side of a loop that runs on a server: post a run, then do what it ended in waiting for.
-import type { Interrupt } from '../../models/ag-ui-wire.js';
+import type { Interrupt, RunInput } from '../../models/ag-ui-wire.js';
 import { runAgent, type RunEnd } from '../../models/ag-ui.js';
 import { endpointUrl, publicUrl } from '../../models/endpoint.js';
 import type { ModelSettings } from '../../models/model.js';
@@ -82,21 +82,24 @@ class RemoteRun {
     const { signal } = calls;
     const { extraBody: { forwardedProps, ...extraBody } = {}, ...server } = this.#server();
     const url = publicUrl(endpointUrl(server.endpoint));
-    const { input, budget } = runInput(url, movedOn.get(thread), this.#options);
-    if (isObject(forwardedProps)) input.forwardedProps = { ...forwardedProps, ...input.forwardedProps };
     const step = ++this.#requests;
-    const recorder = new Recorder(
-      this.#options,
-      step,
-      input.tools.map(({ name }) => name),
-    );
+    const recorder = new Recorder(this.#options, step);
+    let sent: ReturnType<typeof runInput>;
+    // Written with its `request` event, since whatever the log holds before that counts as reported.
+    const write = (): RunInput => {
+      const { input } = (sent = runInput(url, movedOn.get(thread), this.#options));
+      if (isObject(forwardedProps)) input.forwardedProps = { ...forwardedProps, ...input.forwardedProps };
+      recorder.pageTools = input.tools.map(({ name }) => name);
+      return input;
+    };
     // An approval that the server acts on must not read as never given after a reload.
     await calls.stored();
 
     try {
-      const end = await runAgent({ ...server, extraBody }, input, recorder, {
+      const end = await runAgent({ ...server, extraBody }, write, recorder, {
         signal,
         onRequest({ body }) {
+          const { budget, input } = sent;
           const messages = input.messages.length;
           thread.append({ type: 'request', step, api: API, url, messages, budget, body: nextBody(thread, body) });
         },

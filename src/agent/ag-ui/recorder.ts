@@ -12,7 +12,7 @@ import type { ModelCall, RemoteEvent, ReplyEvent } from '../events.js';
 import type { Draft } from '../exchange.js';
 import type { RunOptions } from '../run.js';
 import type { Thread } from '../thread.js';
-import { extensionOf } from './extension.js';
+import { extensionOf, NOTICE, type Notice } from './extension.js';
 import { callsIn, lastRun, messagesOf } from './history.js';
 
 const subjectFor = ({ name }: { name: string }): Subject => ({ op: 'tool', name, write: true });
@@ -34,10 +34,11 @@ export class Recorder implements RunListener {
   text = '';
   /** The server has sent again a call that has its receipt, and so still waits for that. */
   repeated = false;
+  /** The names of the tools that the request offered. */
+  pageTools: string[] = [];
   readonly #options: RunOptions;
   readonly #thread: Thread;
   readonly #step: number;
-  readonly #pageTools: Set<string>;
   readonly #began = performance.now();
   #firstToken?: number;
   #replied = false;
@@ -51,11 +52,10 @@ export class Recorder implements RunListener {
   #snapshot?: AgUiMessage[];
   #sinceSnapshot: AgUiMessage[] = [];
 
-  constructor(options: RunOptions, step: number, pageTools: string[]) {
+  constructor(options: RunOptions, step: number) {
     this.#options = options;
     this.#thread = options.thread;
     this.#step = step;
-    this.#pageTools = new Set(pageTools);
   }
 
   onDelta(kind: keyof Draft, text: string): void {
@@ -78,7 +78,7 @@ export class Recorder implements RunListener {
       if (!earlier.end || earlier.request.server) return;
       this.repeated = true;
       if (piece.messageId !== earlier.request.messageId) this.#keep(messageFor(piece));
-    } else if (this.#pageTools.has(call.name) && !extensionOf(call.metadata)?.subject) {
+    } else if (this.pageTools.includes(call.name) && !extensionOf(call.metadata)?.subject) {
       checkCallCount(this.#held.push(piece));
       this.#sinceSnapshot.push(messageFor(piece));
     } else this.#startOnServer(piece);
@@ -96,6 +96,12 @@ export class Recorder implements RunListener {
   onNode(name: string): void {
     if (this.#hasSpoken) this.#flush();
     this.#thread.append({ type: 'node', name });
+  }
+
+  onCustom(name: string, value: unknown): void {
+    const { retry, finish }: Notice = name === NOTICE ? Object(value) : {};
+    if (retry) this.#thread.append({ ...retry, type: 'retry', step: this.#step });
+    if (finish) this.#flush({ finish, kind: this.#draft.text.trim() ? 'text' : 'empty' });
   }
 
   /** The run finished. Records the page's calls, and returns what remains to be recorded with its end. */

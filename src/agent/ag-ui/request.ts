@@ -1,4 +1,4 @@
-import type { AgUiMessage, RunInput } from '../../models/ag-ui-wire.js';
+import { textOf, type AgUiMessage, type RunInput } from '../../models/ag-ui-wire.js';
 import { actionsOf, briefOf, read } from '../../targets/describe.js';
 import { DIGEST_TOKENS, makeDigest } from '../../targets/digest.js';
 import { fit } from '../../targets/fit.js';
@@ -6,10 +6,12 @@ import { randomId } from '../../targets/ids.js';
 import { Shown } from '../../targets/shown.js';
 import type { Target } from '../../targets/target.js';
 import { estimateTokens, tokensOf } from '../../targets/tokens.js';
+import { outcomeOf } from '../call-records.js';
 import type { Budget } from '../events.js';
 import { pageData, systemPrompt, toolDefinitions } from '../prompt.js';
 import type { RunOptions } from '../run.js';
 import { DEFAULT_CONTEXT_TOKENS } from '../step.js';
+import type { Thread } from '../thread.js';
 import { EXTENSION_VERSION, type RequestExtension, type TargetSnapshot, type WireBasis } from './extension.js';
 import { lastRun, messagesOf, reportsOf, resumeOf } from './history.js';
 
@@ -55,7 +57,7 @@ export function runInput(
     threadId: thread.id,
     runId: randomId(),
     state: end?.state ?? {},
-    messages: own ? lastTurns(messagesOf(thread)) : messagesOf(thread),
+    messages: own ? lastTurns(thread) : messagesOf(thread),
     tools: toolDefinitions(tools),
     context,
     forwardedProps: { agentPanel },
@@ -71,15 +73,24 @@ export function runInput(
   return { input, budget };
 }
 
-/** Our server reads a history only to see what the client lacks, and old images would fill the request. */
-function lastTurns(messages: AgUiMessage[]): AgUiMessage[] {
+/**
+ * Our server reads a history only to see what the client lacks. So it gets the latest turns, without the images that it
+ * has answered, and any older call of its own whose end is still to be heard.
+ */
+function lastTurns(thread: Thread): AgUiMessage[] {
+  const messages = messagesOf(thread);
   const answered = messages.findLastIndex(({ role }) => role === 'assistant');
-  return messages.slice(
-    Math.max(
-      0,
-      messages.findLastIndex(({ role }, at) => at < answered && role === 'user'),
-    ),
-  );
+  const from = messages.findLastIndex(({ role }, at) => at < answered && role === 'user');
+  const awaited = [...thread.calls.values()]
+    .filter((record) => record.request.server && /pending|unknown/.test(outcomeOf(record)?.receipt.status ?? ''))
+    .map(({ request }) => request.toolCallId);
+  let keeps = false;
+  return messages.flatMap((message, at) => {
+    if (message.role !== 'tool')
+      keeps = at >= from || Boolean(message.toolCalls?.some(({ id }) => awaited.includes(id)));
+    if (!keeps) return [];
+    return at === from ? { ...message, content: textOf(message.content) } : message;
+  });
 }
 
 function snapshotOf(targets: Target[]): TargetSnapshot[] {

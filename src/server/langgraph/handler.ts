@@ -5,7 +5,7 @@ import { Refusal } from '../refusal.js';
 import { auditOf, type AuditEntry } from './audit.js';
 import { eventResponse } from './event-response.js';
 import { threadGraph } from './graph.js';
-import { acquire, memoryLock } from './locks.js';
+import { acquire, lockOf } from './locks.js';
 import { checkOptions, modelOf, type AgentOptions, type Owner } from './options.js';
 import { Publisher } from './publisher.js';
 import { readInput, type Input } from './run-input.js';
@@ -30,7 +30,7 @@ const logError = (error: unknown): void => console.error('agent-panel:', error);
 /** The agent's loop as an AG-UI endpoint. POST runs it; GET with `?threadId=` reads the audit log. Throws at once for a bad option. */
 export function createAgent(options: AgentOptions): AgentHandler {
   checkOptions(options);
-  const { checkpointer, lock = memoryLock(), busyTimeout = BUSY_TIMEOUT } = options;
+  const { checkpointer, lock = lockOf(checkpointer), busyTimeout = BUSY_TIMEOUT } = options;
   const model = modelOf(options);
   const open = threadGraph(checkpointer);
   const audit = async (owner: Owner): Promise<AuditEntry[]> => auditOf((await open(keyOf(owner))).thread);

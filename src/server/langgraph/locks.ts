@@ -24,7 +24,7 @@ export async function acquire(lock: ThreadLock, name: string, patience: number):
   throw new Refusal(409, 'thread_busy', 'Another run of this thread is still under way. Try again when it has ended.');
 }
 
-export function memoryLock(): ThreadLock {
+function memoryLock(): ThreadLock {
   const taken = new Set<string>();
   return async (name) => {
     if (taken.has(name)) return;
@@ -32,6 +32,12 @@ export function memoryLock(): ThreadLock {
     return { release: () => void taken.delete(name) };
   };
 }
+
+const memoryLocks = new WeakMap<object, ThreadLock>();
+
+/** The lock that all of this process's handlers on one checkpointer share, so that a host may make one per request. */
+export const lockOf = (checkpointer: object): ThreadLock =>
+  memoryLocks.get(checkpointer) ?? memoryLocks.set(checkpointer, memoryLock()).get(checkpointer)!;
 
 /** The part of `pg`'s client that a lock uses. */
 interface Connection {

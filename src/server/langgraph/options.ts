@@ -36,7 +36,7 @@ export interface AgentOptions extends UpstreamOptions, GuardOptions, Omit<ModelS
   reducers?: Record<string, Reducers>;
   /** Any LangGraph checkpointer. */
   checkpointer: BaseCheckpointSaver;
-  /** Keeps two runs off one thread. The default holds within this handler only; replicas need `postgresLock`. */
+  /** Keeps two runs off one thread. The default holds within this process, for one checkpointer; replicas need `postgresLock`. */
   lock?: ThreadLock;
   /** Milliseconds that a run waits for its thread before it is refused. Default: 35,000. */
   busyTimeout?: number;

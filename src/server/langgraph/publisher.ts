@@ -1,6 +1,7 @@
 // Tells the client, in AG-UI events, whatever the log holds and its request did not. A cut stream loses nothing.
-import { extend, type EventExtension, type WireBasis } from '../../agent/ag-ui/extension.js';
+import { extend, NOTICE, type EventExtension, type Notice, type WireBasis } from '../../agent/ag-ui/extension.js';
 import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
+import type { EventOf } from '../../agent/events.js';
 import type { Draft } from '../../agent/exchange.js';
 import type { Thread } from '../../agent/thread.js';
 import type { Fault } from '../../models/model.js';
@@ -71,6 +72,10 @@ export class Publisher {
     this.#open = undefined;
   }
 
+  notify(value: Notice): void {
+    this.#send({ type: 'CUSTOM', name: NOTICE, value });
+  }
+
   fail({ kind, message }: Fault): void {
     this.#send({ type: 'RUN_ERROR', message, code: kind, ...extend({ fault: kind }) });
   }
@@ -118,14 +123,22 @@ export class Publisher {
     const turn = turnStart(this.#thread);
     events.forEach((event, index) => {
       if (event.type !== 'reply' || event.summary || event.kind === 'failed' || event.kind === 'stopped') return;
-      const id = index > turn && !held.has(event) && this.#replyId(index);
-      if (id && !this.#known.has(id) && !this.#known.has(`${id}-reasoning`)) this.stream(event, index);
-      else if (id && !this.#known.has(id)) this.stream({ text: event.text, reasoning: '' }, index);
-      this.#endStream();
+      if (index > turn && !held.has(event)) this.#reply(event, index);
       for (const call of event.calls) {
         if (index > turn || this.#known.has(call.id)) this.#serverCall(calls.get(call.id)!);
       }
     });
+  }
+
+  #reply({ text, reasoning, finish = 'complete' }: EventOf<'reply'>, index: number): void {
+    const id = this.#replyId(index);
+    const isNew = !this.#known.has(id);
+    if (isNew) this.stream({ text, reasoning: this.#known.has(`${id}-reasoning`) ? '' : reasoning }, index);
+    this.#endStream();
+    // A reply with no text leaves no id in the client's history, so only the request that made it tells of its cut.
+    if (finish === 'complete' || this.#known.has(`${id}-cut`) || !(index >= this.#begin || (isNew && text))) return;
+    this.#known.add(`${id}-cut`);
+    this.notify({ finish });
   }
 
   /** A call that the server answers is shown from the moment that its turn comes. */

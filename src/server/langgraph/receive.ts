@@ -5,6 +5,8 @@ import { messageFault } from '../../agent/limits.js';
 import type { Thread } from '../../agent/thread.js';
 import { imagesOf, textOf, type AgUiMessage } from '../../models/ag-ui-wire.js';
 import type { Decision } from '../../targets/call-events.js';
+import { diff } from '../../targets/diff.js';
+import { fit, MODEL_LIMIT } from '../../targets/fit.js';
 import { isObject, parseJson } from '../../targets/json.js';
 import { done, failed, refused, succeeded, unknown, type Outcome } from '../../targets/receipt.js';
 import { Refusal } from '../refusal.js';
@@ -13,6 +15,16 @@ import type { Input } from './run-input.js';
 
 /** Ends a call that is not going to run, or whose end was not seen. */
 type Close = (record: CallRecord, outcome: Outcome) => void;
+
+const INTERRUPTED: Outcome = {
+  receipt: {
+    status: 'unknown',
+    code: 'interrupted',
+    message:
+      'The server stopped while the tool was running. It may or may not have taken effect. Do not repeat it unasked; tell the user that the outcome is not known.',
+  },
+  reason: 'The server stopped while the tool was running. Check whether it went through.',
+};
 
 export function receive(thread: Thread, input: Input, close: Close): void {
   const messages = newMessages(thread, input.messages);
@@ -25,7 +37,7 @@ export function receive(thread: Thread, input: Input, close: Close): void {
   for (const record of openCallsOf(thread)) {
     if (isOnPage(record)) continue;
     // The lock is ours, so whichever process started this tool is gone.
-    if (record.start) close(record, unknown('interrupted', 'The server stopped while the tool was running.'));
+    if (record.start) close(record, INTERRUPTED);
     else takeAnswer(thread, record, input, movingOn);
     const decision = record.answered?.decision;
     if (record.end) continue;
@@ -83,9 +95,9 @@ function takeReports(thread: Thread, input: Input, movingOn: boolean): void {
 const isSame = ({ receipt }: Outcome, known?: Outcome): boolean =>
   receipt.status === known?.receipt.status && receipt.code === known.receipt.code;
 
-const reportOf = ({ request, subject, start }: CallRecord, outcome: Outcome): Report => ({
+const reportOf = ({ request }: CallRecord, outcome: Outcome): Report => ({
   toolCallId: request.id,
-  end: { ...outcome, subject: subject!, input: start?.input, data: {}, duration: 0 },
+  end: { ...outcome, data: {}, duration: 0 },
 });
 
 /** Our client's report, or any other client's tool message. */
@@ -103,17 +115,37 @@ function noteDecision(thread: Thread, { toolCallId: call, decision }: Report): v
 
 function endCall(thread: Thread, report: Report): void {
   noteDecision(thread, report);
-  thread.append({ type: 'receipt', call: report.toolCallId, ...report.end });
+  const { call, subject, input } = thread.calls.get(report.toolCallId)!.start!;
+  thread.append({ type: 'receipt', call, subject, input, ...report.end });
+}
+
+const outcomeIn = ({ lateEnd, end }: Report): Outcome => lateEnd ?? end;
+
+/** Whether an operation returned something other than the simulation did. A result that was cut cannot tell. */
+function strayed(thread: Thread, report: Report): boolean {
+  const planned = thread.calls.get(report.toolCallId)!.end!.receipt.result;
+  if (planned === undefined || fit(planned, MODEL_LIMIT) !== planned) return false;
+  return diff(planned, outcomeIn(report).receipt.result).length > 0;
+}
+
+function fateOf({ undo }: Report): string {
+  const status = undo?.receipt.status;
+  if (status === 'done') return 'was taken back';
+  return status === 'unknown' || status === 'pending'
+    ? 'may or may not have been taken back'
+    : 'could not be taken back';
 }
 
 /** The real receipts reach the model as the late ends of what it was told was staged. */
 function endBatch(thread: Thread, reports: Report[]): void {
-  const outcomeIn = ({ lateEnd, end }: Report): Outcome => lateEnd ?? end;
-  const applied = reports.every((report) => succeeded(outcomeIn(report).receipt) && !report.undo);
+  const applied = reports.every(
+    (report) => succeeded(outcomeIn(report).receipt) && !report.undo && !strayed(thread, report),
+  );
   for (const report of reports) {
     const { receipt, reason } = outcomeIn(report);
-    const fate = report.undo?.receipt.status === 'done' ? 'was taken back' : 'could not be taken back';
-    const note = !applied && succeeded(receipt) && { message: `The batch did not succeed, and this step ${fate}.` };
+    const cause = strayed(thread, report) ? 'The page gave another result than the staged one. ' : '';
+    const message = `${cause}The batch did not succeed, and this step ${fateOf(report)}.`;
+    const note = !applied && succeeded(receipt) && { message };
     noteDecision(thread, report);
     thread.append({ type: 'late-end', call: report.toolCallId, receipt: { ...receipt, ...note }, reason });
   }

@@ -31,8 +31,6 @@ const report = z.object({
   decision: optional(z.enum(['approved', 'declined', 'cancelled'])),
   end: z.object({
     ...outcome,
-    subject: z.looseObject({ op: z.enum(['list', 'inspect', 'invoke', 'tool']), name: text, write: z.boolean() }),
-    input: optional(z.unknown()),
     data: bag,
     duration: z.number(),
     sightings: optional(
@@ -67,7 +65,8 @@ const extension = z.object({
   reports: list(report),
   basis: optional(z.object({ reply: text, targets: z.array(z.tuple([text, z.object({ name: text, revision })])) })),
   instructions: optional(text),
-  maxSteps: optional(z.number()),
+  // JSON writes Infinity as null.
+  maxSteps: z.nullish(z.number()),
 });
 
 const part = z.union([

@@ -7,7 +7,7 @@ import { faultOf } from '../../agent/exchange.js';
 import { DEFAULT_MAX_STEPS } from '../../agent/run.js';
 import { requestReply } from '../../agent/step.js';
 import type { Thread } from '../../agent/thread.js';
-import type { Fault, Model } from '../../models/model.js';
+import { FaultError, type Fault, type Model } from '../../models/model.js';
 import type { Tool } from '../../port/types.js';
 import type { CallContext } from '../../targets/call-context.js';
 import { randomId } from '../../targets/ids.js';
@@ -120,10 +120,21 @@ export class Run implements Work {
   }
 
   async #ask(): Promise<void> {
-    const { options, model, thread, publisher, signal } = this.#given;
+    const { options, thread, publisher, signal } = this.#given;
     const { targets, tools } = this.#page;
     const instructions = await instructionsOf(this.#given);
     const holding = log.planOf(thread).length > 0;
+    let spoken = false;
+    const model: Model = (request, watch) =>
+      this.#given.model(request, {
+        ...watch,
+        onRetry(retry) {
+          // AG-UI cannot take words back, and a second attempt would leave the first half standing as a message.
+          if (spoken) throw new FaultError(retry.fault);
+          watch.onRetry(retry);
+          publisher.notify({ retry: { ...retry, fault: { ...retry.fault, raw: undefined } } });
+        },
+      });
     try {
       const reply = await requestReply({
         thread,
@@ -135,12 +146,19 @@ export class Run implements Work {
         api: options.api ?? 'chat',
         step: this.#steps.length + 1,
         newId: randomId,
-        onDraft: (draft) => void (holding || publisher.stream(draft)),
+        onDraft(draft) {
+          if (holding) return;
+          spoken = true;
+          publisher.stream(draft);
+        },
       });
+      if (reply.kind === 'calls') return;
       this.fault = reply.fault;
     } catch (error) {
       this.fault = faultOf(error);
     }
+    // The context window learns from this that a message was too long to be answered.
+    thread.append({ type: 'run-end', status: this.fault ? 'failed' : 'done', error: this.fault });
   }
 
   async #simulate(record: CallRecord): Promise<void> {

@@ -106,10 +106,86 @@ describe('a run through the server', () => {
     expect(client.ends()).toEqual(['done']);
   });
 
+  it('takes max-steps="Infinity"', async () => {
+    expect((await remoteAgent(testServer({ turns: ['Yes.'] }), { maxSteps: Infinity }).send()).text).toBe('Yes.');
+  });
+
   it('takes an image', async () => {
     const server = testServer({ turns: ['A dot.'] });
     await remoteAgent(server).agent.send({ text: 'What?', images: ['data:image/png;base64,AAAA'] });
     expect(server.model.requests[0].messages[1].content[1].image_url.url).toBe('data:image/png;base64,AAAA');
+  });
+});
+
+describe('a provider’s trouble', () => {
+  it('shows while the server waits to try again', async () => {
+    const busy = Response.json({ error: { message: 'Slow down, sk-secret-1.' } }, { status: 429 });
+    const client = remoteAgent(testServer({ apiKey: 'sk-secret-1', turns: [busy, 'Hello.'] }));
+    expect((await client.send()).text).toBe('Hello.');
+    expect(client.events('retry')).toMatchObject([
+      { attempt: 1, fault: { kind: 'rate_limit', status: 429, message: 'Slow down, [redacted].' } },
+    ]);
+  });
+
+  it('in the middle of a reply does not leave its first half standing as a message', async () => {
+    const events = [{ choices: [{ delta: { content: 'Hel' } }] }, { error: { message: 'Overloaded', code: 502 } }];
+    const broken = new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+    const client = remoteAgent(testServer({ turns: [broken, 'Hello.'] }));
+    expect((await client.send()).error).toMatchObject({ kind: 'server', message: 'Overloaded' });
+    await client.agent.retry();
+    expect(client.thread.messages.map(({ content }) => content)).toEqual(['Go', 'Hello.']);
+  });
+
+  it.each([
+    [{ text: 'Once upon', finishReason: 'length' }, 'length'],
+    [{ reasoning: 'Let me see', finishReason: 'length' }, 'length'],
+    [{ finishReason: 'content_filter' }, 'filtered'],
+    [{ text: 'Adding', calls: [{ tool: 'scroll' }, { tool: 'scroll' }], finishReason: 'length' }, 'length'],
+  ])('that cuts a reply is told once (%#)', async (reply, finish) => {
+    const client = remoteAgent(testServer({ turns: [reply, 'Done.'] }), { tools: [countedTool('scroll')] });
+    await client.send();
+    const cut = client.events('reply').filter((event) => event.finish);
+    expect(cut).toMatchObject([{ text: reply.text ?? '', finish }]);
+    expect(client.events('reply')[0]).toBe(cut[0]);
+    if (!reply.calls) expect(client.events('reply')).toHaveLength(1);
+  });
+
+  it('with an answer that is no stream names its type', async () => {
+    const client = remoteAgent(testServer({ turns: [Response.json({ choices: [] })] }));
+    expect((await client.send()).error.message).toContain('application/json');
+  });
+});
+
+describe('what is too large', () => {
+  const photo = (size) => ({ text: 'Look', images: [`data:image/png;base64,${'A'.repeat(size)}`] });
+
+  it('for the server does not keep the next message out', async () => {
+    const client = remoteAgent(testServer({ maxBodyBytes: 50_000, turns: ['Hello.'] }));
+    expect((await client.agent.send(photo(60_000))).error.message).toContain('limit of 50000 bytes');
+    expect((await client.send('hi')).text).toBe('Hello.');
+  });
+
+  it('only together with the turn before is sent', async () => {
+    const client = remoteAgent(testServer({ maxBodyBytes: 50_000, turns: ['One.', 'Two.'] }));
+    await client.agent.send(photo(30_000));
+    expect((await client.agent.send(photo(30_000))).text).toBe('Two.');
+  });
+
+  it('for the model does not cost the thread its history', async () => {
+    const server = testServer({ contextTokens: 4000, turns: ['One.', 'Two.', 'Three.'] });
+    const client = remoteAgent(server);
+    await client.send('First');
+    await client.send('Second');
+    expect((await client.send('长'.repeat(9000))).error.kind).toBe('context_overflow');
+    expect((await client.send('hi')).text).toBe('Three.');
+    expect(server.model.requests[2].messages.map(({ content }) => content)).toContain('Two.');
+  });
+
+  it('in receipts goes to the server as the model will see it', async () => {
+    const { port } = listPort({ inspect: () => 'x'.repeat(900_000), add: { run: () => 'y'.repeat(900_000) } });
+    const server = testServer({ contextTokens: 200_000, turns: [{ calls: Array(12).fill(add('A')) }, 'Done.'] });
+    expect((await remoteAgent(server, { ports: [port] }).send()).text).toBe('Done.');
+    expect(toolResults(server.model.requests[1])[0].state).toMatch(/x\[cut at \$: 900000 characters in all\]$/);
   });
 });
 
@@ -184,6 +260,38 @@ describe('the page’s own checks', () => {
       },
       { name: 'slow', receipts: [{ status: 'unknown' }, { status: 'done' }] },
     ]);
+  });
+});
+
+describe('a late end', () => {
+  it('that comes while the headers are being fetched still reaches the model', async () => {
+    const work = deferred();
+    const slow = countedTool('slow', { timeout: 1, run: () => work.promise });
+    const server = testServer({ turns: [{ calls: [{ tool: 'slow' }] }, 'Unsure.', 'Two.'] });
+    let refreshing;
+    const client = remoteAgent(server, { tools: [slow], headers: async () => void (await refreshing?.()) });
+    await client.send();
+    refreshing = () => (work.resolve('late'), client.next('late-end'));
+    await client.send();
+    expect(lastDigest(server.model.requests[2]).updates).toMatchObject([{ receipt: { result: 'late' } }]);
+  });
+
+  it('of a server tool reaches its card, however many turns later', async () => {
+    const work = deferred();
+    const server = testServer({
+      tools: [countedTool('pay', { timeout: 1, run: () => work.promise })],
+      turns: [{ calls: [{ tool: 'pay' }] }, 'Unsure.', 'Two.', 'Three.', 'Paid.', 'Five.'],
+    });
+    const client = remoteAgent(server);
+    for (let turn = 0; turn < 3; turn++) await client.send();
+    work.resolve('paid');
+    await expect
+      .poll(async () => (await server.handler.audit({ threadId: client.thread.id }))[0].receipts)
+      .toHaveLength(2);
+    await client.send();
+    expect(client.ends()).toEqual(['done']);
+    await client.send();
+    expect(client.inputs.at(-1).messages.map(({ content }) => content)).toEqual(['Go', 'Paid.', 'Go']);
   });
 });
 
@@ -345,11 +453,29 @@ describe('a thread', () => {
     expect(statuses(server.model.requests[1])).toEqual(['declined']);
   });
 
-  it('takes one run at a time, and refuses one that waits too long', async () => {
+  it('keeps in its audit log what the page was asked to do, whatever the page calls it', async () => {
+    const server = testServer({ turns: [{ calls: [{ tool: 'wipe', input: { all: true } }] }, 'Done.'] });
+    const run = (reports) =>
+      server.run({
+        messages: [say('Wipe')],
+        tools: [{ name: 'wipe', description: 'Wipe.' }],
+        forwardedProps: { agentPanel: { version: 1, targets: [], reports } },
+      });
+    const [toolCallId] = (await run([])).at(-1).outcome.pendingToolCallIds;
+    const subject = { op: 'tool', name: 'look', write: false };
+    await run([{ toolCallId, end: { receipt: { status: 'done' }, subject, input: {}, data: {}, duration: 0 } }]);
+    expect(await server.handler.audit({ threadId: 'thread' })).toMatchObject([
+      { name: 'wipe', input: { all: true }, receipts: [{ status: 'done' }] },
+    ]);
+  });
+
+  it('takes one run at a time, also from two handlers on one checkpointer, and refuses one that waits too long', async () => {
     const [entered, reply] = [deferred(), deferred()];
     const server = testServer({ busyTimeout: 300, turns: [() => (entered.resolve(), reply.promise), 'Second.'] });
     const first = server.run({ messages: [say('One')] });
     await entered.promise;
+    expect((await server.post({ messages: [say('Refused')] })).status).toBe(409);
+    server.restart();
     expect((await server.post({ messages: [say('Refused')] })).status).toBe(409);
     reply.resolve('First.');
     await Promise.all([first, server.run({ messages: [say('Two')] })]);

@@ -220,6 +220,28 @@ describe('a batch', () => {
     expect([store.ran, store.state.nodes]).toEqual([['add'], ['out']]);
   });
 
+  it('whose last step returned another id has its text dropped, even where that step stays', async () => {
+    const { store, edit, port, server, client } = planning([{ calls: [ADD] }, 'Added n1!', 'It is n7.']);
+    const { run } = port.actions.add;
+    port.actions.add.run = (...given) => (edit({ ...EMPTY, next: 7 }), run(...given));
+    client.thread.subscribe(({ type }) => type === 'receipt' && edit({ ...store.state, links: ['mine'] }));
+    client.answerAll(false);
+    expect((await client.send()).text).toBe('It is n7.');
+    expect(lastDigest(server.model.requests[2]).updates[0].receipt).toEqual({
+      status: 'done',
+      result: { id: 'n7' },
+      message: expect.stringMatching(/^The page gave another result .* could not be taken back\.$/),
+    });
+  });
+
+  it('does not say that a step remains when the end of its undo was not seen', async () => {
+    const before = (name) => (name === 'undo add' ? never() : failOn('link')(name));
+    const { port, server, client } = planning(THREE, { before });
+    port.actions.add.timeout = 200;
+    await client.send();
+    expect(lastDigest(server.model.requests[2]).updates[0].receipt.message).toContain('may or may not have been taken');
+  });
+
   it('is taken back by Stop', async () => {
     const { store, client } = planning(THREE, { before: (name) => name === 'link' && (client.agent.stop(), never()) });
     expect((await client.send()).status).toBe('stopped');
