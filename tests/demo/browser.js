@@ -50,6 +50,8 @@ export function panelOf(page) {
     statuses: () => cards.evaluateAll((all) => all.map((card) => card.dataset.status)),
     /** Resolves once the conversation shows these words. */
     says: (words) => root.getByText(words).first().waitFor(),
+    /** Resolves once all that the panel shows is stored: listing the threads waits for that. */
+    stored: () => root.evaluate((panel) => panel.listThreads()),
     async ask(words) {
       await root.getByRole('textbox', { name: 'Message' }).fill(words);
       await page.keyboard.press('Enter');

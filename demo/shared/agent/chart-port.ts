@@ -34,7 +34,8 @@ export function createChartPort(chart: ChartStore) {
 
   return definePort({
     name: 'chart',
-    description: 'The price chart that the user is looking at. Its indicators and drawings are saved on the server.',
+    description:
+      'The price chart that the user is looking at. Its indicators and drawings are those saved on the server. The recent low and high are those of 100 trading days.',
     title: () => `${symbol()} chart`,
     key: symbol,
     // The content and not a counter, so that undoing a change gives the earlier revision back. It holds the draft,
@@ -78,7 +79,7 @@ export function createChartPort(chart: ChartStore) {
       },
       resetIndicators: {
         title: 'Reset indicators',
-        description: 'Go back to the default indicators.',
+        description: 'Go back to the default indicators: one SMA of 20 periods.',
         available: loaded,
         confirm: () => `Reset the indicators of ${symbol()} to the default?`,
         ...SAVED,

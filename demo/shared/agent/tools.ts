@@ -36,7 +36,8 @@ export function createTools({ api, chart, jobs, goTo }: ToolOptions): Tool[] {
     defineTool({
       name: 'navigate',
       title: 'Open a page',
-      description: 'Open the chart, optionally of another symbol, or the backtest form. Its target appears afterwards.',
+      description:
+        'Open the chart, optionally of another symbol, or the backtest form. The result shows its target, with a new id.',
       input: z.object({ page: z.enum(PAGES), symbol: z.enum(SYMBOLS).optional().describe('For the chart only.') }),
       async run({ page, symbol }, call) {
         if (page === 'chart' && symbol && symbol !== chart.market.get().symbol) await chart.open(symbol);
@@ -55,7 +56,8 @@ export function createTools({ api, chart, jobs, goTo }: ToolOptions): Tool[] {
     defineTool({
       name: 'submitBacktest',
       title: 'Run a backtest',
-      description: 'Run a backtest on the server. Fill in the backtest form first, and send the same values.',
+      description:
+        'Run a backtest on the server. Fill in the backtest form first, and send the same values. It is done once the backtest has finished; listBacktests has its figures.',
       // The values are the input, and not read from the form, so that what runs is what the user approved.
       input: paramsSchema,
       confirm: (params) => `Run a backtest of ${paramsLabel(params)}?`,

@@ -94,6 +94,7 @@ export function safeguardTests(open) {
     await panel.says('RSI 14: done.');
     await panel.ask('Reset the indicators');
     await panel.button('Approve').waitFor();
+    await panel.stored();
     await page.reload();
     await app.loaded();
     await expect.poll(panel.statuses).toEqual(['done', 'refused']);
