@@ -33,7 +33,10 @@ export default defineConfig({
           hookTimeout: 900_000,
         },
       },
-      { test: { name: 'postgres', include: ['tests/**/*.postgres.js'], testTimeout: 90_000, hookTimeout: 90_000 } },
+      {
+        resolve: { alias },
+        test: { name: 'postgres', include: ['tests/**/*.postgres.js'], testTimeout: 90_000, hookTimeout: 90_000 },
+      },
     ],
   },
 });

@@ -8,8 +8,8 @@ export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import
 /** `excerpts` quote a file of the demo. `files` make up an app. */
 export function examplesOf(guide) {
   const examples = [];
-  for (const { type, text } of lexer(readFileSync(inProject(`docs/${guide}.md`), 'utf8'))) {
-    if (type !== 'code') continue;
+  for (const { type, lang, text } of lexer(readFileSync(inProject(`docs/${guide}.md`), 'utf8'))) {
+    if (type !== 'code' || lang === 'sh' || lang === 'json') continue;
     const [, name, code] = /^(?:\/\/|<!--) (\S+\.\w+)(?: -->)?\n(.*)/s.exec(text) ?? [];
     if (!name) throw new Error(`An example in docs/${guide}.md does not name its file:\n${text}`);
     examples.push({ name, code });

@@ -12,7 +12,7 @@ export interface AuditEntry {
   /** The action's or the tool's name. */
   name: string;
   target?: Subject['target'];
-  /** As validated, or as written where it got no further. */
+  /** As the server validated it; otherwise as the model wrote it. */
   input?: Json;
   /** `page` once it has been handed to the browser. */
   place: 'page' | 'server';

@@ -1,9 +1,10 @@
 import { PostgresSaver } from '@langchain/langgraph-checkpoint-postgres';
 import pg from 'pg';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { deferred } from '../../support/agent.js';
 import { boardPort } from '../../support/board.js';
 import { remoteAgent } from '../../support/server-loop.js';
+import { exampleApp, SIGNED_IN } from '../examples.js';
 import { startCluster } from './cluster.js';
 import { errandServers, FINISHED, summary, UNSURE } from './processes.js';
 
@@ -106,4 +107,14 @@ it.each([
   expect((await client.agent.retry()).text).toBe('Finished.');
   expect(payments()).toBe(1);
   expect(summary(await servers[0].audit(client.thread.id))).toBe(UNSURE);
+});
+
+it('the replica of docs/server-loop.md keeps its threads in the database', async () => {
+  const example = exampleApp('server-loop', ['Hello.'], { DATABASE_URL: cluster.url });
+  const { agent, pool: own } = await example.load('replica.js');
+  onTestFinished(() => own.end());
+  const client = remoteAgent({ fetch: (...request) => agent(new Request(...request)) }, { headers: SIGNED_IN });
+  expect((await client.send()).text).toBe('Hello.');
+  const key = JSON.stringify(['mei', client.thread.id]);
+  expect((await pool.query('SELECT 1 FROM checkpoints WHERE thread_id = $1', [key])).rowCount).toBeGreaterThan(0);
 });
