@@ -112,11 +112,11 @@ export class Recorder implements RunListener {
     const waits =
       end.interrupts.length || end.pending || end.cancelled || this.repeated || extensionOf(end.metadata)?.stepLimit;
     const calls = held.map((call) => this.#modelCall(call));
-    this.#flush({
-      calls,
-      usage: end.usage,
-      ...(!this.#replied && !waits && !calls.length && !this.#draft.text.trim() && { kind: 'empty' }),
-    });
+    const silent = !this.#replied && !waits && !calls.length && !this.#draft.text.trim();
+    // The stream before this one may have broken off just after the whole answer.
+    const last = this.#turn.filter((event) => event.type === 'reply').findLast(({ kind }) => kind !== 'failed');
+    if (silent && last?.kind === 'text') this.text = last.text;
+    this.#flush({ calls, usage: end.usage, ...(silent && !this.text && { kind: 'empty' }) });
     return replacement ?? {};
   }
 
