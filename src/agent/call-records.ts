@@ -72,7 +72,8 @@ export function isUnsettled(records: Iterable<CallRecord>, { op, name, target }:
     const { subject } = record;
     const receipt = outcomeOf(record)?.receipt;
     if (!receipt || !subject?.write || subject.op !== op || subject.name !== name) continue;
-    if (subject.target?.name !== target?.name || subject.target?.key !== target?.key) continue;
+    // A call whose start was never stored names no target, and may have been for any.
+    if (subject.target && (subject.target.name !== target?.name || subject.target.key !== target?.key)) continue;
     if (receipt.status === 'unknown' && subject.target?.id === target?.id) return true;
     if (receipt.code === 'interrupted') interrupted = true;
     else if (receipt.status === 'done') interrupted = false;

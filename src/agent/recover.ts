@@ -1,7 +1,16 @@
+import type { CallRequest, Subject } from '../targets/call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
+import { isObject, parseJson } from '../targets/json.js';
 import { refused, unknown } from '../targets/receipt.js';
 import { openApproval, outcomeOf } from './call-records.js';
 import type { Thread } from './thread.js';
+
+/** As much as its arguments say of a call that was never resolved. Its target's id means nothing any more. */
+function subjectOf({ name, arguments: written }: CallRequest): Subject {
+  if (name !== STORE_TOOL) return { op: 'tool', name, write: true };
+  const args = parseJson(written);
+  return { op: 'invoke', name: isObject(args) && typeof args.action === 'string' ? args.action : name, write: true };
+}
 
 /**
  * Closes whatever a stored thread left open, and runs nothing. With `incomplete`, the log is known to lack its last
@@ -13,11 +22,7 @@ export function recover(thread: Thread, { incomplete = false } = {}): void {
     const receipt = outcomeOf(record)?.receipt;
     if (openApproval(record)) thread.append({ type: 'approval', call, decision: 'cancelled', by: 'reload' });
     if (!receipt) {
-      const subject = record.subject ?? {
-        op: request.name === STORE_TOOL ? 'invoke' : 'tool',
-        name: request.name,
-        write: true,
-      };
+      const subject = record.subject ?? subjectOf(request);
       // A server's call is under way from the moment it is streamed, unless the server then asks about it.
       const started = start && (!record.asked || record.answered?.decision === 'approved');
       const outcome = started || incomplete ? unknown('interrupted') : refused('cancelled');

@@ -1,4 +1,4 @@
-import type { Action, PortRegistration, Tool } from '../port/types.js';
+import type { Action, Port, PortRegistration, Tool } from '../port/types.js';
 import { isObject, messageOf } from './json.js';
 import { inputSchema } from './schema.js';
 
@@ -18,6 +18,8 @@ const PORT: Shape = {
   inspect: ['function'],
   actions: ['object'],
 };
+
+const SAMPLED = ['key', 'revision', 'inspect'] as const;
 
 const ACTION: Shape = {
   description: ['string'],
@@ -73,6 +75,9 @@ export function portProblem(port: unknown): string | undefined {
   const label = labelOf(port);
   const problem = shapeProblem(port, PORT) ?? (nameOf(port).trim() ? undefined : 'has an empty "name"');
   if (problem) return `${label} ${problem}.`;
+  // Every promise reads the same, so no new key and no conflict would ever be noticed.
+  const late = SAMPLED.find((field) => (port as Port)[field]?.constructor.name === 'AsyncFunction');
+  if (late) return `${label} has an async "${late}". It must answer at once.`;
   for (const [name, action] of Object.entries((port as { actions: object }).actions)) {
     const problem = actionProblem(action);
     if (problem) return `${label}: action "${name}" ${problem}.`;

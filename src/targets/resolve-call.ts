@@ -107,10 +107,12 @@ function targetGone(targets: Targets, id: string): Ending {
 
 /** Why the call may not run at this instant, if it may not. */
 export function obstacle({ subject, action, target }: Runnable, page: Page, basis: Basis): Ending | undefined {
-  if (!target && !page.tools.some(({ name }) => name === subject.name)) return unknownTool(page);
   if (target && !page.targets.get(target.id)) return targetGone(page.targets, target.id);
-  if (target && !actionOf(target, subject.name)) return { ...refused('unknown_action'), ...showActions(target) };
-  const available = availability(action);
+  const current = target ? actionOf(target, subject.name) : page.tools.find(({ name }) => name === subject.name);
+  if (!current) return target ? { ...refused('unknown_action'), ...showActions(target) } : unknownTool(page);
+  // A host that renders its actions anew, as React does, tells of a change only through the new one.
+  let available = availability(action);
+  if (available === true && current !== action) available = availability(current);
   if (available !== true) return refused('unavailable', available || undefined);
   if (!target?.port.revision || !subject.write) return;
   const revision = revisionOf(target);

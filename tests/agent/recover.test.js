@@ -81,6 +81,17 @@ test.each([
   expect([asked.length, store.items]).toEqual([times, ['a', 'b']]);
 });
 
+test('a write that may have run though its start was never stored is named, and its repeat asks', async () => {
+  const { send, thread, agent, store, events } = reload(upTo(await wholeLog(), 'reply'), {
+    turns: [{ calls: [add('a')] }, 'Ok.'],
+    incomplete: true,
+  });
+  expect(events('receipt')[0].subject).toEqual({ op: 'invoke', name: 'add', write: true });
+  thread.subscribe(({ why, call }) => why === 'repeat' && agent.answer(call, false));
+  await send();
+  expect([events('approval').length, store.items]).toEqual([1, []]);
+});
+
 test('a plain tool whose outcome a reload left unknown asks at every repeat', async () => {
   const tools = [{ name: 'pay', description: 'Pay.', run() {} }];
   const turns = [{ calls: [{ tool: 'pay' }, { tool: 'pay' }] }, 'Ok.'];

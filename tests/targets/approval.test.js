@@ -41,6 +41,7 @@ test.each([
   ['target_gone', ({ store }) => (store.key = 'B')],
   ['conflict', ({ store }) => store.revision++],
   ['unavailable', ({ port }) => (port.actions.add.available = () => false)],
+  ['unavailable', ({ port }) => (port.actions.add = { ...port.actions.add, available: () => false })],
   ['unknown_action', ({ port }) => delete port.actions.add],
 ])('everything is checked again after the wait: %s', async (code, change) => {
   const setup = await ask();
@@ -52,6 +53,7 @@ test.each([
 test.each([
   ['withdrawn', () => [], 'unknown_tool'],
   ['bound again', (tool) => [{ ...tool }], 'done'],
+  ['bound again as unavailable', (tool) => [{ ...tool, available: () => 'The cart is empty.' }], 'unavailable'],
 ])('a tool that is %s during the wait', async (_, toolsNow, outcome) => {
   const tool = { name: 'pay', description: 'Pay.', confirm: true, run() {} };
   const { settings, answer, outcomes } = await ask({}, { tools: [tool], calls: [{ tool: 'pay' }] });
