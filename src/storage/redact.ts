@@ -1,0 +1,52 @@
+import { asData, isObject, parseJson, type Json } from '../targets/json.js';
+
+/**
+ * Gets each text of a trace with the name of its field, and returns what to export. The keys of states, inputs and
+ * results come too, with no field, and so do their numbers.
+ */
+export type Redact = (text: string, field: string) => string;
+
+/** The log's own words and ids, without which it could not be read. */
+const OWN = /^(type|role|status|code|kind|op|why|by|decision|source|api|finish|name|id|calls?|gone)$/;
+/** Where the log's own shape ends, and anything may be the host's, the user's or the provider's. */
+const PAYLOAD = /^(input|before|state|result|raw|carry|value|add|content|metadata)$/;
+/** These have fields that are only named like payloads. */
+const NO_PAYLOADS = /^(usage|body|actions)$/;
+/** Arguments and tool messages are JSON text, and so is the digest in a user's message. */
+const JSON_TEXT = /^\s*[[{].*[\]}]\s*$|(?<=<page_data>)[^<]+/gs;
+
+/** A value stands in a log many times, also inside JSON text, and `redact` gets each copy in the same form. */
+export function redacted(log: Json, redact: Redact): Json {
+  function ask(text: string, field: string): string {
+    const answer = redact(text, field);
+    if (typeof answer !== 'string') throw new TypeError('"redact" must return a string.');
+    return answer;
+  }
+
+  function inside(text: string): string {
+    const value = parseJson(text);
+    const result = value && asData(walk(value, '', true));
+    return result && result !== asData(value) ? result : text;
+  }
+
+  function walk(value: Json, field: string, inPayload: boolean): Json {
+    if (Array.isArray(value)) return value.map((item) => walk(item, field, inPayload));
+    if (isObject(value)) {
+      const fields = new Map<string, Json>();
+      for (const [key, item] of Object.entries(value)) {
+        let name = inPayload ? ask(key, '') : key;
+        if (fields.has(name)) name += ` ${fields.size}`;
+        const isPayload = inPayload || (PAYLOAD.test(key) && !NO_PAYLOADS.test(field));
+        fields.set(name, !inPayload && field === 'body' && item === 'same' ? item : walk(item, key, isPayload));
+      }
+      return Object.fromEntries(fields);
+    }
+    if (typeof value === 'string' && (inPayload || !OWN.test(field)))
+      return ask(value.replace(JSON_TEXT, inside), field);
+    if (typeof value !== 'number' || !inPayload) return value;
+    const answer = ask(`${value}`, field);
+    return answer === `${value}` ? value : answer;
+  }
+
+  return walk(log, '', false);
+}
