@@ -36,6 +36,24 @@ function injectAsHandler(): AsHandler {
   };
 }
 
+/**
+ * `source`, read anew each time, but for one field. A copy would freeze its getters and lose the methods of its class,
+ * `confirm` among them.
+ */
+function replacing<Source extends object>(source: Source, field: keyof Source, replacement: () => unknown): Source {
+  return new Proxy({} as Source, {
+    get(_, key) {
+      if (key === field) return replacement();
+      const value = source[key as keyof Source];
+      // ArkType's schemas are functions.
+      return typeof value === 'function' && key !== 'input' ? value.bind(source) : value;
+    },
+    ownKeys: () => Reflect.ownKeys(source),
+    getOwnPropertyDescriptor: (_, key) =>
+      Object.hasOwn(source, key) ? { enumerable: true, configurable: true } : undefined,
+  });
+}
+
 /** Whatever is malformed goes on as it is, to the panel, which names the fault. */
 function adapt<Given extends Action>(action: Given, asHandler: AsHandler): Given {
   if (typeof action?.run !== 'function') return action;
@@ -44,7 +62,8 @@ function adapt<Given extends Action>(action: Given, asHandler: AsHandler): Given
     pending: (label, work) => call.pending(label, typeof work?.then === 'function' ? asHandler(() => work) : work),
     undo: (revert) => call.undo(() => asHandler(revert)),
   });
-  return { ...action, run: (input, call) => asHandler(() => action.run(input, adaptCall(call))) };
+  const run: Action['run'] = (input, call) => asHandler(() => action.run(input, adaptCall(call)));
+  return replacing(action, 'run', () => run);
 }
 
 /**
@@ -56,20 +75,10 @@ export function injectPort<Schemas>(port: Port<Schemas>): void {
   assertInInjectionContext(injectPort);
   const host = inject<ElementRef<Element>>(ElementRef, { optional: true })?.nativeElement;
   const asHandler = injectAsHandler();
-  const actions = Object.entries((port as Port).actions ?? {}).map(([name, action]) => [
-    name,
-    adapt(action, asHandler),
-  ]);
-  // Field by field, since a port may be an instance of a class.
-  const adapted: Port = {
-    name: port.name,
-    description: port.description,
-    title: typeof port.title === 'function' ? port.title.bind(port) : port.title,
-    key: port.key?.bind(port),
-    revision: port.revision?.bind(port),
-    inspect: port.inspect?.bind(port),
-    actions: port.actions && Object.fromEntries(actions),
-  };
+  const adapted = replacing(port, 'actions', () => {
+    const { actions } = port as Port;
+    return actions && Object.fromEntries(Object.entries(actions).map(([name, one]) => [name, adapt(one, asHandler)]));
+  });
 
   const mounted = new AbortController();
   inject(DestroyRef).onDestroy(() => mounted.abort());

@@ -15,6 +15,7 @@ import { createApplication } from '@angular/platform-browser';
 import { expect } from 'chai';
 import { defer, throwError } from 'rxjs';
 import { injectPort, injectTools } from '../../src/hosts/angular.ts';
+import { callPort } from '../../src/testing/index.ts';
 import { afterTest, agent, attach, nextEvent, rendered, shows } from './stage.js';
 
 const portOf = (run) => ({
@@ -166,6 +167,29 @@ export function angularSuite(changeDetection, { zoned }) {
     }
     await start(component('', () => injectPort(new CounterPort())));
     expect((await agent().call(ADD)).state).to.equal(8);
+  });
+
+  it('keeps the approval of an action that is an instance of a class, and reads getters anew', async () => {
+    class Wipe {
+      #question = 'Wipe it?';
+      description = 'Wipe.';
+      confirm() {
+        return this.#question;
+      }
+      run() {}
+    }
+    let actions = {};
+    const port = {
+      ...portOf(),
+      get actions() {
+        return actions;
+      },
+    };
+    await start(component('', () => injectPort(port)));
+    actions = { wipe: Object.freeze(new Wipe()) };
+    const { asked, receipt } = await callPort('counter', 'wipe', {}, { approve: false });
+    expect([asked, receipt.code]).to.deep.equal(['Wipe it?', 'declined']);
+    expect((await callPort('counter', 'wipe')).receipt.status).to.equal('done');
   });
 
   it('keeps ports, messages and the draft when equal settings are bound again', async () => {
