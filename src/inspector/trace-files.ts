@@ -8,7 +8,7 @@ const DOWNLOAD_GRACE = 60_000;
 
 export async function openTrace(file: File): Promise<Trace> {
   checkTraceSize(file.size);
-  return readTrace(new Uint8Array(await file.arrayBuffer()));
+  return readTrace(await file.arrayBuffer());
 }
 
 export const traceFault = (error: unknown, t: Translate): string =>

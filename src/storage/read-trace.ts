@@ -36,6 +36,7 @@ export function checkTraceSize(bytes: number): void {
  * that it does not know. Throws an error that names the cause.
  */
 export function readTrace(source: unknown): Trace {
+  if (source instanceof ArrayBuffer) source = new Uint8Array(source);
   const trace = typeof source === 'string' || ArrayBuffer.isView(source) ? parse(textOf(source)) : source;
   if (!isObject(trace) || trace.format !== TRACE_FORMAT) throw new TraceError('traceForeign');
   const { version, thread, exportedAt } = trace;

@@ -6,7 +6,6 @@ import { readTrace } from '../storage/read-trace.js';
 import type { ConfirmPolicy } from '../targets/call-context.js';
 import { STORE_TOOL } from '../targets/check-port.js';
 import { revisionOf } from '../targets/describe.js';
-import { fitText } from '../targets/fit.js';
 import { parseCall } from '../targets/parse-call.js';
 import type { Basis } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
@@ -66,14 +65,30 @@ export async function replay(trace: unknown, options: ReplayOptions = {}): Promi
     if (difference) return { ok: false, ...player.counts, difference };
   }
   if (player.counts.calls) return { ok: true, ...player.counts };
-  const advice = player.counts.skipped && !options.tools ? ' To replay calls to plain tools, pass "tools".' : '';
-  throw new Error(`The trace holds no call to replay, so nothing was checked.${advice}`);
+  throw new Error(`The trace holds no call to replay, so nothing was checked. ${player.toolAdvice}`.trim());
 }
 
-const shown = (value: unknown): string => (value === undefined ? 'nothing' : fitText(JSON.stringify(value), 300));
+const SHOWN = 300;
+
+const shown = (value: unknown, from = 0): string => {
+  if (value === undefined) return 'nothing';
+  const text = JSON.stringify(value);
+  return `${from ? '…' : ''}${text.slice(from, from + SHOWN)}${text.length > from + SHOWN ? '…' : ''}`;
+};
+
+/** Two long texts are shown from just before they part. */
+function contrast({ path, expected, actual }: Mismatch): string {
+  const [was = '', now = ''] = [expected, actual].map((value) => JSON.stringify(value));
+  let same = 0;
+  while (same < was.length && was[same] === now[same]) same++;
+  const from = same > SHOWN / 2 ? same - 40 : 0;
+  return `${path} was ${shown(expected, from)} in the trace, and is ${shown(actual, from)} now.`;
+}
 
 class Player {
   readonly counts = { calls: 0, skipped: 0 };
+  /** Set once a plain tool has been left out. */
+  toolAdvice = '';
   readonly #options: ReplayOptions;
   readonly #recorded: Map<string, CallRecord>;
   readonly #askedElsewhere: Set<string>;
@@ -132,11 +147,9 @@ class Player {
     const { request, source, answered } = recorded;
     const elsewhere = this.#askedElsewhere.has(request.id);
     const intent = parseCall(request, []);
-    if (
-      intent.op === 'invalid' ||
-      !isRepeatable(recorded, elsewhere) ||
-      (intent.op === 'tool' && !this.#options.tools)
-    ) {
+    const canRepeat = intent.op !== 'invalid' && isRepeatable(recorded, elsewhere);
+    if (!canRepeat || (intent.op === 'tool' && !this.#options.tools)) {
+      if (canRepeat) this.toolAdvice = `The tool "${request.name}" was left out: to replay it, pass "tools".`;
       this.counts.skipped++;
       return;
     }
@@ -161,16 +174,17 @@ class Player {
   #explain(mismatch: Mismatch, { request, subject }: CallRecord): Difference {
     const { record, run, step } = this.#made.get(request.id)!;
     const { name: action, target } = subject!;
-    const { path, expected, actual } = mismatch;
-    const { receipt, reason } = outcomeOf(record)!;
+    const { path } = mismatch;
+    const { receipt, reason } = (path.startsWith('undo') && record.undo) || outcomeOf(record)!;
     const issues = record.end?.data.issues;
     const message = [
       `${step ? `Run ${run}, step ${step}` : 'Direct call'}, ${target ? `${target.name}.` : ''}${action}:`,
-      `${path} was ${shown(expected)} in the trace, and is ${shown(actual)} now.`,
+      contrast(mismatch),
       path.startsWith('before') && 'The page differed before this call: start it as the recorded one started.',
       path.startsWith('receipt') && receipt.code && `The code is ${receipt.code}.`,
-      path.startsWith('receipt') && (reason ?? issues) && `The reason: ${shown(reason ?? issues)}.`,
+      /^(receipt|undo)/.test(path) && (reason ?? issues) && `The reason: ${shown(reason ?? issues)}.`,
       receipt.code === 'target_gone' && `Needed: ${listed([target!])}. Mounted: ${mountedNow(this.#targets)}.`,
+      this.toolAdvice,
     ];
     return { ...mismatch, call: request.id, action, run, step, message: message.filter(Boolean).join(' ') };
   }

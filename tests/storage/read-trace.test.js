@@ -39,6 +39,7 @@ describe('reading a trace', () => {
   ])('gives the same for a file saved with %s, as text and as bytes', (_, text) => {
     expect(readTrace(text)).toEqual(SAMPLE);
     expect(readTrace(Buffer.from(text))).toEqual(SAMPLE);
+    expect(readTrace(new TextEncoder().encode(text).buffer)).toEqual(SAMPLE);
   });
 
   it('keeps an event of a type that it does not know', () => {

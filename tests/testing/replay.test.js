@@ -204,6 +204,31 @@ describe('replay', () => {
     expect(store.ran).toEqual(ran);
   });
 
+  it('shows two long texts where they part', async () => {
+    const noting = (end) => ({ ...cartHost().port, inspect: () => ({ note: `${'Same. '.repeat(200)}${end}` }) });
+    const trace = await record([noting('Old.')], [{ calls: [addLine('tea')] }]);
+    const { difference } = await replay(trace, { ports: [noting('New.')] });
+    expect(difference.message).toMatch(/before\.note was ….{40}Old\." in the trace, and is ….{40}New\." now/);
+  });
+
+  it('names a tool that it left out before a difference', async () => {
+    const { port, store } = cartHost();
+    const tools = [{ name: 'fill', description: 'Fill the cart.', run: () => store.add('cup', 1) }];
+    const trace = await record([port], [{ calls: [{ tool: 'fill' }] }, { calls: [addLine('tea')] }], { tools });
+    const { difference } = await replay(trace, { ports: [cartHost().port] });
+    expect(difference.message).toContain('The tool "fill" was left out: to replay it, pass "tools".');
+  });
+
+  it('gives the error of an undo that fails now', async () => {
+    const { difference } = await replaySample(({ port, store }) => {
+      port.actions.add.run = ({ product, quantity }, call) => {
+        call.undo(() => Promise.reject(new Error('Offline')));
+        store.add(product, quantity);
+      };
+    });
+    expect(difference.message).toMatch(/undo\.status was "done" in the trace, and is "failed" now.*Offline/);
+  });
+
   it('rejects a trace with nothing to check', async () => {
     await expect(replay(await record([], []), { ports: [] })).rejects.toThrow('no call to replay');
     await expect(replay('{"format":', { ports: [] })).rejects.toThrow('cut short');
