@@ -4,7 +4,7 @@ import { messageOf } from '../targets/json.js';
 import { define } from './define.js';
 import { badge, note, pretty, tree, type Context } from './parts.js';
 import { sampleOf } from './ports.js';
-import { receiptStatus } from './row-facts.js';
+import { receiptStatus, statusOf } from './row-facts.js';
 
 /** Runs one action with a typed input, and shows its receipt. */
 class ActionForm extends LitElement {
@@ -45,7 +45,15 @@ class ActionForm extends LitElement {
         <button class="primary" aria-disabled=${this.busy} @click=${this.#run}>${t('runAction')}</button>
         <span class="muted">${t('runHelp')}</span>
       </div>
-      <div role="status">${this.busy ? badge({ text: t('running'), tone: 'busy' }) : this.#ending()}</div>`;
+      <div role="status">${this.busy ? this.#progress() : this.#ending()}</div>`;
+  }
+
+  #progress(): unknown {
+    const { t, timeline } = this.context;
+    const row = [...timeline.calls.values()].findLast(
+      ({ record }) => record.source === 'inspector' && record.subject?.name === this.action && !record.end,
+    );
+    return html`<div class="submit">${badge(row ? statusOf(row, t) : { text: t('queued'), tone: 'busy' })}</div>`;
   }
 
   #ending(): unknown {

@@ -5,7 +5,7 @@ import { css, html, LitElement } from 'lit';
  *
  * @tagname agent-inspector
  * @attr {string} for - The id of the panel to follow.
- * @attr {boolean} closable - Shows a Close button.
+ * @attr {boolean} closable - Shows a Close button, and takes the focus as it opens.
  * @fires agent-inspector-close - Close or Escape was pressed, with `closable`.
  * @cssprop --agent-accent - The colour of selections and links.
  * @cssprop --agent-font - The font family.

@@ -63,7 +63,7 @@ export class Connection implements ReactiveController {
   }
 
   #lang(panel?: Element): string {
-    return /^zh\b/i.test(langOf(this.#host.inspector) ?? (panel && langOf(panel)) ?? '') ? 'zh' : 'en';
+    return /^\s*zh/i.test(langOf(this.#host.inspector) ?? (panel && langOf(panel)) ?? '') ? 'zh' : 'en';
   }
 
   #follow(panel: Panel | undefined): void {

@@ -72,7 +72,7 @@ function contentOf(row: Row, side: Side, context: Context): unknown {
   if (row.kind === 'step') return stepView(row, side, context);
   if (row.kind === 'call') return callView(row, context);
   if (row.kind === 'run') return runView(row, context);
-  return row.kind === 'trim' ? trimView(row, context) : treeSection(context.t('rawJson'), row.events[0], context, 2);
+  return row.kind === 'trim' ? trimView(row, context) : treeSection(context.t('events'), row.events, context, 3);
 }
 
 /** A side's tab is marked where the search found something on it. */
@@ -86,20 +86,23 @@ export function detailView(row: Row, sides: Sides, context: Context): unknown {
   const isStep = row.kind === 'step';
   const [name, about] = labelOf(row, t);
   const labels = (['request', 'reply'] as const).map((side): [Side, unknown] => [side, sideLabel(row, side, context)]);
-  // From one request to the next the same messages stay open, which is how two are compared.
+  // From one request to the next the same messages stay open and in sight, which is how two are compared.
   const key = isStep ? sides.current : row;
   return html`<div class="title">
       ${isStep ? tabs('detail', labels, sides.current, sides.choose) : nothing}
       ${nameCell(isStep && row.run ? [`${labelOf(row.run, t)[0]} · ${name}`, ''] : [name, about])}
       ${badge(statusOf(row, t))}
     </div>
-    <div
-      id="detail"
-      class="scroll"
-      tabindex="0"
-      role=${isStep ? 'tabpanel' : 'group'}
-      aria-label=${isStep ? t(sides.current) : t('details')}
-    >
-      ${keyed(key, contentOf(row, sides.current, context))}
-    </div>`;
+    ${keyed(
+      key,
+      html`<div
+        id="detail"
+        class="scroll"
+        tabindex="0"
+        role=${isStep ? 'tabpanel' : 'group'}
+        aria-label=${isStep ? t(sides.current) : t('details')}
+      >
+        ${contentOf(row, sides.current, context)}
+      </div>`,
+    )}`;
 }

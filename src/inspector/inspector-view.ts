@@ -75,6 +75,10 @@ class InspectorView extends LitElement {
     this.#lang = lang;
   }
 
+  override firstUpdated(): void {
+    if (this.inspector.closable) this.#focus('[role=tab]');
+  }
+
   override updated(): void {
     clearTimeout(this.#tick);
     const { link, timeline } = this.#source;
@@ -251,6 +255,7 @@ class InspectorView extends LitElement {
   #shortcut(key: string, field?: Element): (() => void) | undefined {
     const inSearch = field?.matches('[type=search]');
     if (key === 'Escape' && inSearch && this.search.query) return () => (this.search = new Search(''));
+    if (key === 'Escape' && field?.matches('agent-inspector-form *')) return () => this.#focus('#detail');
     if (key === 'Escape' && this.inspector.closable) return () => this.#close();
     if (key === '/' && !field) return () => this.#focus('[type=search]');
     if (inSearch && (key === 'Enter' || key === 'ArrowDown')) return () => this.#focus('[role=listbox]');

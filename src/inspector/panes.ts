@@ -79,6 +79,8 @@ export function paneView(tab: Tab, pane: Pane, { picked, pick, focusDetail }: Se
   const { keys } = pane;
   const chosen = picked === undefined ? -1 : keys.lastIndexOf(picked);
   const selected = chosen < 0 ? keys.lastIndexOf(pane.latest) : chosen;
+  // The next call or target would take the place of the one in use. Requests share their view, and go on following.
+  const hold = (): unknown => tab !== 'timeline' && chosen < 0 && pick(keys[selected]);
   return html`<div class="list of-${tab}">
       <div class="line head" aria-hidden="true">${pane.head}</div>
       <agent-inspector-list
@@ -92,5 +94,5 @@ export function paneView(tab: Tab, pane: Pane, { picked, pick, focusDetail }: Se
       ></agent-inspector-list>
     </div>
     ${splitter(t('resize'))}
-    <div class="detail">${selected < 0 ? nothing : pane.detail(selected)}</div>`;
+    <div class="detail" @focusin=${hold}>${selected < 0 ? nothing : pane.detail(selected)}</div>`;
 }

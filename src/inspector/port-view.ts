@@ -85,6 +85,9 @@ function portContent(row: PortRow, context: Context, link?: PanelLink): unknown 
 /** Without `link`, as for a trace, there is no way to run anything. */
 export const portView = (row: PortRow, context: Context, link?: PanelLink): unknown =>
   html`<div class="title">${nameCell(labelOf(row))}${badge(standingOf(row, context.t))}</div>
-    <div id="detail" class="scroll" tabindex="0" role="group" aria-label=${context.t('details')}>
-      ${keyed(row.key, portContent(row, context, link))}
-    </div>`;
+    ${keyed(
+      row.key,
+      html`<div id="detail" class="scroll" tabindex="0" role="group" aria-label=${context.t('details')}>
+        ${portContent(row, context, link)}
+      </div>`,
+    )}`;

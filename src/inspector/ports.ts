@@ -20,7 +20,7 @@ export interface PortDetails {
 }
 
 export interface PortRow {
-  /** Unique in the list. */
+  /** Unique in the list. A target keeps it when it leaves. */
   key: string;
   standing: 'live' | 'tool' | 'seen' | 'gone' | Departure['why'];
   name: string;
@@ -57,7 +57,7 @@ export function livePorts({ targets, tools, departures }: PanelLink): PortRow[] 
   });
   const left = departures.toReversed().map((departure): PortRow => {
     const { id, name, why, problem } = departure;
-    return { key: `left ${id ?? problem}`, standing: why, name, id, departure, details: () => ({ actions: {} }) };
+    return { key: id ?? `refused ${problem}`, standing: why, name, id, departure, details: () => ({ actions: {} }) };
   });
   return [...live, ...plain, ...left];
 }

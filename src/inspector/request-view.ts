@@ -52,6 +52,10 @@ function budgetSection(budget: Budget, { t }: Context): unknown {
   );
 }
 
+function goToNew({ currentTarget }: Event): void {
+  (currentTarget as Element).closest('.section')!.querySelector('summary .badge.good')?.parentElement!.focus();
+}
+
 export function requestView(row: StepRow, context: Context): unknown {
   const { t } = context;
   const { request, trim } = row;
@@ -65,14 +69,16 @@ export function requestView(row: StepRow, context: Context): unknown {
     trim &&
     html`${t('trimmedBefore', trim.trim.dropped)}
       <button class="link" @click=${() => context.open(trim)}>${t('seeTrim')}</button>`;
+  // An imported trace may hold any address, and curl also reads files.
+  const curl = /^https?:\/\//.test(request.url)
+    ? copyButton(t('copyCurl'), () => curlCommand(request.url, body), context)
+    : nothing;
   return html`<div class="address">
       <code>POST ${request.url}</code>
-      <span
-        >${copyButton(t('copyJson'), () => pretty(body), context)}${copyButton(t('copyCurl'), () => curlCommand(request.url, body), context)}</span
-      >
+      <span>${copyButton(t('copyJson'), () => pretty(body), context)}${curl}</span>
     </div>
     ${trimmed ? note('warn', trimmed) : nothing}
-    ${section(t('messages'), messageList(messages, context), added ? html`<span class="muted">${t('newSince', added)}</span>` : nothing)}
+    ${section(t('messages'), messageList(messages, context), added ? html`<button class="link" @click=${goToNew}>${t('newSince', added)}</button>` : nothing)}
     ${budget}
     ${section(t('body'), tree(t('body'), body, context, 0), changed.length ? badge({ text: `${t('changed')}: ${changed.join(', ')}`, tone: 'warn' }) : nothing)}`;
 }

@@ -52,7 +52,8 @@ export function statusOf(row: Row, t: Translate): Status | undefined {
   if (row.kind === 'step') return stepStatus(row, t);
   if (row.kind === 'run') return row.end ? statusFor(row.end.status) : running;
   if (row.kind === 'trim') return { text: row.trim.why, tone: 'warn' };
-  if (row.events[0]?.type === 'batch-end') return statusFor(row.events[0].status);
+  const last = row.events.at(-1);
+  if (last?.type === 'batch-end') return statusFor(last.status);
   return row.type === 'node' && row.endedAt === undefined ? running : undefined;
 }
 

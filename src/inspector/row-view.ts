@@ -22,7 +22,8 @@ export function timelineRow(row: Row, { t, pattern, now }: Context): unknown {
   const spans = spansOf(row, now);
   const scale = row.run ? spansOf(row.run, now) : spans;
   const tokens = 'tokens' in row && row.tokens?.input ? row.tokens : undefined;
-  const level = row.kind === 'call' && row.step ? 2 : row.run ? 1 : 0;
+  const isInStep = row.kind === 'call' ? row.step : row.kind === 'note' && ['node', 'batch'].includes(row.type);
+  const level = isInStep ? 2 : row.run ? 1 : 0;
   const phases = spans.map(({ phase, from, to }) => `${t(`${phase}Time`)}: ${duration(to - from)}`);
   const status = statusOf(row, t);
   const tip = [status?.text, ...phases, tokens && tokenText(tokens, t)].filter(Boolean).join('\n');

@@ -58,7 +58,7 @@ export interface TrimRow extends BaseRow {
   after: readonly Entry[];
 }
 
-/** A seeded message, a node of a server's graph, a batch's start or end, or an event of a type that this version does not know. */
+/** A seeded message, a node of a server's graph, a batch, or an event of a type that this version does not know. */
 export interface NoteRow extends BaseRow {
   kind: 'note';
   type: string;
@@ -84,6 +84,7 @@ export class Timeline {
   #step?: StepRow;
   #trim?: TrimRow;
   #node?: NoteRow;
+  #batch?: NoteRow;
 
   constructor(readonly events: readonly ThreadEvent[]) {}
 
@@ -141,6 +142,13 @@ export class Timeline {
         this.#endNode(event);
         this.#node = this.#addNote(event, event.name);
         return;
+      case 'batch':
+        return this.#addBatch(event);
+      case 'batch-end':
+        if (!this.#batch) break;
+        this.#batch.events.push(event);
+        this.#batch = undefined;
+        return;
     }
     const call = 'call' in event && this.calls.get(event.call);
     if (call) call.events.push(event);
@@ -149,6 +157,13 @@ export class Timeline {
 
   #addNote(event: ThreadEvent, text: string, type: string = event.type): NoteRow {
     return this.#add({ kind: 'note', at: event.at, events: [event], type, text });
+  }
+
+  /** The log has a batch after its calls, and the list has it above them. */
+  #addBatch(event: EventOf<'batch'>): void {
+    const first = this.rows.lastIndexOf(this.calls.get(event.calls[0]!)!);
+    this.#batch = this.#addNote(event, '');
+    if (first >= 0) this.rows.splice(first, 0, this.rows.pop()!);
   }
 
   #add<Kind extends Row>(row: Kind): Kind {

@@ -142,6 +142,29 @@ describe('the Ports tab', () => {
     await shows('{"product":"tea","quantity":2}', 'ins');
   });
 
+  it('says that an action waits for approval, and keeps its input at Escape', async () => {
+    const { inspector, chat, root, click, shows, press } = await mountLive();
+    inspector.closable = true;
+    let closings = 0;
+    inspector.addEventListener('agent-inspector-close', () => closings++);
+    await click('[role=tab]', 'Ports');
+    await click('summary', 'Empty the cart');
+    await press('textarea', 'Escape');
+    expect([closings, root.activeElement.id]).to.deep.equal([0, 'detail']);
+    await click('button.primary', 'Run');
+    await shows('awaiting approval', 'agent-inspector-form [role=status]');
+    await chat.click('Decline');
+    await shows('declined', 'agent-inspector-form [role=status]');
+  });
+
+  it('stays on the target that is being worked on when it leaves, and does not move to its successor', async () => {
+    const { cart, click, shows, press } = await mountLive();
+    await click('[role=tab]', 'Ports');
+    await press('summary');
+    cart.store.customer = 'Lin';
+    await shows('new key', SELECTED);
+  });
+
   it('says why a port left or was refused, and hints at what a model will miss', async () => {
     const { cart, click, shows } = await mountLive({
       change({ port }) {

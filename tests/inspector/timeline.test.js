@@ -129,8 +129,8 @@ describe("the timeline of the server's loop", () => {
     await send();
     const timeline = read(thread.events);
     expect(lines(timeline.rows.filter(({ type }) => type !== 'node'))).toEqual([
-      ...['Run 1: done', 'Step 1: 3 calls', 'look: done', 'add: done', 'remove: done'],
-      ...['batch: 2 calls', 'batch-end: done', 'Step 2: text'],
+      ...['Run 1: done', 'Step 1: 3 calls', 'look: done'],
+      ...['batch: done', 'add: done', 'remove: done', 'Step 2: text'],
     ]);
     expect(timeline.rows.filter(({ type, endedAt }) => type === 'node' && endedAt).length).toBeGreaterThan(1);
     const approvals = [...timeline.calls.values()].map(({ record }) => approvalOf(approverOf(record, timeline), t));

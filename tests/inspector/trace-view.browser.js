@@ -57,9 +57,37 @@ describe('the inspector, with a trace', () => {
     expect(heard).to.deep.equal(['close', 'close']);
   });
 
+  it('takes the focus as it opens only if closable', async () => {
+    expect((await mountInspector({ trace: SAMPLE })).root.activeElement).to.equal(null);
+    const { root } = await mountInspector({ trace: SAMPLE, closable: true });
+    expect(wordsOf(root.activeElement)).to.equal('Timeline');
+  });
+
+  it("starts each call's details at their top, where its error is", async () => {
+    const { click, press, find } = await mountInspector({ trace: SAMPLE });
+    await click('[role=tab]', 'Calls');
+    await press('[role=listbox]', 'Home');
+    (await find('#detail')).scrollTop = 100;
+    expect((await find('#detail')).scrollTop).to.equal(100);
+    await press('[role=listbox]', 'ArrowDown');
+    expect((await find('#detail')).scrollTop).to.equal(0);
+  });
+
+  it("goes from the count of a request's new messages to the first of them", async () => {
+    const { root, click, all } = await mountInspector({ trace: SAMPLE });
+    await click('button', 'new since the last request');
+    expect(root.activeElement).to.equal(all('summary').find((line) => wordsOf(line).endsWith('new')));
+  });
+
+  it('offers curl only for an HTTP address', async () => {
+    const trace = SAMPLE.replace(/"url": "[^"]*"/g, '"url": "@notes.txt"');
+    const { texts } = await mountInspector({ trace });
+    expect(texts('.address button')).to.deep.equal(['Copy JSON']);
+  });
+
   it('speaks the nearest language, and takes replaced texts', async () => {
     const { inspector, shows } = await mountInspector({ trace: SAMPLE });
-    inspector.parentElement.lang = 'zh-CN';
+    inspector.parentElement.lang = 'zh_CN';
     await shows('时间线');
     inspector.strings = { runCount: '{n} Lauf|{n} Läufe' };
     await shows('3 Läufe · 8 个请求');
