@@ -23,6 +23,8 @@ const VERBS: [Wish['verb'], RegExp][] = [
 ];
 /** "Raise it by 100" must not set it to 100. */
 const RELATIVE = /\bby\b|(?:up|down) \d|(?:[提调升][高大]|[降调][低小]|增加|减少)(?![到至为])/;
+/** "Connect it to a new filter" must not take the old one. */
+const NOT_THERE = /\b(?:a new|another)\b|一个新|另一个/;
 const COUNT = /\b(two|three|four|\d+) (?!k?hz)(?=(?:[a-z-]+ )*(?:osc|vco|filter|gain)[a-z]*s\b)|(\d+) ?个/;
 
 /** What can go on from the verb before it: "…and a filter", but not "…and mute the output". */
@@ -72,7 +74,7 @@ function wishIn(text: string, at: number, last?: Wish): Wish | undefined {
   if (verb === 'add') return addWish(text, at);
   if (verb === 'connect') {
     const modules = pathIn(mentions, rest, last);
-    return modules.length > 1 ? { at, verb, modules } : undefined;
+    return modules.length > 1 && !NOT_THERE.test(rest) ? { at, verb, modules } : undefined;
   }
   const gives = Object.keys(settingsIn(rest, 'gain')).length > 0;
   if (verb === 'disconnect' || verb === 'remove') {

@@ -69,7 +69,7 @@ class Planner {
           .flatMap((ends, at) => path[at]!.flatMap((from) => ends.map((to) => ({ from, to }))));
         return cables.map((cable) => {
           const [from, to] = [this.#name(cable.from), this.#name(cable.to)];
-          return this.#move('connect', cable, say(`Connect ${from} to ${to}`, `连接 ${from} → ${to}`));
+          return this.#move('connect', cable, say(`Connect ${from} to ${to}`, `连接${from} → ${to}`));
         });
       }
       case 'disconnect':
@@ -126,7 +126,10 @@ class Planner {
       this.#move(
         'setParameter',
         { module, parameter, value },
-        this.#say(`Set the ${parameter} of ${name} to ${value}`, `把${name} 的${CHINESE[parameter]}设为 ${value}`),
+        this.#say(
+          `Set the ${parameter} of ${name} to ${value}`,
+          `把${name.replace(/\d$/, '$& ')}的${CHINESE[parameter]}设为 ${value}`,
+        ),
       ),
     );
   }
@@ -141,7 +144,7 @@ class Planner {
     if (cables.length === 0) return [this.#say('There is no such cable.', '没有这样的连线。')];
     return cables.map((cable: Data) => {
       const [from, to] = [this.#name(cable.from), this.#name(cable.to)];
-      return this.#move('disconnect', cable, this.#say(`Disconnect ${from} from ${to}`, `断开 ${from} → ${to}`));
+      return this.#move('disconnect', cable, this.#say(`Disconnect ${from} from ${to}`, `断开${from} → ${to}`));
     });
   }
 

@@ -16,6 +16,15 @@ export function showCanvas(store: SynthStore): void {
     [...board.querySelectorAll<HTMLElement>('.handle')].at(-1)!.focus();
   }
 
+  let shown = new Set(store.state.get().patch.modules.map(({ id }) => id));
+
+  /** The agent's modules may land beyond the canvas's edge, where nothing would seem to have happened. */
+  function revealNew(): void {
+    const modules = [...board.querySelectorAll<HTMLElement>('.module')];
+    modules.findLast(({ dataset }) => !shown.has(dataset.id!))?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    shown = new Set(modules.map(({ dataset }) => dataset.id!));
+  }
+
   function draw(): void {
     const state = store.state.get();
     const { patch, error, unreadable } = state;
@@ -32,6 +41,7 @@ export function showCanvas(store: SynthStore): void {
 
     render(MODULE_TYPES.map(adder), byId('adders'));
     render(boardView(state, hands), board);
+    revealNew();
     render(cableListView(patch.cables, hands), byId('cable-list'));
     render(unreadable && !error ? UNREADABLE : (error ?? ''), byId('problem'));
     render(loose ? `Cable ${loose.end} ${labelOf(loose.module)}: choose its other end.` : '', byId('loose'));

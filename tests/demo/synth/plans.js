@@ -66,6 +66,14 @@ export function planTests(open) {
     await expect.poll(app.shown).toEqual(STARTER);
   });
 
+  it('brings a module that it adds beyond the canvas’s edge into view', async () => {
+    const { panel, module } = await open();
+    await panel.ask('Add four oscillators');
+    await panel.says('Add Oscillator 5: done.');
+    const [canvas, added] = [await module('Canvas').boundingBox(), await module('Oscillator 5').boundingBox()];
+    expect(added.y + added.height).toBeLessThan(canvas.y + canvas.height);
+  });
+
   it('keeps an impossible plan from the page', async () => {
     const { panel, ...app } = await open();
     await panel.ask('Add a filter, connect the gain to it and connect filter 2 to filter 1');
