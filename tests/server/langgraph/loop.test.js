@@ -106,6 +106,26 @@ describe('a run through the server', () => {
     expect(client.ends()).toEqual(['done']);
   });
 
+  it('speaks the Responses API, and carries its sealed reasoning through a checkpoint, not the browser', async () => {
+    const reasoning = { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' };
+    const outputs = [
+      [reasoning, { type: 'function_call', id: 'fc_1', call_id: 'call_1', name: 'scroll', arguments: '{}' }],
+      [{ type: 'message', id: 'msg_1', role: 'assistant', content: [{ type: 'output_text', text: 'There.' }] }],
+    ];
+    const requests = [];
+    async function fetch(url, { body }) {
+      const response = { status: 'completed', output: outputs[requests.length] };
+      requests.push({ url, ...JSON.parse(body) });
+      return new Response(`data: ${JSON.stringify({ type: 'response.completed', response })}\n\n`);
+    }
+    const server = testServer({ api: 'responses', fetch });
+    const client = remoteAgent(server, { tools: [countedTool('scroll', { run: server.restart })] });
+    expect((await client.send()).text).toBe('There.');
+    expect(requests[1].url).toBe('http://model.test/v1/responses');
+    expect(requests[1].input.slice(1)).toMatchObject([reasoning, { id: 'fc_1' }, { type: 'function_call_output' }]);
+    expect(JSON.stringify(server.events)).not.toContain('sealed');
+  });
+
   it('takes max-steps="Infinity"', async () => {
     expect((await remoteAgent(testServer({ turns: ['Yes.'] }), { maxSteps: Infinity }).send()).text).toBe('Yes.');
   });
