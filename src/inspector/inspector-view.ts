@@ -11,6 +11,7 @@ import { inspectorStyles } from './inspector.styles.js';
 import { jsonStyles } from './json.styles.js';
 import { Keys } from './keys.js';
 import { listStyles } from './list.styles.js';
+import { revealMark } from './marked.js';
 import { logPane, paneView, portsPane, type Pane, type Tab } from './panes.js';
 import { tabs, type Context } from './parts.js';
 import { FILTERS, Search, type Filter } from './search.js';
@@ -79,7 +80,11 @@ class InspectorView extends LitElement {
     if (this.inspector.closable) this.#focus('[role=tab]');
   }
 
-  override updated(): void {
+  override updated(changed: PropertyValues): void {
+    const detail = this.renderRoot.querySelector('#detail');
+    const isOther = ['search', 'filter', 'tab', 'side', 'picked'].some((name) => changed.has(name));
+    // Trees render after this. Details that are in use stay where they are.
+    if (isOther && !detail?.querySelector(':focus')) requestAnimationFrame(() => revealMark(detail));
     clearTimeout(this.#tick);
     const { link, timeline } = this.#source;
     if (!link || !this.isConnected) return;

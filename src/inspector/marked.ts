@@ -17,3 +17,11 @@ export function excerpt(text: string, length: number, pattern?: RegExp): string 
   const from = found > length / 2 ? found - Math.floor(length / 8) : 0;
   return `${from ? '…' : ''}${text.slice(from, from + length)}${from + length < text.length ? '…' : ''}`;
 }
+
+/** Brings the first match in `box` into sight. `scrollIntoView` would move the host's page too. */
+export function revealMark(box: Element | null): void {
+  const mark = box?.querySelector('mark')?.getBoundingClientRect();
+  if (!box || !mark) return;
+  const { top, bottom, height } = box.getBoundingClientRect();
+  if (mark.top < top || mark.bottom > bottom) box.scrollTop += mark.top - top - height / 3;
+}

@@ -71,7 +71,7 @@ export function copyButton(label: string, text: () => string, context: Context, 
 
 export const pretty = (value: unknown): string => JSON.stringify(value, null, 2);
 
-export const copyValue = (title: string, value: unknown, context: Context): unknown =>
+const copyValue = (title: string, value: unknown, context: Context): unknown =>
   copyButton(
     context.t('copy'),
     () => (typeof value === 'string' ? value : pretty(value)),

@@ -4,7 +4,7 @@ import { preview } from './json-tree.js';
 import { excerpt, marked } from './marked.js';
 import { badge, bars, tokenText, type Context } from './parts.js';
 import { approvalOf, approverOf, labelOf, statusOf } from './row-facts.js';
-import { clock, count, duration, type Translate } from './strings.js';
+import { clock, compact, duration, type Translate } from './strings.js';
 import type { CallRow, Row } from './timeline.js';
 import { lengthOf, spansOf } from './timing.js';
 
@@ -31,7 +31,7 @@ export function timelineRow(row: Row, { t, pattern, now }: Context): unknown {
     ${nameCell(labelOf(row, t), pattern)}
     <span>${badge(status)}</span>
     <span class="wide number muted"
-      >${tokens ? `${tokens.estimated ? '~' : ''}${count(tokens.input)} → ${count(tokens.output)}` : ''}</span
+      >${tokens ? `${tokens.estimated ? '~' : ''}${compact(tokens.input)} → ${compact(tokens.output)}` : ''}</span
     >
     <span class="medium number muted">${spans.length ? duration(lengthOf(spans)) : ''}</span>
     ${spans.length ? bars(spans, scale[0]!.from, scale.at(-1)!.to) : nothing}

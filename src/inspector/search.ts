@@ -7,7 +7,7 @@ export const FILTERS = ['all', 'requests', 'writes', 'problems'] as const;
 export type Filter = (typeof FILTERS)[number];
 
 /** Finds the text as typed, in any case and with any spacing. Undefined for blank text. */
-export function patternOf(query: string): RegExp | undefined {
+function patternOf(query: string): RegExp | undefined {
   const literal = query.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   return literal ? new RegExp(literal.replace(/\s+/g, '\\s+'), 'i') : undefined;
 }

@@ -190,6 +190,10 @@ export type Translate = (key: keyof Strings, values?: number | Record<string, st
 const NUMBER = new Intl.NumberFormat('en');
 export const count = (n: number): string => NUMBER.format(n);
 
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
+/** For a narrow column: 8.8K, 124K. */
+export const compact = (n: number): string => COMPACT.format(n);
+
 export const duration = (ms: number): string =>
   ms < 1000 ? `${Math.round(ms)} ms` : ms < 60_000 ? `${(ms / 1000).toFixed(2)} s` : `${(ms / 60_000).toFixed(1)} min`;
 

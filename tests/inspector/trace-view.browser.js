@@ -18,6 +18,24 @@ describe('the inspector, with a trace', () => {
     await shows('Run 3');
   });
 
+  it('scrolls the details to what it found', async () => {
+    const { type, click, find } = await mountInspector({ trace: SAMPLE, parent: box('width: 500px; height: 400px') });
+    await click('[role=tab]', 'Calls');
+    await type('[type=search]', 'may have changed');
+    const [mark, detail] = [await find('#detail mark'), await find('#detail')];
+    await until(() => detail.scrollTop > 0);
+    const { top, bottom } = detail.getBoundingClientRect();
+    expect(mark.getBoundingClientRect().top).to.be.within(top, bottom);
+  });
+
+  it("fits a long run's tokens in their column", async () => {
+    const trace = JSON.parse(SAMPLE);
+    for (const event of trace.events) if (event.type === 'reply') event.usage = { input: 123_456, output: 12_345 };
+    const { all, texts } = await mountInspector({ trace });
+    expect(texts('.is-step .wide')).to.include('123K → 12K');
+    expect(all('.line .wide').filter((cell) => cell.scrollWidth > cell.clientWidth)).to.deep.equal([]);
+  });
+
   it('is worked by keyboard: tabs, rows, details, trees and the splitter', async () => {
     const { root, press, shows, find } = await mountInspector({ trace: SAMPLE });
     await press('[role=tab]', 'ArrowRight');
@@ -157,15 +175,20 @@ describe('its appearance', () => {
       await expectSound(view);
       await click('#detail-reply');
       await press('[role=listbox]', 'Home');
+      const kinds = new Set();
       for (const rows of [0, 2, 7, 1, 4]) {
         await press('[role=listbox]', ...Array(rows).fill('ArrowDown'));
+        kinds.add(all(`${SELECTED} .line`)[0].classList[1]);
         await expectSound(view);
       }
+      expect(kinds).to.have.keys('is-run', 'is-step', 'is-call', 'is-trim');
       for (const tab of ['#pane-calls', '#pane-ports']) {
         await click(tab);
         await type('[type=search]', 'tea');
         await expectSound(view);
       }
+      await type('[type=search]', 'nowhere');
+      await expectSound(view);
     });
   }
 
