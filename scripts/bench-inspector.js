@@ -104,7 +104,8 @@ try {
   await browser.close();
 }
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}. CPU time of the main thread:`);
+console.log('\n| Operation | Median | Slowest |\n| --- | --- | --- |');
 for (const [name, times] of Object.entries(results)) {
-  const at = (share) => times.sort((a, b) => a - b)[Math.floor(times.length * share)].toFixed(0);
-  console.log(`${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+  const sorted = times.toSorted((a, b) => a - b).map(Math.round);
+  console.log(`| ${name} | ${sorted[sorted.length >> 1]} ms | ${sorted.at(-1)} ms |`);
 }
