@@ -3,7 +3,7 @@ import { addChart } from './ports.js';
 
 const PORTS_A_PANEL = 50;
 
-export async function churn(panels) {
+export async function churn({ panels, withCall }) {
   for (let i = 0; i < panels; i++) {
     const view = document.getElementById('host').appendChild(document.createElement('div'));
     const mounted = new AbortController();
@@ -12,8 +12,10 @@ export async function churn(panels) {
     );
     const panel = view.appendChild(document.createElement('agent-panel'));
     Object.assign(panel, { endpoint: '/v1', storageKey: crypto.randomUUID() });
-    await panel.send('Show the AAPL chart by the week.');
-    if (stores[0].changes !== 1) throw new Error('The chart did not switch.');
+    if (withCall) {
+      await panel.send('Show the AAPL chart by the week.');
+      if (stores[0].changes !== 1) throw new Error('The chart did not switch.');
+    } else await Promise.all([panel.updateComplete, panel.listThreads()]);
     mounted.abort();
     view.remove();
   }

@@ -57,6 +57,14 @@ export function answer({ messages, tools }: ChatRequest): Reply {
     const text = context.say(`I read at most ${MAX_WORDS} characters.`, `我最多只能读 ${MAX_WORDS} 个字符。`);
     return { text: `${text} ${help([], context)}`, calls: [] };
   }
+  // What the panel's own button sends after a run that was stopped.
+  if (/^\s*(continue|继续)[\s.!。！]*$/i.test(words)) {
+    const text = context.say(
+      'I keep no plan between messages. Ask again for what is left.',
+      '我不会记住上一条消息的计划，请把剩下的事再说一遍。',
+    );
+    return { text: `${text} ${help([], context)}`, calls: [] };
+  }
 
   const skills = SKILLS.filter(({ needs }) => needs.some((name) => context.tools.has(name) || page.find(name)));
   const clauses = clausesOf(words);

@@ -167,6 +167,7 @@ describe('what it says', () => {
   it.each([
     ['Tell me a joke', /did not understand “Tell me a joke”[^]*not a language model/],
     ['今天天气怎么样', /没有看懂[^]*不是语言模型/],
+    ['Continue', /Ask again for what is left/],
     ["Don't add an EMA", /did not understand/],
     ['不要切换到周线', /没有看懂/],
     ['What are SMA and EMA?', /did not understand/],
