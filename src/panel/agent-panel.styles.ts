@@ -7,7 +7,7 @@ export const panelStyles = css`
     height: 100%;
     min-height: 0;
   }
-  :host([layout='floating']) {
+  :host([layout~='floating' i]) {
     display: contents;
   }
   :host([hidden]),

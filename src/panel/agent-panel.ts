@@ -106,7 +106,7 @@ export class AgentPanel extends PanelOptions {
 
   /** What the user and the model have said in this thread, as `{role, content}`. */
   get messages(): PlainMessage[] {
-    return this.#keyed.current.get().thread.messages;
+    return this.#keyed.thread.messages;
   }
 
   /**
@@ -145,12 +145,13 @@ export class AgentPanel extends PanelOptions {
 
   /** Deletes all threads under `storage-key`, or those given, and rejects if storage fails. */
   async deleteThreads(ids?: string[]): Promise<void> {
+    if (ids && !Array.isArray(ids)) throw new TypeError('deleteThreads(ids): "ids" must be an array.');
     if (!(await this.#keyed.deleteThreads(ids))) throw new Error('The threads could not be deleted.');
   }
 
   /** This thread's log as a trace, after `redact`. */
   exportTrace(): Trace {
-    return traceOf(this.#keyed.current.get().thread, this.redact);
+    return traceOf(this.#keyed.thread, this.redact);
   }
 
   /** Puts the caret in the composer. */
@@ -174,7 +175,7 @@ export class AgentPanel extends PanelOptions {
   }
 
   protected override willUpdate(): void {
-    if (this.isConnected) this.#session.useKey(this.storageKey);
+    if (this.isConnected) this.#keyed.resume();
   }
 
   protected override render(): TemplateResult {

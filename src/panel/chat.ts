@@ -1,7 +1,7 @@
 // Everything that a thread needs once it has a message: the loop, the default adapter and the transcript. One chunk.
 import { signal } from '@lit-labs/signals';
 import { Agent } from '../agent/agent.js';
-import { outcomeOf } from '../agent/call-records.js';
+import type { CallRecord } from '../agent/call-records.js';
 import type { Draft } from '../agent/exchange.js';
 import type { Thread } from '../agent/thread.js';
 import type { Targets } from '../targets/target.js';
@@ -24,13 +24,11 @@ export class Chat {
   readonly agent: Agent;
   readonly transcript: Transcript;
   readonly view = new TranscriptView(this);
-  readonly #host: () => ChatHost;
   readonly #version = signal(0);
   #changes = 0;
   #draft?: Draft;
 
   constructor(thread: Thread, host: () => ChatHost) {
-    this.#host = host;
     this.transcript = new Transcript(thread);
     thread.subscribe((event) => {
       if (event.type === 'reply' || event.type === 'retry') this.#draft = undefined;
@@ -54,9 +52,9 @@ export class Chat {
 
   /** Whether anything may still be added to the thread. */
   get working(): boolean {
-    const awaited = (status?: string): boolean => status === 'pending' || status === 'unknown';
-    const calls = [...this.agent.thread.calls.values()];
-    return this.agent.busy || calls.some((record) => !record.lateEnd && awaited(outcomeOf(record)?.receipt.status));
+    const mayEndLate = ({ end, lateEnd }: CallRecord): boolean =>
+      !lateEnd && /^(pending|timeout|stopped)$/.test(end?.receipt.code ?? end?.receipt.status ?? '');
+    return this.agent.busy || [...this.agent.thread.calls.values()].some(mayEndLate);
   }
 
   /** Makes the element that is rendering follow this chat. */

@@ -30,10 +30,11 @@ export class Conversation {
   }
 
   /** Takes back a lingering thread, with its undo offers and its lock. */
-  static reclaim(id: string, host: ConversationHost): Conversation | undefined {
+  static reclaim(key: string, id: string, host: ConversationHost): Conversation | undefined {
     const conversation = lingering.get(id)?.conversation;
+    if (!conversation?.keeper?.storesUnder(key)) return;
     lingering.delete(id);
-    return conversation && Object.assign(conversation, { host });
+    return Object.assign(conversation, { host });
   }
 
   /** Rejects with a `chunk_failed` fault if the code cannot be loaded. */

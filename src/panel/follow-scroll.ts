@@ -4,6 +4,9 @@ const NEAR_END = 24;
 /**
  * Keeps a scroller at its end until the user scrolls away, and from then on keeps the row being read in place. It does
  * its own anchoring because engines differ, and none anchors at the very top, where earlier rows arrive.
+ *
+ * A layout that is forced while the rows are briefly shorter, or the scroller taller, would pull the position up, and
+ * that cannot be told from the user's scrolling. So between frames a strut as tall as the scroller holds the position.
  */
 export class FollowScroll {
   following = true;
@@ -18,7 +21,7 @@ export class FollowScroll {
     this.#onChange = onChange;
   }
 
-  /** For Lit's `ref`. The scroller's one child holds the rows. */
+  /** For Lit's `ref`. The scroller's first child holds the rows, and its last is the strut. */
   readonly attach = (scroller?: Element): void => {
     this.#observer?.disconnect();
     this.#scroller = scroller as HTMLElement | undefined;
@@ -33,7 +36,7 @@ export class FollowScroll {
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
     const moved = scrollTop - this.#top;
     if (Math.abs(moved) < 0.5 || !clientHeight) return;
-    this.#top = scrollTop;
+    this.#standAt(scrollTop);
     const left = scrollHeight - clientHeight - scrollTop;
     // Content that shrinks also moves the position up, but leaves it at the end.
     this.#follow(moved < 0 ? left <= 1 : this.following || left <= NEAR_END);
@@ -67,6 +70,11 @@ export class FollowScroll {
     this.#onChange();
   }
 
+  #standAt(top: number): void {
+    this.#top = top;
+    (this.#scroller!.lastElementChild as HTMLElement).style.translate = `0 ${top}px`;
+  }
+
   #hold(row?: HTMLElement): void {
     this.#anchor = row && { row, offset: row.offsetTop };
   }
@@ -83,9 +91,10 @@ export class FollowScroll {
     // The user may have scrolled in this very frame, before the event has come.
     if (this.following) this.onScroll();
     else if (shift) scroller.scrollTop += shift;
+    this.#standAt(0);
     if (this.following) scroller.scrollTop = scroller.scrollHeight;
     else this.#hold(this.#anchor?.row);
-    this.#top = scroller.scrollTop;
+    this.#standAt(scroller.scrollTop);
     if (scroller.scrollHeight - scroller.clientHeight - this.#top <= 1) this.#follow(true);
   }
 }

@@ -3,7 +3,6 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { keyed } from 'lit/directives/keyed.js';
 import type { UserMessage } from '../agent/agent.js';
 import type { ThreadEvent } from '../agent/events.js';
-import { announce } from './announcer.js';
 import { Composer } from './composer.js';
 import { icon, iconButton } from './icons.js';
 import { Language } from './language.js';
@@ -53,20 +52,20 @@ export class Frame implements ReactiveController {
   }
 
   onSwitch(): void {
+    this.#find('.live')?.replaceChildren();
     this.#threads.close();
   }
 
   /** An event of the thread on show. */
   onEvent(event: ThreadEvent): void {
-    const view = this.#session.current.get().chat.get()?.view;
     if (event.type === 'approval-request') {
       // Nothing moves until the user answers, so the question must be in sight. It does not take the focus: an Enter
       // meant for something else must not approve it.
       if (this.#floats) this.#panel.open = true;
       this.#threads.close();
     }
-    if (event.type === 'message') view?.toEnd();
-    if (this.#panel.hasUpdated) announce(this.#find('.live'), view?.announcementOf(event, this.#language.t));
+    if (this.#panel.hasUpdated)
+      this.#session.current.get().chat.get()?.view.onEvent(event, this.#panel.renderRoot, this.#language.t);
   }
 
   render(): TemplateResult {
@@ -117,7 +116,7 @@ export class Frame implements ReactiveController {
           <div class="chat" ?inert=${this.#threads.isOpen}>${body}</div>
           ${this.#threads.render(this.#language, this.#thenCompose)}
         </div>
-        ${this.composer.render(busy || starting.length > 0, chat ? queue : starting)}
+        ${this.composer.render(busy || starting.length > 0, [...queue, ...starting])}
         <slot name="footer"></slot>
       </div>
       ${
@@ -149,7 +148,7 @@ export class Frame implements ReactiveController {
         <span class="history"
           >${storageKey ? iconButton('clock', t('threads'), () => (threads.isOpen ? threads.close() : threads.open()), threads.isOpen) : nothing}</span
         >
-        ${iconButton('plus', t('newThread'), () => this.#thenCompose(() => this.#session.newThread()))}
+        ${iconButton('plus', t('newThread'), () => this.#thenCompose(this.#newThread))}
         ${this.#floats ? iconButton('close', t('close'), () => this.#setOpen(false)) : nothing}
       </span>
     </div>`;
@@ -182,7 +181,7 @@ export class Frame implements ReactiveController {
         ><span class="mark">${icon('spark')}</span>
         <p dir="auto">${welcome || this.#language.t('welcome')}</p></slot
       >
-      <div class="suggestions" @pointerenter=${() => this.#session.preload()}>${suggestions?.map(suggestion)}</div>
+      <div class="suggestions" @pointerenter=${() => this.#session.preload()}>${suggestions?.map?.(suggestion)}</div>
     </div>`;
   }
 
@@ -190,6 +189,9 @@ export class Frame implements ReactiveController {
     this.#threads.close();
     void this.#session.send(message);
   };
+
+  /** A draft stays with its thread, unless nothing stores that. */
+  readonly #newThread = (): unknown => this.#session.newThread([], !this.#session.current.get().keeper);
 
   /** On a touch screen, focus in the composer would bring up the keyboard over the answer. */
   readonly #thenCompose = (act: () => unknown): void => {

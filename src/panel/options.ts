@@ -30,7 +30,7 @@ export class PanelOptions extends LitElement {
     maxMessages: { attribute: 'max-messages', converter: NUMBER },
     storageKey: { attribute: 'storage-key' },
     scope: {},
-    layout: { reflect: true },
+    layout: { reflect: true, converter: (value) => value?.trim().toLowerCase() },
     open: { ...flag, reflect: true },
     debug: flag,
     webmcp: flag,

@@ -33,6 +33,10 @@ export class Session {
   readonly #host: ConversationHost;
   readonly #onSwitch: (thread: Thread) => void;
   #key?: string;
+  /** Counts the requests for another thread. Only the latest is followed. */
+  #moves = 0;
+  /** While the panel is out of the page and holds no stored thread: the one that it had. */
+  #left?: Thread;
   /** Storage work, one piece after another. Never rejects. */
   #ready: Promise<unknown> = Promise.resolve();
 
@@ -42,43 +46,52 @@ export class Session {
     this.current = signal(new Conversation(new Thread(), host));
   }
 
+  /** The thread that the host reads. */
+  get thread(): Thread {
+    return this.#left ?? this.current.get().thread;
+  }
+
   /** A new key shows nothing of the old one's from this instant, and then opens its own last thread. */
   useKey(given: string | undefined): void {
     const key = given ? String(given) : undefined;
     if (key === this.#key) return;
-    const fresh = !this.#key && !this.current.get().thread.events.length;
+    const fresh = !this.#key && !this.thread.events.length;
     this.#key = key;
-    if (!fresh) this.#show(new Conversation(new Thread(), this.#host));
-    const blank = this.current.get();
-    void this.#withStore(async (store) => {
-      try {
-        const id = await store.last();
-        if (id && this.current.get() === blank) await this.#open(store, id, blank, true);
-      } catch (error) {
-        // The last thread may have been empty, and so never written.
-        if (problemOf(error) !== 'deleted' && this.current.get() === blank) this.notice.set(noticeOf(error));
-      }
-      await this.#adopt(store, blank);
-    });
+    if (!fresh) this.#start();
+    if (!this.#left) this.#restore();
   }
 
   /** The panel has left the page: its run ends, and other panels may have its thread. */
   suspend(): void {
-    const { keeper, thread } = this.current.get();
+    const { thread } = this;
+    const { keeper } = this.current.get();
     this.stop({ finishAction: true });
     // A thread that storage has not got stays in memory, where it is safe.
-    if (this.#key && (keeper ? !keeper.failing : !thread.events.length)) this.useKey(undefined);
+    if (!this.#key || (keeper ? keeper.failing : thread.events.length)) return;
+    this.#start();
+    this.#left = thread;
   }
 
-  async newThread(messages: readonly PlainMessage[] = []): Promise<void> {
-    const conversation = new Conversation(new Thread({ events: seedEvents(messages) }), this.#host);
-    this.#show(conversation);
-    await Promise.all([this.#withStore((store) => this.#adopt(store, conversation)), messages.length && this.wake()]);
+  /** The panel is back, or its host needs the thread all the same. */
+  resume(): void {
+    if (!this.#left) return;
+    this.#left = undefined;
+    this.#restore();
+  }
+
+  async newThread(messages: readonly PlainMessage[] = [], keepDraft = false): Promise<void> {
+    const conversation = this.#start(new Thread({ events: seedEvents(messages) }), keepDraft);
+    await Promise.all([
+      this.#withStore((store) => this.#adopt(store, conversation)),
+      messages.length && !this.#left && this.wake(),
+    ]);
+    if (this.#left) this.suspend();
   }
 
   async openThread(id: string): Promise<void> {
-    const from = this.current.get();
-    if (id !== from.thread.id) await this.#withStore((store) => this.#open(store, id, from));
+    this.resume();
+    const move = this.#moveOn();
+    await this.#withStore((store) => this.#open(store, id, () => move === this.#moves));
   }
 
   async listThreads(): Promise<ThreadSummary[]> {
@@ -91,7 +104,7 @@ export class Session {
 
   /** Deletes threads, by default all. False if storage failed. */
   async deleteThreads(ids?: string[]): Promise<boolean> {
-    const shown = this.current.get().thread.id;
+    const shown = this.thread.id;
     const remove = async (store: ThreadStore): Promise<true> => {
       // The thread on show may be too new to be listed.
       await store.delete(ids ?? [shown, ...(await store.list()).map(({ id }) => id)]);
@@ -109,6 +122,7 @@ export class Session {
 
   /** The current thread's chat, once storage has settled. Undefined, with a notice, if its code failed to load. */
   async wake(): Promise<Chat | undefined> {
+    this.resume();
     try {
       // Loaded first, so that the download does not wait for storage.
       await this.current.get().wake();
@@ -129,11 +143,8 @@ export class Session {
   /** Loads again whatever failed to load. */
   async reload(): Promise<void> {
     const conversation = this.current.get();
-    const key = this.#key;
-    if (!conversation.keeper && !conversation.thread.events.length) {
-      this.#key = undefined;
-      this.useKey(key);
-    } else void this.#withStore((store) => this.#adopt(store, conversation));
+    if (!conversation.keeper && !conversation.thread.events.length) this.#restore();
+    else void this.#withStore((store) => this.#adopt(store, conversation));
     await this.wake();
   }
 
@@ -165,21 +176,49 @@ export class Session {
   }
 
   /** Messages that were never sent go back to the composer. */
-  #giveBack(messages: UserMessage[]): void {
+  #giveBack(messages: readonly UserMessage[]): void {
     if (!messages.length) return;
     this.starting.set(this.starting.get().filter((message) => !messages.includes(message)));
     this.setDraft([...messages.map(({ text }) => text), this.draft.get()].filter(Boolean).join('\n\n'));
     this.images.set([...messages.flatMap(({ images }) => images ?? []), ...this.images.get()]);
   }
 
-  /** With `carryOn`, what the user did while the thread was loading belongs to it. */
-  #show(next: Conversation, carryOn = false): void {
+  /** Messages that have not started were meant for the thread that is being left. */
+  #moveOn(): number {
+    this.#giveBack(this.starting.get());
+    return ++this.#moves;
+  }
+
+  #start(thread = new Thread(), keepDraft = false): Conversation {
+    const conversation = new Conversation(thread, this.#host);
+    this.#moveOn();
+    this.#left &&= thread;
+    this.#show(conversation, keepDraft);
+    return conversation;
+  }
+
+  /** Opens the key's last thread in place of the blank one, or else stores that. */
+  #restore(): void {
+    const blank = this.current.get();
+    const isWanted = (): boolean => this.current.get() === blank;
+    void this.#withStore(async (store) => {
+      try {
+        const id = await store.last();
+        // What the user typed while it was loading belongs to it.
+        if (id) await this.#open(store, id, isWanted, true);
+      } catch (error) {
+        // The last thread may have been empty, and so never written.
+        if (problemOf(error) !== 'deleted' && isWanted()) this.notice.set(noticeOf(error));
+      }
+      await this.#adopt(store, blank);
+    });
+  }
+
+  #show(next: Conversation, keepDraft: boolean): void {
     const previous = this.current.get();
-    const typed = carryOn ? this.draft.get() : '';
-    if (!carryOn) {
-      this.stop({ finishAction: true });
-      this.images.set([]);
-    }
+    this.#giveBack(previous.chat.get()?.agent.stop({ finishAction: true }) ?? []);
+    const typed = keepDraft ? this.draft.get() : '';
+    if (!keepDraft) this.images.set([]);
     void previous.leave();
     this.current.set(next);
     this.notice.set(undefined);
@@ -194,15 +233,16 @@ export class Session {
     keeper.touch();
   }
 
-  async #open(store: ThreadStore, id: string, from: Conversation, carryOn = false): Promise<void> {
-    let next = Conversation.reclaim(id, this.#host);
+  async #open(store: ThreadStore, id: string, isWanted: () => boolean, keepDraft = false): Promise<void> {
+    if (!isWanted() || id === this.current.get().thread.id) return;
+    let next = Conversation.reclaim(store.key, id, this.#host);
     if (!next) {
       const keeper = await store.open(id);
       next = new Conversation(keeper.thread, this.#host, keeper);
     }
     // The user may have moved on while it was being read.
-    if (this.current.get() !== from) return void next.leave();
-    this.#show(next, carryOn);
+    if (!isWanted()) return void next.leave();
+    this.#show(next, keepDraft);
     if (next.thread.events.length) await next.wake();
   }
 

@@ -25,8 +25,8 @@ function numberOf(value: unknown, attribute: string, least = 1): number | undefi
 }
 
 function modelSettings(panel: PanelOptions): ModelSettings {
-  const endpoint = panel.endpoint?.trim();
-  if (!endpoint) throw new FaultError({ kind: 'no_endpoint', message: '<agent-panel endpoint="/v1">' });
+  const endpoint = String(panel.endpoint ?? '').trim();
+  if (!endpoint) throw new FaultError({ kind: 'no_endpoint', message: 'No endpoint is set, such as endpoint="/v1".' });
   // Without its scheme, an address would be taken for a path on this site.
   if (/^(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?(\/|$)/.test(endpoint) || !URL.canParse(endpoint, panel.baseURI)) {
     throw badSetting('"endpoint" must start with "https://", "http://" or "/".');
@@ -38,7 +38,7 @@ function modelSettings(panel: PanelOptions): ModelSettings {
     maxOutputTokens: numberOf(panel.maxOutputTokens, 'max-output-tokens'),
     extraBody: panel.extraBody,
     headers: panel.headers,
-    fetch: panel.fetch,
+    fetch: panel.fetch ?? undefined,
   };
 }
 

@@ -12,6 +12,7 @@ export class ThreadList {
   /** The thread whose deletion waits for a second click. */
   readonly #doomed = signal<string | undefined>(undefined);
   readonly #session: Session;
+  #closings = 0;
 
   constructor(session: Session) {
     this.#session = session;
@@ -23,10 +24,14 @@ export class ThreadList {
 
   async open(): Promise<void> {
     this.#doomed.set(undefined);
-    this.#threads.set(await this.#session.listThreads());
+    const closings = this.#closings;
+    const threads = await this.#session.listThreads();
+    // By now the key may be another user's.
+    if (closings === this.#closings) this.#threads.set(threads);
   }
 
   close(): void {
+    this.#closings++;
     this.#threads.set(undefined);
   }
 

@@ -5,6 +5,7 @@ import { ref } from 'lit/directives/ref.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { ThreadEvent } from '../agent/events.js';
 import { announcementOf } from './announcement.js';
+import { announce } from './announcer.js';
 import type { Chat } from './chat.js';
 import { FollowScroll } from './follow-scroll.js';
 import { icon } from './icons.js';
@@ -33,12 +34,14 @@ export class TranscriptView {
     this.#chat = chat;
   }
 
-  toEnd(): void {
-    this.#scroll.toEnd();
-  }
-
-  announcementOf(event: ThreadEvent, t: Translate): string | undefined {
-    return announcementOf(event, this.#chat.agent.thread.calls, t);
+  /** Brings an event of the thread on show to the user's eyes and ears. */
+  onEvent(event: ThreadEvent, root: ParentNode, t: Translate): void {
+    if (event.type === 'message') this.#scroll.toEnd();
+    // "Undo all" stands below its cards, perhaps far below.
+    if (event.type === 'approval-request' && event.why === 'undo') {
+      requestAnimationFrame(() => root.querySelector('.approval')?.scrollIntoView({ block: 'nearest' }));
+    }
+    announce(root.querySelector('.live'), announcementOf(event, this.#chat.agent.thread.calls, t));
   }
 
   render(given: Omit<RowContext, 'agent'>): TemplateResult {
@@ -76,6 +79,7 @@ export class TranscriptView {
           ${this.#from > 0 ? html`<button class="quiet earlier" part="button" @click=${this.#onEarlier}>${t('earlier')}</button>` : nothing}
           ${repeat(rows.slice(this.#from), (row) => row, view)} ${activityView(activity, t)}
         </div>
+        <div class="strut"></div>
       </div>
       ${
         scroll.following
@@ -85,7 +89,7 @@ export class TranscriptView {
               part="button"
               aria-label=${t('latest')}
               title=${t('latest')}
-              @click=${() => given.thenCompose(() => this.toEnd())}
+              @click=${() => given.thenCompose(() => scroll.toEnd())}
             >
               ${icon('down')}
             </button>`

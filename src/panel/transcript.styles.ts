@@ -9,6 +9,12 @@ export const transcriptStyles = css`
     contain: strict;
     outline-offset: -2px;
   }
+  .strut {
+    position: absolute;
+    inset-block: 0;
+    width: 1px;
+    pointer-events: none;
+  }
   .rows {
     max-width: 760px;
     margin: auto;

@@ -47,6 +47,11 @@ export class Keeper {
     return this.#problem !== undefined;
   }
 
+  /** False once the thread has been closed or deleted. */
+  storesUnder(key: string): boolean {
+    return !this.#closed && this.#address[0] === key;
+  }
+
   /** Resolves once everything so far is stored, or has failed to be. */
   async flush(): Promise<void> {
     if (!(await waitUpTo(this.#schedule(), PATIENCE))) this.#report('blocked');

@@ -86,6 +86,8 @@ export class ThreadStore {
 
   /** A panel that has one of them open stops storing it. */
   async delete(ids: string[]): Promise<void> {
+    // With no locks nothing was stored, and a sign-out must not fail.
+    if (!navigator.locks) return;
     for (const id of ids) {
       const lock = await lockThread([this.key, id], { steal: true });
       try {

@@ -5,6 +5,7 @@ import {
   deferred,
   manualStream,
   mountPanel,
+  onCleanUp,
   nextFrame,
   setTo,
   until,
@@ -56,7 +57,8 @@ describe('<agent-panel>', () => {
 
   it('names a missing endpoint, and goes on with Retry once it is set', async () => {
     const { panel, shows, click, model } = await mountPanel({ endpoint: undefined, turns: ['Here.'] });
-    expect((await panel.send('Hi')).error.kind).to.equal('no_endpoint');
+    const { error } = await panel.send('Hi');
+    expect([error.kind, error.message.startsWith('No endpoint')]).to.deep.equal(['no_endpoint', true]);
     await shows('Set the panel\'s "endpoint" attribute');
     panel.setAttribute('endpoint', ' /v1/ ');
     await click('Retry');
@@ -82,6 +84,39 @@ describe('<agent-panel>', () => {
       expect(model.requests).to.be.empty;
     });
   }
+
+  it('takes a URL as its endpoint, and null or a wrong kind of value as no setting', async () => {
+    const { panel, model, shows } = await mountPanel({
+      endpoint: new URL('/v1', location.href),
+      fetch: null,
+      suggestions: 'Hi',
+      turns: ['Here.'],
+    });
+    await shows('How can I help?');
+    const { fetch } = window;
+    onCleanUp(() => (window.fetch = fetch));
+    window.fetch = model.fetch;
+    expect(await panel.send('Hi')).to.deep.equal({ status: 'done', text: 'Here.' });
+  });
+
+  it('reads layout as it reads api, whatever its case and spaces', async () => {
+    const { panel, all } = await mountPanel();
+    panel.setAttribute('layout', ' Floating');
+    await panel.updateComplete;
+    expect([all('[part=launcher]').length, getComputedStyle(panel).display]).to.deep.equal([1, 'contents']);
+  });
+
+  it('keeps the draft at "New thread" when nothing stores it, and clears it for the host', async () => {
+    const { panel, type, click, textarea } = await mountPanel({ turns: ['Hello.'] });
+    await panel.send('Hi');
+    type('Something else');
+    await click('New thread');
+    await panel.updateComplete;
+    expect([panel.messages, textarea.value]).to.deep.equal([[], 'Something else']);
+    await panel.newThread();
+    await panel.updateComplete;
+    expect(textarea.value).to.equal('');
+  });
 
   it('sends optional settings only when set, and reads them anew at each step', async () => {
     const { panel, model } = await mountPanel({ turns: [{ calls: [{ tool: 'warm' }] }, 'Done.'] });

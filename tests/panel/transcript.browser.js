@@ -49,6 +49,46 @@ describe('the transcript', () => {
     await until(() => leftBelow(scroller) <= 1);
   });
 
+  for (const [what, act] of Object.entries({
+    'a draft grows by a line at a time': async ({ type }) => {
+      for (const draft of ['1\n2', '1\n2\n3', '1\n2\n3\n4']) await nextFrame(type(draft));
+    },
+    'the page is measured between the end of an approval and what follows it': async ({ panel }) => {
+      panel.addEventListener('agent-receipt', () => panel.offsetHeight);
+      void panel.send('Queued');
+      panel.stop();
+    },
+  })) {
+    it(`stays at the end when ${what}`, async () => {
+      counter({ confirm: true });
+      const mounted = await mountPanel({ turns: [{ text: paragraphs(30, 'Line'), calls: [setTo(1)] }] });
+      void mounted.panel.send('Go');
+      await mounted.find('[part=approval]');
+      const scroller = await mounted.find('[part=transcript]');
+      await until(() => scroller.scrollTop > 0 && leftBelow(scroller) <= 1);
+      await act(mounted);
+      await nextFrame();
+      await nextFrame();
+      expect([leftBelow(scroller) <= 1, mounted.buttons('Go to the latest').length]).to.deep.equal([true, 0]);
+    });
+  }
+
+  it('brings the question of "Undo all" into sight', async () => {
+    const { edit } = counter();
+    const { panel, click, find } = await mountPanel({
+      turns: [{ calls: [setTo(1), setTo(2)] }, paragraphs(40, 'Line')],
+    });
+    await panel.send('Go');
+    const scroller = await find('[part=transcript]');
+    await until(() => scroller.scrollTop > 500);
+    edit(7);
+    await click('Undo all');
+    const approval = await find('[part=approval]');
+    await nextFrame();
+    await nextFrame();
+    expect(approval.getBoundingClientRect().top).to.be.at.least(scroller.getBoundingClientRect().top - 1);
+  });
+
   it('shows the whole reply when the stream closes while rendering is behind', async () => {
     const text = paragraphs(600, 'Line');
     const { panel, all } = await mountPanel({ turns: [{ text: text.match(/.{1,4}/gs) }] });

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { database, under } from '../../src/storage/database.ts';
-import { counter, deferred, mountPanel, onCleanUp, setTo, until, wordsOf } from '../support/panel.js';
+import { box, counter, deferred, mountPanel, onCleanUp, setTo, until, wordsOf } from '../support/panel.js';
 
 const newKey = () => `user-${Math.random()}`;
 const contents = ({ messages }) => messages.map(({ content }) => content);
@@ -141,6 +141,104 @@ describe('stored threads', () => {
       expect([signal.aborted, store.runs, model.requests.length]).to.deep.equal([false, 1, 2]);
     });
   }
+
+  /** A key that holds the threads "a", "b" and "c". "c" was on show last. */
+  async function threeThreads() {
+    const key = newKey();
+    for (const [opened, id] of ['a', 'b', 'c'].entries()) await plant(key, { ...HEAD, id, opened }, MESSAGE);
+    return key;
+  }
+
+  it('opens the thread that a link asks for while the last one is still loading', async () => {
+    const { panel } = await mountPanel({ storageKey: await threeThreads() });
+    await panel.openThread('a');
+    expect(idOf(panel)).to.equal('a');
+  });
+
+  for (const ids of [
+    ['a', 'b'],
+    ['a', 'c'],
+  ]) {
+    it(`shows the last of ${ids} that was asked for, and sends the next message there`, async () => {
+      const { panel, shows } = await mountPanel({ storageKey: await threeThreads(), turns: ['Yes.'] });
+      await shows('Old');
+      for (const id of ids) void panel.openThread(id);
+      await panel.send('New');
+      expect([idOf(panel), contents(panel)]).to.deep.equal([ids[1], ['Old', 'New', 'Yes.']]);
+    });
+  }
+
+  it('can be read after its removal, and keeps no thread from the next panel', async () => {
+    const storageKey = newKey();
+    const { panel } = await mountPanel({ storageKey, turns: ['Mine.'] });
+    await panel.send('Hi');
+    await remove(panel);
+    expect([contents(panel), (await panel.listThreads()).length]).to.deep.equal([['Hi', 'Mine.'], 1]);
+    const next = await mountPanel({ storageKey });
+    await next.shows('Mine.');
+
+    await remove(next.panel);
+    await next.panel.newThread([{ role: 'user', content: 'Seed' }]);
+    box().append(panel);
+    await until(() => contents(panel).join() === 'Seed');
+
+    await remove(panel);
+    await panel.deleteThreads();
+    expect([panel.messages, await panel.listThreads()]).to.deep.equal([[], []]);
+  });
+
+  it('lets go at once of a thread whose unknown call can have no late end', async () => {
+    counter({ before: () => Promise.reject({ outcome: 'unknown' }) });
+    const { panel } = await mountPanel({ storageKey: newKey(), turns: [{ calls: [setTo(1)] }, 'Unsure.'] });
+    await panel.send('One');
+    await remove(panel);
+    expect(panel.exportTrace().events.find(({ receipt }) => receipt).receipt.status).to.equal('unknown');
+  });
+
+  for (const [what, change] of Object.entries({
+    "another user's": (panel) => (panel.storageKey = newKey()),
+    deleted: (panel) => panel.deleteThreads(),
+  })) {
+    it(`does not open a thread that is ${what} while its save is still under way`, async () => {
+      const save = deferred();
+      onCleanUp(save.resolve);
+      const { store } = counter({ before: () => save.promise });
+      const { panel } = await mountPanel({ storageKey: newKey(), turns: [{ calls: [setTo(1)] }] });
+      void panel.send('Private');
+      await until(() => store.runs);
+      const id = idOf(panel);
+      await change(panel);
+      await panel.openThread(id);
+      expect(panel.messages).to.be.empty;
+    });
+  }
+
+  it("leaves the next user neither the last one's list nor what was read aloud", async () => {
+    const { panel, buttons, root, all } = await mountPanel({ storageKey: newKey(), turns: ['For Ann.'] });
+    await panel.send('Ann');
+    buttons('Threads')[0].click();
+    panel.storageKey = newKey();
+    await panel.listThreads();
+    await panel.updateComplete;
+    expect(all('.thread').length).to.equal(0);
+    expect(root.textContent).not.to.include('Ann');
+  });
+
+  it('refuses an id that is not in an array, and deletes nothing', async () => {
+    const { panel } = await mountPanel({ storageKey: await threeThreads() });
+    expect(await panel.deleteThreads('abc').catch(String)).to.include('must be an array');
+    expect(await panel.listThreads()).to.have.length(3);
+  });
+
+  it('stores nothing on plain HTTP, says so, and lets a sign-out delete', async () => {
+    Object.defineProperty(navigator, 'locks', { value: undefined, configurable: true });
+    onCleanUp(() => delete navigator.locks);
+    const { panel, shows } = await mountPanel({ storageKey: newKey(), turns: ['Hello.'] });
+    await panel.send('Hi');
+    await shows('only on HTTPS');
+    await panel.deleteThreads();
+    expect([panel.messages, await panel.listThreads()]).to.deep.equal([[], []]);
+  });
 
   it('gives a second panel a thread of its own, and says why', async () => {
     const storageKey = newKey();
