@@ -10,6 +10,8 @@ import { Entry, receiptForModel } from './window-entry.js';
 /** Reported usage outside this range of the estimate is a provider that truncates or counts something else. */
 const LEAST_SCALE = 0.4;
 const MOST_SCALE = 4;
+/** The next request is another mix of texts, so the last one's ratio fits it only roughly. */
+const SCALE_MARGIN = 1.03;
 /** Characters of a late result: its call's place in the window is long gone. */
 const UPDATE_LIMIT = 2000;
 const UNSENDABLE_LIMIT = 300;
@@ -112,7 +114,7 @@ export class ContextWindow {
   #addReply({ summary, kind, text, calls, carry, usage }: EventOf<'reply'>, index: number): void {
     if (summary || kind === 'failed') return;
     const scale = (usage?.input ?? 0) / this.#estimate;
-    if (scale >= LEAST_SCALE) this.scale = Math.min(scale, MOST_SCALE);
+    if (scale >= LEAST_SCALE) this.scale = Math.min(scale * SCALE_MARGIN, MOST_SCALE);
     if (!text.trim() && !calls.length) return;
     this.#settleDigest();
     if (calls.length) this.basis = this.shown.basis();

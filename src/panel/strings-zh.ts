@@ -92,7 +92,7 @@ export const CHINESE: Strings = {
   'code.conflict': '期间有过改动，已保留该改动。',
   'code.declined': '你拒绝了。',
   'code.cancelled': '开始前已取消。',
-  'code.skipped': '前面的修改没有成功。',
+  'code.skipped': '其他修改没有成功。',
   'code.timeout': '等待超时，但仍可能生效。',
   'code.stopped': '中途被停止，但仍可能生效。',
   'code.interrupted': '页面在结束前关闭了，请确认是否已生效。',

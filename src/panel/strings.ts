@@ -91,7 +91,7 @@ export const ENGLISH = {
   'code.conflict': 'It was changed in the meantime, and that change was kept.',
   'code.declined': 'You declined it.',
   'code.cancelled': 'It was cancelled before it started.',
-  'code.skipped': 'An earlier change did not succeed.',
+  'code.skipped': 'Another change did not succeed.',
   'code.timeout': 'It took too long, and may still go through.',
   'code.stopped': 'It was stopped part-way, and may still go through.',
   'code.interrupted': 'The page closed before it ended. Check whether it went through.',

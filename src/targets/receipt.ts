@@ -28,7 +28,7 @@ export interface Outcome {
 const ADVICE: Record<RefusalCode, string> = {
   unknown_tool: 'There is no such tool. Use one of "tools"; actions of targets go through frontend_store.',
   target_gone:
-    'That target is not on the page now. "targets" lists the current ones, which may show something else: use one only if it is what the user meant, otherwise tell the user.',
+    'That target is not on the page now. "targets" lists the current ones, which may show something else: use one only if it is what the user meant. Otherwise tell the user, or reopen it if they asked for that.',
   unknown_action: 'The target has no such action. Choose one of "actions".',
   unavailable: 'The action is not available now. Tell the user why, or first do what makes it available.',
   invalid_input: 'The input is not valid. Correct the "issues" to match "schema", and call again.',
@@ -71,7 +71,7 @@ export const failed = (error: string): Outcome =>
   outcome(
     { status: 'failed' },
     (error) =>
-      `It failed.${quoting('The error', error)} The state may have changed in part. Tell the user; call again only if you can correct the cause.`,
+      `It failed.${quoting('The error', error)} Some of it may have taken effect: go by the state. Tell the user; call again only if you can correct the cause.`,
     error,
   );
 

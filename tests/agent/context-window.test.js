@@ -102,14 +102,17 @@ test.each([5, 6, 12])('no request holds more than %i messages', async (maxMessag
   expect(Math.max(...asked().map(({ messages }) => messages.length - 1))).toBeLessThanOrEqual(maxMessages);
 });
 
-test('reported usage corrects the estimate', async () => {
-  const counted = (request) => 2 * estimateTokens(textOf(request) + JSON.stringify(request.tools));
-  const { talk, asked } = chat({ contextTokens: 8000, usage: (request) => ({ input: counted(request), output: 1 }) });
-  await talk(25);
-  const largest = Math.max(...asked().map(counted));
-  expect(largest).toBeLessThanOrEqual(8000);
-  expect(largest).toBeGreaterThan(7000);
-});
+test.each([6000, 7000, 8000, 9000, 12_000])(
+  'reported usage corrects the estimate, within %i',
+  async (contextTokens) => {
+    const counted = (request) => 2 * estimateTokens(textOf(request) + JSON.stringify(request.tools));
+    const { talk, asked } = chat({ contextTokens, usage: (request) => ({ input: counted(request), output: 1 }) });
+    await talk(25);
+    const largest = Math.max(...asked().map(counted));
+    expect(largest).toBeLessThanOrEqual(contextTokens);
+    expect(largest).toBeGreaterThan(contextTokens * 0.85);
+  },
+);
 
 test('usage of zero is not believed', async () => {
   const { talk, events } = chat({ usage: () => ({ input: 0, output: 0 }) });
