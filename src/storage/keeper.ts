@@ -36,7 +36,10 @@ export class Keeper {
     this.#stored = head?.events ?? 0;
     this.draft = head?.draft ?? '';
     thread.keeper = this;
-    this.#unsubscribe = thread.subscribe(() => void this.#schedule());
+    this.#unsubscribe = thread.subscribe((event) => {
+      // Its first call's start, question or refusal follows at once, and would have to wait for this write to end.
+      if (event.type !== 'reply' || !event.calls.length) void this.#schedule();
+    });
     lock.lost.addEventListener('abort', () => {
       if (!this.#closed) this.onProblem?.('deleted');
       this.#closed = true;
@@ -117,13 +120,16 @@ export class Keeper {
     const transaction = db.transaction(['heads', 'batches'], 'readwrite');
     const heads = transaction.objectStore('heads');
     const batches = transaction.objectStore('batches');
-    const write = async (): Promise<unknown> => {
+    const putHead = async (): Promise<unknown> =>
+      count || head.draft ? heads.put(head, address) : heads.delete(address);
+    const putEvents = async (from: number): Promise<unknown> =>
+      from < count && batches.put(JSON.stringify(events.slice(from, count)), [...address, from]);
+    const write = async (): Promise<void> => {
+      // Sent together, since a call waits for this and each round trip counts.
+      const [before] = await Promise.all([heads.get(address), putEvents(this.#stored), putHead()]);
       // The user may have cleared the site's data under us.
-      const intact = rewrites === this.#rewritten && (await heads.get(address))?.events === this.#stored;
-      const from = intact ? this.#stored : 0;
-      if (!intact) await batches.delete(under(...address));
-      if (from < count) await batches.put(JSON.stringify(events.slice(from, count)), [...address, from]);
-      return count || head.draft ? heads.put(head, address) : heads.delete(address);
+      if (rewrites === this.#rewritten && before?.events === this.#stored) return;
+      await Promise.all([batches.delete(under(...address)), putEvents(0)]);
     };
     await Promise.all([
       write().catch((error) => {
