@@ -105,4 +105,10 @@ export class PanelOptions extends LitElement {
   declare strings?: Partial<Strings>;
   /** Rewrites each string of an exported trace. */
   declare redact?: Redact;
+
+  constructor() {
+    super();
+    // Vue hands a bare `confirmWrites` over as an empty string, unless the property holds a boolean already.
+    this.open = this.debug = this.webmcp = this.confirmWrites = this.noImages = false;
+  }
 }

@@ -186,6 +186,12 @@ describe('the panel in a Vue app', () => {
     await panel.deleteThreads();
   });
 
+  it('turns on a flag that a template names with no value', () => {
+    const flags = ['open', 'debug', 'webmcp', 'confirmWrites', 'noImages'];
+    const box = mount(() => h('agent-panel', Object.fromEntries(flags.map((flag) => [flag, '']))));
+    expect(flags.filter((flag) => box.firstElementChild[flag] !== true)).to.eql([]);
+  });
+
   it('keeps ports, messages and the draft when equal settings are bound again, and under KeepAlive', async () => {
     const [renders, shown, Counter, storageKey] = [ref(0), ref(true), counter(), crypto.randomUUID()];
     const settings = () => ({
