@@ -58,7 +58,7 @@ export default ts.config(
   },
   { files: ['bench/**'], languageOptions: { globals: { bench: 'readonly' } } },
   {
-    files: ['tests/**/*.browser.js'],
+    files: ['tests/**/*.browser.js', 'tests/support/panel.js'],
     languageOptions: { globals: globals.mocha },
     // Chai's assertions, such as `expect(x).to.exist`, are property reads.
     rules: { '@typescript-eslint/no-unused-expressions': 'off' },

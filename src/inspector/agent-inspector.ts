@@ -1,4 +1,5 @@
 import { css, html, LitElement } from 'lit';
+import { isChinese, langOf } from './lang.js';
 
 /**
  * Developer tools for a panel's thread, or for an exported trace. Its code loads when it first connects.
@@ -50,7 +51,7 @@ export class AgentInspector extends LitElement {
     import('./inspector-view.js').then(
       ({ view }) => (this.content = view),
       () => {
-        const [fault, retry] = this.matches(':lang(zh)')
+        const [fault, retry] = isChinese(langOf(this))
           ? ['调试器加载失败。', '重试']
           : ['The inspector failed to load.', 'Try again'];
         this.content = () => html`<p role="alert">${fault} <button @click=${this.load}>${retry}</button></p>`;

@@ -3,14 +3,9 @@ import { LINK, type PanelLink } from '../agent/panel-link.js';
 import type { Thread } from '../agent/thread.js';
 import type { Trace } from '../storage/trace.js';
 import type { AgentInspector } from './agent-inspector.js';
+import { isChinese, langOf } from './lang.js';
 
 type Panel = Element & { [LINK]?: PanelLink; exportTrace?(): Trace | Promise<Trace> };
-
-/** The nearest `lang`, through shadow roots. */
-function langOf(element: Element): string | undefined {
-  const { host } = element.getRootNode() as Partial<ShadowRoot>;
-  return element.closest('[lang]')?.getAttribute('lang') || (host && langOf(host));
-}
 
 /** Follows the inspector's panel, which may be defined, attached or replaced at any time, and its thread. */
 export class Connection implements ReactiveController {
@@ -63,7 +58,7 @@ export class Connection implements ReactiveController {
   }
 
   #lang(panel?: Element): string {
-    return /^\s*zh/i.test(langOf(this.#host.inspector) ?? (panel && langOf(panel)) ?? '') ? 'zh' : 'en';
+    return isChinese(langOf(this.#host.inspector) ?? langOf(panel)) ? 'zh' : 'en';
   }
 
   #follow(panel: Panel | undefined): void {

@@ -1,13 +1,8 @@
 import type { ReactiveController } from 'lit';
+import { isChinese, langOf } from '../inspector/lang.js';
 import type { PanelOptions } from './options.js';
 import { CHINESE } from './strings-zh.js';
 import { ENGLISH, type Strings, type Translate } from './strings.js';
-
-/** The nearest `lang`, through shadow roots. */
-function langOf(element: Element | undefined): string {
-  if (!element) return '';
-  return element.closest('[lang]')?.getAttribute('lang') ?? langOf((element.getRootNode() as Partial<ShadowRoot>).host);
-}
 
 /** Gives the panel its texts, and follows a page that switches language. */
 export class Language implements ReactiveController {
@@ -36,7 +31,7 @@ export class Language implements ReactiveController {
   }
 
   hostUpdate(): void {
-    const base = /^\s*zh/i.test(langOf(this.#panel)) ? CHINESE : ENGLISH;
+    const base = isChinese(langOf(this.#panel)) ? CHINESE : ENGLISH;
     const own = this.#panel.strings;
     if (base === this.#base && own === this.#own) return;
     this.#base = base;

@@ -113,6 +113,7 @@ export function planTests(open) {
     await panel.says('Connect Oscillator 2 to Output: done.');
     await panel.ask('Remove the filter and the gain');
     await panel.button('Approve').waitFor();
+    await panel.stored();
     await page.reload();
     await expect.poll(panel.statuses).toEqual(['done', 'done', 'refused', 'refused']);
     expect([await app.shown(), await panel.button('(Approve|Undo)').count()]).toEqual([WITH_TONE, 0]);
