@@ -10,6 +10,8 @@ import { settingsOf } from './settings.js';
 import { TranscriptView } from './transcript-view.js';
 import { Transcript } from './transcript.js';
 
+export { warmUp } from './markdown/warm-up.js';
+
 /** Streamed text is drawn at most this often. Each drawing costs a layout and a paint, and eyes follow no faster. */
 const DRAW_INTERVAL = 30;
 

@@ -1,7 +1,6 @@
 // The parts of the panel that load when they are first needed.
 import { FaultError } from '../models/model.js';
 import { messageOf } from '../targets/json.js';
-import { giveWay } from '../targets/waiting.js';
 
 /** Rejects with a `chunk_failed` fault, and tries again at the next call. */
 function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
@@ -13,8 +12,7 @@ function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
     }));
 }
 
-// Starting the largest chunk is one task, and its first use another.
-export const loadChat = chunk(() => import('./chat.js').finally(giveWay));
+export const loadChat = chunk(() => import('./chat.js').then((chat) => chat.warmUp().then(() => chat)));
 export const loadImages = chunk(() => import('./images.js'));
 export const loadStore = chunk(() => import('../storage/thread-store.js'));
 export const loadAgUi = chunk(() => import('../agent/ag-ui/loop.js'));
