@@ -53,7 +53,7 @@ export async function startServer() {
   async function serveTurn(path, request, response) {
     const body = await json(request);
     state.requests.push(body);
-    const turn = state.model(body);
+    const turn = await state.model(body);
     const events = turn.tool ? routes[path].tool(turn.tool) : routes[path].text(turn.text.match(/.{1,4}/gsu));
     response.writeHead(200, STREAM);
     if (turn.onNearEnd) pace(response, events, turn);

@@ -1,9 +1,12 @@
 // What a change costs: in model requests, in characters, and in the panel's own time.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { mount, withWidget } from '../browser.js';
 import { addCharts, chartModel, switchPeriod } from '../chart.js';
 import { goal, median, ms, number, percentile, table } from '../report.js';
 
 const CALLS = 100;
+/** No real model answers sooner. An instant one would make each call wait for the drawing of the message before it. */
+const THINK_MS = 200;
 
 const withCharts = (count, work) =>
   withWidget('agent-panel', async (page, server) => {
@@ -27,7 +30,8 @@ const requestsFor = (ports) =>
   });
 
 const callTimes = () =>
-  withCharts(1, async (page) => {
+  withCharts(1, async (page, server) => {
+    server.model = (body) => sleep(THINK_MS, chartModel(body));
     await page.evaluate(async () => {
       const { timeCalls } = await import('/page/call-timer.js');
       globalThis.calls = timeCalls(document.querySelector('agent-panel'));

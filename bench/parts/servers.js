@@ -17,6 +17,8 @@ const RAMP_MS = 2000;
 const WARM_UP_WAVES = 2;
 const WAVES = 4;
 const TIME_LIMIT = 60_000;
+/** Idle connections to the provider close within this time. How many are open before that is chance. */
+const KEEP_ALIVE_MS = 6000;
 /** What "flat" is taken to mean. */
 const FLAT = 2e6;
 
@@ -64,7 +66,8 @@ const wave = (port, wire, ramp) =>
 async function withChild(name, args, work) {
   const child = fork(new URL(`../load/${name}.js`, import.meta.url), args, { execArgv: ['--expose-gc'] });
   const answer = async () => (await once(child, 'message', { signal: AbortSignal.timeout(TIME_LIMIT) }))[0];
-  function memory() {
+  async function memory() {
+    await sleep(KEEP_ALIVE_MS);
     child.send('memory');
     return answer();
   }

@@ -16,6 +16,8 @@ async function measure({ widget, messages }, profile) {
   const result = { show: Infinity, showCpu: Infinity, showLongest: 0, cpu: Infinity, longest: 0 };
   async function work(page, server) {
     await stage(page, { history: makeHistory(messages) });
+    // The browser's own processes are still starting.
+    await sleep(SETTLE_MS * 2);
     const stop = await startMeter(page, { profile });
     const show = await page.evaluate((marker) => bench.mount(marker), messages && HISTORY_END);
     await sleep(SETTLE_MS);
