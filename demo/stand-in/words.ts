@@ -35,7 +35,7 @@ function chineseNumber(text: string): number {
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, w: 1e4, million: 1e6 };
 const exact = (value: number): string => String(Number(value.toPrecision(12)));
 
-export function normalise(typed: string): string {
+function normalise(typed: string): string {
   return (
     typed
       .toLowerCase()

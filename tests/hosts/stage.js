@@ -47,7 +47,7 @@ export function shows(element, text) {
 }
 
 /** The first match inside `root`, through shadow roots. */
-export function findDeep(root, matches) {
+function findDeep(root, matches) {
   for (const element of (root.shadowRoot ?? root).querySelectorAll('*')) {
     const found = matches(element) ? element : element.shadowRoot && findDeep(element, matches);
     if (found) return found;

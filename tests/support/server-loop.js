@@ -12,7 +12,7 @@ import { violations } from './strict-provider.js';
 
 export const AGENT_URL = 'http://localhost/agent';
 
-export const eventsIn = (text) => [...text.matchAll(/^data: (.*)$/gm)].map((match) => JSON.parse(match[1]));
+const eventsIn = (text) => [...text.matchAll(/^data: (.*)$/gm)].map((match) => JSON.parse(match[1]));
 
 /**
  * Our server around a scripted model. `restart` replaces it with one that shares only the checkpointer. When the test

@@ -15,7 +15,7 @@ export const stagedReceipt = (result?: Json): Receipt => ({
     'Staged on a copy of the page, and not applied yet. Go on from this state, and finish as if the plan had been applied: your words are shown only once the page confirms all of it. If it does not, you will be told.',
 });
 
-export const wasStaged = ({ end }: CallRecord): boolean => end?.receipt.status === STAGED;
+const wasStaged = ({ end }: CallRecord): boolean => end?.receipt.status === STAGED;
 export const isStaged = (record: CallRecord): boolean => wasStaged(record) && !record.lateEnd;
 export const isOnPage = ({ start }: CallRecord): boolean => Boolean(start?.page);
 
