@@ -4,7 +4,8 @@ import type { ThreadEvent } from '../agent/events.js';
 
 const text = z.string();
 const number = z.number();
-const { optional } = z;
+// Destructuring the namespace would make a host's bundler keep all of zod.
+const optional = z.optional;
 const bag = z.record(text, z.unknown());
 
 const receipt = z.object({

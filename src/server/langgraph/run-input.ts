@@ -8,7 +8,7 @@ export type Input = Omit<RunInput, 'state' | 'forwardedProps'> & { panel?: Reque
 
 const text = z.string();
 const id = text.check(z.minLength(1), z.maxLength(200));
-const { optional } = z;
+const optional = z.optional;
 const bag = z.record(text, z.unknown());
 const list = <Item extends z.core.SomeType>(item: Item) =>
   z.pipe(
