@@ -5,11 +5,30 @@ import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { endpointUrl } from '../models/endpoint.js';
 import { HELP, parseCommand, type Command } from './command.js';
+import type { Handler } from './guards.js';
 import { nodeListener } from './node-listener.js';
 import { createProxy } from './proxy.js';
 
+const MOST_REPORTS = 20;
+
+/** A page cannot read the refusal of its own origin, so it is printed here, once for each origin. */
+function reportingOrigins(handler: Handler): Handler {
+  const reported = new Set<string>();
+  return async (request, context) => {
+    const response = await handler(request, context);
+    const origin = request.headers.get('origin');
+    const isRefused = response.status === 403 && !response.headers.has('access-control-allow-origin');
+    if (origin && isRefused && !reported.has(origin) && reported.size < MOST_REPORTS) {
+      reported.add(origin);
+      const quoted = JSON.stringify(origin.slice(0, 200).replace(/[^!-~]/g, '?'));
+      console.error(`agent-panel: refused a page from ${quoted}. If it is yours, name it with --origin.`);
+    }
+    return response;
+  };
+}
+
 async function serve({ host, port, proxy }: Extract<Command, { name: 'serve' }>): Promise<void> {
-  const listener = nodeListener(createProxy(proxy));
+  const listener = nodeListener(reportingOrigins(createProxy(proxy)));
   const server = createServer((request, response) => void listener(request, response)).listen(port, host);
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'EADDRINUSE') throw new Error(`Port ${port} is in use. Choose another with --port.`);

@@ -90,6 +90,20 @@ describe('the program', () => {
     expect(await run(['serve'])).toMatchObject({ code: 1, error: expect.stringContaining('No provider is set') });
   });
 
+  it('prints an origin that it refuses, once', async () => {
+    const args = ['serve', '--port', '0', '--origin', 'http://localhost:5173'];
+    const child = launch(args, { OPENAI_BASE_URL: 'http://127.0.0.1:1/v1' });
+    const [endpoint] = /http\S+/.exec(await once(child.stdout, 'data'));
+    const printed = text(child.stderr);
+    for (const origin of ['http://localhost:5173', 'http://127.0.0.1:5173', 'http://127.0.0.1:5173']) {
+      await fetch(`${endpoint}/chat/completions`, { method: 'OPTIONS', headers: { origin } });
+    }
+    child.kill();
+    expect(await printed).toBe(
+      'agent-panel: refused a page from "http://127.0.0.1:5173". If it is yours, name it with --origin.\n',
+    );
+  });
+
   it('serves those who have the token, and never prints the key', async () => {
     const keys = [];
     const provider = createServer((request, response) => {
