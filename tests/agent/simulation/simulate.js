@@ -35,6 +35,7 @@ export async function simulate(plan, clock) {
   const provider = fakeProvider(plan, referee);
   const model = chatModel({ endpoint: 'http://model.test/v1', fetch: provider.fetch });
   const heard = [];
+  const allViews = [];
   let page;
   let awaited;
 
@@ -45,6 +46,7 @@ export async function simulate(plan, clock) {
     const thread = new Thread({ events: checkEvents(disk.events.map((event) => JSON.parse(event))) });
     const isOpen = () => page.thread === thread;
     const { targets, views, tools } = fakeHost(plan.ports, referee, isOpen);
+    allViews.push(...views);
     const settings = {
       model: async () => (request, options) => (isOpen() ? model(request, options) : new Promise(() => {})),
       tools,
@@ -128,5 +130,7 @@ export async function simulate(plan, clock) {
   if (result?.status !== 'done') referee.fail(`The next message got ${JSON.stringify(result)}`);
   const failure = heard.find(({ error }) => error?.kind === 'internal');
   if (failure) referee.fail(`A run failed inside: ${failure.error.message}`);
+  // Node keeps a listener for as long as its signal has not aborted, and through it the whole case.
+  for (const { mounting } of allViews) mounting.unmount();
   return { faults: referee.faults, events: heard };
 }
