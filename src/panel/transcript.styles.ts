@@ -4,6 +4,7 @@ export const transcriptStyles = css`
   .transcript {
     height: 100%;
     overflow: hidden auto;
+    scrollbar-gutter: stable;
     overflow-anchor: none;
     overscroll-behavior: contain;
     contain: strict;

@@ -73,6 +73,21 @@ describe('the transcript', () => {
     });
   }
 
+  it('keeps the width of its rows, and raises no error on the page, as a scrollbar comes and goes', async () => {
+    counter({ confirm: () => 'A long question. '.repeat(60) });
+    const { panel, find, click } = await mountPanel({ turns: ['Hello.', { calls: [setTo(1)] }, 'Done.'] });
+    await panel.send('Hi');
+    const scroller = await find('[part=transcript]');
+    const widths = [scroller.clientWidth];
+    void panel.send('Go');
+    await until(() => scroller.scrollTop > 0);
+    widths.push(scroller.clientWidth);
+    await click('Approve');
+    await until(() => scroller.scrollHeight === scroller.clientHeight);
+    await nextFrame();
+    expect(widths).to.deep.equal([scroller.clientWidth, scroller.clientWidth]);
+  });
+
   it('brings the question of "Undo all" into sight', async () => {
     const { edit } = counter();
     const { panel, click, find } = await mountPanel({
