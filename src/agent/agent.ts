@@ -1,13 +1,13 @@
-import type { CallContext } from '../targets/call-context.js';
-import type { ApprovalEvent, ApprovalRequestEvent, Decision, ReceiptEvent } from '../targets/call-events.js';
+import type { CallContext } from '../calls/call-context.js';
+import type { ApprovalEvent, ApprovalRequestEvent, Decision, ReceiptEvent } from '../calls/call-events.js';
 import { revisionOf } from '../targets/describe.js';
-import { randomId } from '../targets/ids.js';
-import type { Receipt } from '../targets/receipt.js';
-import { runCalls } from '../targets/run-calls.js';
-import type { Basis } from '../targets/shown.js';
+import { randomId } from '../util/ids.js';
+import type { Receipt } from '../calls/receipt.js';
+import { runCalls } from '../calls/run-calls.js';
+import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
-import { UndoOffers } from '../targets/undo.js';
-import { waitUpTo } from '../targets/waiting.js';
+import { UndoOffers } from '../calls/undo.js';
+import { waitUpTo } from '../util/waiting.js';
 import { isUnsettled } from './call-records.js';
 import { ContextWindow } from './context-window.js';
 import type { DirectCallEvent, NewEvent } from './events.js';
@@ -18,7 +18,7 @@ import { runSteps, type AgentSettings, type RunResult } from './run.js';
 import type { Thread } from './thread.js';
 import { Turns, type Turn } from './turns.js';
 
-export interface AgentOptions {
+export interface AgentParts {
   thread: Thread;
   targets: Targets;
   /** Read at each step. */
@@ -47,7 +47,7 @@ export interface DirectCall {
   arguments: unknown;
   source: DirectCallEvent['source'];
   /** What the caller has seen. Default: the page as it is when the call's turn comes. */
-  basis?: Basis;
+  revisions?: ExpectedRevisions;
   signal?: AbortSignal;
 }
 
@@ -56,7 +56,7 @@ const STOPPED: RunResult = { status: 'stopped', text: '' };
 /** Drives one thread. It touches no DOM: the page is whatever `targets` says it is. */
 export class Agent {
   readonly thread: Thread;
-  readonly #options: AgentOptions;
+  readonly #options: AgentParts;
   readonly #newId: () => string;
   readonly #window: ContextWindow;
   readonly #logLimit: LogLimit;
@@ -64,7 +64,7 @@ export class Agent {
   readonly #turns = new Turns<UserMessage>(() => this.#options.watcher?.onChange?.());
   #approval?: { call: string; settle(decision: Decision, by: ApprovalEvent['by']): void };
 
-  constructor(options: AgentOptions) {
+  constructor(options: AgentParts) {
     this.#options = options;
     this.thread = options.thread;
     this.#newId = options.newId ?? randomId;
@@ -146,18 +146,18 @@ export class Agent {
   }
 
   /** Makes one call with no model, through the same stages. Undefined if Stop came before its turn. */
-  call({ name, arguments: args, source, basis, signal }: DirectCall): Promise<ReceiptEvent | undefined> {
+  call({ name, arguments: args, source, revisions, signal }: DirectCall): Promise<ReceiptEvent | undefined> {
     const request = { id: this.#newId(), name, arguments: JSON.stringify(args ?? {}) };
     const either = (own: AbortSignal): AbortSignal => (signal ? AbortSignal.any([own, signal]) : own);
     return this.#turns.take<ReceiptEvent | undefined>(async (turn) => {
-      basis ??= new Map(
+      revisions ??= new Map(
         this.#options.targets
           .list()
           .map((target) => [target.id, { name: target.port.name, revision: revisionOf(target) }]),
       );
       this.thread.append({ type: 'direct-call', source, request });
       const context = this.#context({ signal: either(turn.signal), interrupt: either(turn.interrupt) });
-      const [receipt] = await runCalls([request], basis, context);
+      const [receipt] = await runCalls([request], revisions, context);
       this.#logLimit.enforce();
       return receipt;
     }, undefined);
@@ -197,7 +197,7 @@ export class Agent {
       isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
       approve: (request) => this.#ask(request, turn.signal),
       record: (event) => thread.append(event),
-      stored: async () => thread.keeper && waitUpTo(thread.keeper.flush(), Infinity, turn.signal),
+      stored: async () => thread.writer && waitUpTo(thread.writer.flush(), Infinity, turn.signal),
       progress: (call, text) => watcher?.onProgress?.(call, text),
     };
   }

@@ -1,5 +1,5 @@
 // Each request repeats the one before. Recording only the difference keeps the log linear in the thread's length.
-import type { Json, JsonObject } from '../targets/json.js';
+import type { Json, JsonObject } from '../util/json.js';
 
 /** For each field of the body, in order: the same as before, a new value, or the old array's start and new items. */
 export type BodyDelta = Record<string, 'same' | { value: Json } | { keep: number; add: Json[] }>;

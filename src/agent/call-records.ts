@@ -1,5 +1,5 @@
-import type { CallRequest, Subject } from '../targets/call-events.js';
-import type { Outcome } from '../targets/receipt.js';
+import type { CallRequest, Subject } from '../calls/call-events.js';
+import type { Outcome } from '../calls/receipt.js';
 import type { DirectCallEvent, EventOf, ModelCall, ThreadEvent } from './events.js';
 
 /** The events of one call, gathered from the log. */

@@ -1,6 +1,6 @@
-import { fitText } from '../targets/fit.js';
-import type { JsonObject } from '../targets/json.js';
-import { Shown, type Basis } from '../targets/shown.js';
+import { fitText } from '../util/fit.js';
+import type { JsonObject } from '../util/json.js';
+import { ShownPage, type ExpectedRevisions } from '../targets/shown.js';
 import type { Budget, DigestEvent, EventOf, ThreadEvent } from './events.js';
 import { AN_IMAGE } from './prompt.js';
 import type { Thread } from './thread.js';
@@ -23,9 +23,9 @@ export const totalOf = ({ instructions, tools, digest, history }: Budget): numbe
 export class ContextWindow {
   /** Without the digest that is yet to be answered. */
   entries: Entry[] = [];
-  shown = new Shown();
+  shown = new ShownPage();
   /** What the last reply's calls are judged by. */
-  basis: Basis = new Map();
+  revisions: ExpectedRevisions = new Map();
   /** Late ends and undos that the model has not been told. */
   updates: JsonObject[] = [];
   /** Reported tokens for each estimated one. */
@@ -82,7 +82,7 @@ export class ContextWindow {
         const callId = this.#thread.calls.get(event.call)?.request.toolCallId;
         if (callId === undefined) return;
         this.entries.push(new Entry(this.entries.at(-1)?.index ?? index, { role: 'tool', callId, event }));
-        return this.shown.add(event.sightings);
+        return this.shown.add(event.shownTargets);
       }
       case 'late-end':
       case 'undo':
@@ -102,24 +102,24 @@ export class ContextWindow {
     this.entries = applyTrim(this.entries, trim);
     this.#digest = undefined;
     // A full digest follows, but it may leave out a target that a kept result still shows.
-    this.shown = new Shown();
+    this.shown = new ShownPage();
     for (const { source } of this.entries) {
       if (source.role !== 'tool') continue;
-      for (const [id, seen] of Object.entries(source.event.sightings ?? {})) {
+      for (const [id, seen] of Object.entries(source.event.shownTargets ?? {})) {
         if (seen) this.shown.add({ [id]: { name: seen.name, revision: seen.revision } });
       }
     }
   }
 
-  #addReply({ summary, kind, text, calls, carry, usage }: EventOf<'reply'>, index: number): void {
+  #addReply({ summary, kind, text, calls, providerState, usage }: EventOf<'reply'>, index: number): void {
     if (summary || kind === 'failed') return;
     const scale = (usage?.input ?? 0) / this.#estimate;
     if (scale >= LEAST_SCALE) this.scale = Math.min(scale * SCALE_MARGIN, MOST_SCALE);
     if (!text.trim() && !calls.length) return;
     this.#settleDigest();
-    if (calls.length) this.basis = this.shown.basis();
+    if (calls.length) this.revisions = this.shown.revisions();
     const written = calls.map(({ toolCallId, name, arguments: args }) => ({ id: toolCallId, name, arguments: args }));
-    this.entries.push(new Entry(index, { role: 'assistant', text, calls: written, carry }));
+    this.entries.push(new Entry(index, { role: 'assistant', text, calls: written, providerState }));
   }
 
   #addUpdate({ type, call, receipt }: EventOf<'late-end' | 'undo'>): void {
@@ -138,11 +138,11 @@ export class ContextWindow {
 
   #settleDigest(): void {
     if (!this.#digest) return;
-    const { page, sightings } = this.#digest;
+    const { page, shownTargets } = this.#digest;
     this.#digest = undefined;
     const last = this.entries.pop();
     if (last) this.entries.push(last.with({ ...last.page, ...page }));
-    this.shown.add(sightings);
+    this.shown.add(shownTargets);
     this.shown.omitted = page.omitted ?? this.shown.omitted ?? 0;
     this.updates.splice(0, page.updates?.length ?? 0);
   }

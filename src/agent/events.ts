@@ -1,11 +1,11 @@
 // The thread's log. Events are plain JSON, and their shapes are the stored format: add fields, never change them.
-import type { AgUiMessage } from '../models/ag-ui-wire.js';
-import type { Carry, Fault, Reply, Usage } from '../models/model.js';
-import type { CallEvent, CallRequest } from '../targets/call-events.js';
+import type { ProviderState, Fault, Reply, Usage } from '../models/model.js';
+import type { CallEvent, CallRequest } from '../calls/call-events.js';
 import type { Digest } from '../targets/digest.js';
-import type { Json, JsonObject } from '../targets/json.js';
-import type { Sightings } from '../targets/shown.js';
+import type { Json, JsonObject } from '../util/json.js';
+import type { ShownTargets } from '../targets/shown.js';
 import type { BodyDelta } from './body-delta.js';
+import type { AgUiMessage } from './remote-message.js';
 
 /** A user's message, or a message that the thread was seeded with. */
 export interface MessageEvent {
@@ -47,7 +47,7 @@ export type PageData = Digest & {
 export interface DigestEvent {
   type: 'digest';
   page: PageData;
-  sightings: Sightings;
+  shownTargets: ShownTargets;
 }
 
 export interface TrimEvent {
@@ -124,7 +124,7 @@ export interface ReplyEvent {
   /** Milliseconds from the last attempt's start to its first token, and to its end. */
   firstToken?: number;
   duration: number;
-  carry?: Carry;
+  providerState?: ProviderState;
   raw?: unknown;
 }
 

@@ -1,7 +1,7 @@
 // One model request, recorded from its body to its reply.
 import { FaultError, type Fault, type Model, type ModelRequest, type Reply } from '../models/model.js';
-import { messageOf, type JsonObject } from '../targets/json.js';
-import { untilAborted } from '../targets/waiting.js';
+import { messageOf, type JsonObject } from '../util/json.js';
+import { untilAborted } from '../util/waiting.js';
 import { bodyAt, diffBody, type BodyDelta } from './body-delta.js';
 import type { Budget, ReplyEvent } from './events.js';
 import type { Thread } from './thread.js';

@@ -1,6 +1,6 @@
 // Keeps a thread's log within its limit by turning old payloads into stubs. Messages and receipts stay.
-import { fit, fitText, MODEL_LIMIT } from '../targets/fit.js';
-import type { JsonObject } from '../targets/json.js';
+import { fit, fitText, MODEL_LIMIT } from '../util/fit.js';
+import type { JsonObject } from '../util/json.js';
 import { applyDelta, diffBody } from './body-delta.js';
 import type { ThreadEvent } from './events.js';
 import type { Thread } from './thread.js';
@@ -21,7 +21,7 @@ function stub(event: ThreadEvent, inWindow: boolean): void {
     event.reasoning = fitText(event.reasoning, STUB);
   }
   if (event.type === 'reply' && !inWindow) {
-    delete event.carry;
+    delete event.providerState;
     for (const call of event.calls) call.arguments = fitText(call.arguments, STUB);
   }
   if (event.type === 'digest' && !inWindow) event.page = { ...event.page, targets: event.page.targets && [] };
@@ -70,7 +70,7 @@ export class LogLimit {
     if (next?.body) next.body = diffBody({}, applyDelta(body, next.body));
     this.#size = events.reduce((sum, event) => sum + sizeOf(event), 0);
     this.#threshold = Math.max(this.#limit, this.#size + this.#limit * (1 - REFILL));
-    this.#thread.keeper?.rewrite();
+    this.#thread.writer?.rewrite();
   }
 
   #resize(event: ThreadEvent, change: () => void): void {

@@ -1,5 +1,5 @@
 import type { Tool } from '../port/types.js';
-import type { ReceiptEvent } from '../targets/call-events.js';
+import type { ReceiptEvent } from '../calls/call-events.js';
 import type { Departure } from '../targets/registry.js';
 import type { Targets } from '../targets/target.js';
 import type { DirectCall } from './agent.js';

@@ -2,7 +2,7 @@
 import type { ToolDefinition } from '../models/model.js';
 import type { Tool } from '../port/types.js';
 import { FRONTEND_STORE } from '../targets/frontend-store.js';
-import { asData } from '../targets/json.js';
+import { asData } from '../util/json.js';
 import { inputSchema } from '../targets/schema.js';
 import type { PageData } from './events.js';
 

@@ -1,7 +1,7 @@
-import type { CallRequest, Subject } from '../targets/call-events.js';
+import type { CallRequest, Subject } from '../calls/call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
-import { isObject, parseJson } from '../targets/json.js';
-import { refused, unknown } from '../targets/receipt.js';
+import { isObject, parseJson } from '../util/json.js';
+import { refused, unknown } from '../calls/receipt.js';
 import { openApproval, outcomeOf } from './call-records.js';
 import type { Thread } from './thread.js';
 

@@ -1,8 +1,8 @@
 // The loop: ask the model, run its calls, and ask again.
 import type { Fault, Model } from '../models/model.js';
-import type { CallContext, ConfirmPolicy } from '../targets/call-context.js';
-import { runCalls } from '../targets/run-calls.js';
-import { untilAborted } from '../targets/waiting.js';
+import type { CallContext, ConfirmPolicy } from '../calls/call-context.js';
+import { runCalls } from '../calls/run-calls.js';
+import { untilAborted } from '../util/waiting.js';
 import type { RunStatus } from './events.js';
 import { faultOf } from './exchange.js';
 import { requestReply, type PromptSettings, type StepOptions } from './step.js';
@@ -58,7 +58,7 @@ export async function runSteps(options: RunOptions): Promise<RunResult> {
       if (reply.kind === 'failed') return { status: 'failed', text, error: reply.fault };
       text = reply.text || text;
       if (reply.kind !== 'calls') return { status: reply.kind === 'stopped' ? 'stopped' : 'done', text };
-      await runCalls(reply.calls, window.sync().basis, calls);
+      await runCalls(reply.calls, window.sync().revisions, calls);
       options.onStep();
       signal.throwIfAborted();
     }

@@ -2,12 +2,12 @@
 import { FaultError, type ModelRequest } from '../models/model.js';
 import type { Tool } from '../port/types.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
-import type { JsonObject } from '../targets/json.js';
-import type { Receipt } from '../targets/receipt.js';
-import { Shown } from '../targets/shown.js';
+import type { JsonObject } from '../util/json.js';
+import type { Receipt } from '../calls/receipt.js';
+import { ShownPage } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
-import { estimateTokens, tokensOf } from '../targets/tokens.js';
-import { giveWay } from '../targets/waiting.js';
+import { estimateTokens, tokensOf } from '../util/tokens.js';
+import { giveWay } from '../util/waiting.js';
 import { totalOf, type ContextWindow } from './context-window.js';
 import type { Budget, DigestEvent, ReplyEvent, TrimEvent } from './events.js';
 import { exchange, type ExchangeOptions } from './exchange.js';
@@ -97,7 +97,7 @@ function squeeze(limit: number, options: StepOptions): Prepared {
 function prepare(limit: number, { window, targets, settings }: StepOptions, room = digestBudget(limit)): Prepared {
   const { shown, entries } = window.sync();
   const updates = updatesWithin(window.updates, room);
-  const { digest, sightings } = makeDigest(targets.list(), { shown, budget: room, focus: focusOf(entries) });
+  const { digest, shownTargets } = makeDigest(targets.list(), { shown, budget: room, focus: focusOf(entries) });
   const page = { ...digest, ...(updates.length > 0 && { updates }) };
 
   const sent = alternating(window.withPage(page));
@@ -106,7 +106,7 @@ function prepare(limit: number, { window, targets, settings }: StepOptions, room
   const digests = sent.reduce((sum, entry) => sum + (entry.page ? tokensOf(entry.page) : 0), 0);
   return {
     request: { system, tools, messages: sent.map(({ message }) => message) },
-    digest: { type: 'digest', page, sightings },
+    digest: { type: 'digest', page, shownTargets },
     budget: {
       instructions: estimateTokens(system),
       tools: tokensOf(tools),
@@ -136,7 +136,7 @@ async function trim(why: TrimEvent['why'], budget: Budget, options: StepOptions)
 
   const length = Math.min(SUMMARY_TOKENS, Math.floor(limit / 10));
   const room = digestBudget(limit);
-  const full = makeDigest(targets.list(), { shown: new Shown(), budget: room, focus: focusOf(entries) });
+  const full = makeDigest(targets.list(), { shown: new ShownPage(), budget: room, focus: focusOf(entries) });
   const digest = tokensOf(full.digest);
   const reserved = instructions + tools + length + digest + tokensOf(updatesWithin(updates, room));
   const plan = planTrim(entries, { tokens: limit - reserved, digest, messages: settings.maxMessages ?? Infinity });

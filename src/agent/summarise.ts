@@ -1,4 +1,4 @@
-import { estimateTokens, fitTokens } from '../targets/tokens.js';
+import { estimateTokens, fitTokens } from '../util/tokens.js';
 import { exchange, type ExchangeOptions } from './exchange.js';
 import { pageData, SUMMARY_PROMPT } from './prompt.js';
 import type { Entry } from './window-entry.js';

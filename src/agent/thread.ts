@@ -1,4 +1,4 @@
-import { randomId } from '../targets/ids.js';
+import { randomId } from '../util/ids.js';
 import { trackCalls, type CallRecord } from './call-records.js';
 import type { NewEvent, ThreadEvent } from './events.js';
 
@@ -22,7 +22,7 @@ export class Thread {
   /** Every call in the log, by id, oldest first. */
   readonly calls = new Map<string, CallRecord>();
   /** Set by whoever stores the thread. `flush` resolves once all events so far are stored, and never rejects. */
-  keeper?: { flush(): Promise<void>; rewrite(): void };
+  writer?: { flush(): Promise<void>; rewrite(): void };
   readonly #now: () => number;
   readonly #listeners = new Set<(event: ThreadEvent) => void>();
   #delivered: number;

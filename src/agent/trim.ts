@@ -1,7 +1,7 @@
 // Which messages leave the window when it is full, and what is left in their place.
-import { fitText, MODEL_LIMIT } from '../targets/fit.js';
-import type { JsonObject } from '../targets/json.js';
-import type { Receipt } from '../targets/receipt.js';
+import { fitText, MODEL_LIMIT } from '../util/fit.js';
+import type { JsonObject } from '../util/json.js';
+import type { Receipt } from '../calls/receipt.js';
 import type { TrimEvent } from './events.js';
 import { AN_IMAGE, TRIMMED_NOTE } from './prompt.js';
 import { alternating, tokensIn, type Entry } from './window-entry.js';

@@ -1,9 +1,9 @@
 import type { ModelMessage } from '../models/model.js';
-import type { ReceiptEvent } from '../targets/call-events.js';
-import { fit, MODEL_LIMIT } from '../targets/fit.js';
-import { asData, type JsonObject } from '../targets/json.js';
-import type { Receipt } from '../targets/receipt.js';
-import { estimateTokens, tokensOf } from '../targets/tokens.js';
+import type { ReceiptEvent } from '../calls/call-events.js';
+import { fit, MODEL_LIMIT } from '../util/fit.js';
+import { asData, type JsonObject } from '../util/json.js';
+import type { Receipt } from '../calls/receipt.js';
+import { estimateTokens, tokensOf } from '../util/tokens.js';
 import type { PageData } from './events.js';
 import { NO_QUESTION, NO_REPLY, userText } from './prompt.js';
 
@@ -50,7 +50,9 @@ export class Entry {
       MESSAGE_TOKENS +
       estimateTokens(message.text) +
       (message.role === 'user' ? IMAGE_TOKENS * (message.images?.length ?? 0) : 0) +
-      (message.role === 'assistant' && message.calls.length ? tokensOf([message.calls, message.carry?.data]) : 0));
+      (message.role === 'assistant' && message.calls.length
+        ? tokensOf([message.calls, message.providerState?.data])
+        : 0));
   }
 
   #write(): ModelMessage {

@@ -1,5 +1,5 @@
 import { css, html, LitElement } from 'lit';
-import { isChinese, langOf } from './lang.js';
+import { isChinese, langOf } from '../ui/lang.js';
 
 /**
  * Developer tools for a panel's thread, or for an exported trace. Its code loads when it first connects.
@@ -48,7 +48,7 @@ export class AgentInspector extends LitElement {
   }
 
   private load(): void {
-    import('./inspector-view.js').then(
+    import('./frame/inspector-view.js').then(
       ({ view }) => (this.content = view),
       () => {
         const [fault, retry] = isChinese(langOf(this))

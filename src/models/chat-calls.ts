@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../targets/json.js';
+import { isObject, parseJson } from '../util/json.js';
 import { checkCallCount } from './limits.js';
 import type { ToolCall } from './model.js';
 

@@ -1,21 +1,21 @@
 import type { CompletionUsage } from 'openai/resources/completions';
-import { isObject } from '../targets/json.js';
+import { isObject } from '../util/json.js';
 import { addFragment, type CallFragment, type ChatCall } from './chat-calls.js';
 import type { EventReader } from './event-stream.js';
 import { fail } from './faults.js';
-import { objectsIn, type JsonObject } from './json.js';
+import { objectsIn, type WireObject } from './wire-object.js';
 import { replyMeter } from './limits.js';
 import type { ModelOptions, Reply } from './model.js';
 import type { PortableRequest } from './portable-request.js';
 import { thinkSplitter } from './think-tags.js';
 
 /** What goes back to the provider: fields of the assistant message, and the `extra_content` of each call. */
-export interface ChatCarry {
-  fields: { reasoning_content?: string; reasoning?: string; reasoning_details?: JsonObject[]; extra_content?: unknown };
+export interface ChatProviderState {
+  fields: { reasoning_content?: string; reasoning?: string; reasoning_details?: WireObject[]; extra_content?: unknown };
   extras: unknown[];
 }
 
-interface Delta extends Readonly<ChatCarry['fields']> {
+interface Delta extends Readonly<ChatProviderState['fields']> {
   content?: unknown;
   refusal?: string | null;
   tool_calls?: CallFragment[] | null;
@@ -36,7 +36,7 @@ export function chatReader(
 ): EventReader<Reply> {
   const meter = replyMeter();
   const shown = { text: '', reasoning: '' };
-  const fields: ChatCarry['fields'] = {};
+  const fields: ChatProviderState['fields'] = {};
   const calls: ChatCall[] = [];
   let content = '';
   let refusal = '';
@@ -100,7 +100,7 @@ export function chatReader(
       const reason = finishReason ?? '';
       if (/error|insufficient|abort/i.test(reason)) fail('cut_short', `The provider broke off the reply: ${reason}.`);
       split('', true);
-      const data: ChatCarry = { fields, extras: calls.map((call) => call.extra ?? null) };
+      const data: ChatProviderState = { fields, extras: calls.map((call) => call.extra ?? null) };
       const message = { role: 'assistant', content, ...(refusal && { refusal }), ...fields };
       const toolCalls = calls.length > 0 && { tool_calls: calls.map((call) => wireCall(call, call.extra)) };
       return {
@@ -118,19 +118,19 @@ export function chatReader(
           cached: usage.prompt_tokens_details?.cached_tokens ?? undefined,
         },
         // Call ids belong to their origin too, so a reply with calls always names it.
-        carry: calls.length || Object.keys(fields).length ? { origin, data } : undefined,
+        providerState: calls.length || Object.keys(fields).length ? { origin, data } : undefined,
         raw: { id, model, choices: [{ message: { ...message, ...toolCalls }, finish_reason: finishReason }], usage },
       };
     },
   };
 }
 
-export function wireCall({ id, name, arguments: input }: ChatCall, extra: unknown): JsonObject {
+export function wireCall({ id, name, arguments: input }: ChatCall, extra: unknown): WireObject {
   return { id, type: 'function', function: { name, arguments: input }, ...(!!extra && { extra_content: extra }) };
 }
 
 /** OpenRouter takes fragments back joined, with the signature that follows them. Encrypted items stay as they came. */
-function addDetail(details: JsonObject[], detail: JsonObject, meter: (text: string) => string): void {
+function addDetail(details: WireObject[], detail: WireObject, meter: (text: string) => string): void {
   const joined = detail.type === 'reasoning.text' ? 'text' : detail.type === 'reasoning.summary' && 'summary';
   const same = joined && details.findLast((other) => other.type === detail.type && other.index === detail.index);
   if (!same) {

@@ -1,15 +1,15 @@
 import { _iterSSEMessages } from 'openai/core/streaming';
-import { isObject, parseJson } from '../targets/json.js';
-import { giveWay } from '../targets/waiting.js';
+import { isObject, parseJson } from '../util/json.js';
+import { giveWay } from '../util/waiting.js';
 import { fail, providerFault } from './faults.js';
-import type { JsonObject } from './json.js';
+import type { WireObject } from './wire-object.js';
 import { failTooLarge, MAX_REPLY_BYTES } from './limits.js';
 import { FaultError } from './model.js';
 
 /** Puts one attempt's events together. Either method may throw a `FaultError`. */
 export interface EventReader<Result> {
   /** Returns true for the event that ends the stream. */
-  read(event: JsonObject): boolean | void;
+  read(event: WireObject): boolean | void;
   /** `closed`: the stream said that it was over. Returns nothing if the result is not whole. */
   end(closed: boolean): Result | undefined;
 }

@@ -1,5 +1,5 @@
-import { isObject, parseJson } from '../targets/json.js';
-import type { JsonObject } from './json.js';
+import { isObject, parseJson } from '../util/json.js';
+import type { WireObject } from './wire-object.js';
 import { FaultError, type Fault, type FaultKind } from './model.js';
 
 export function fail(kind: FaultKind, message: string, details?: Partial<Fault>): never {
@@ -61,7 +61,7 @@ function messageOf(value: unknown): string {
 }
 
 /** The wait that a provider asks for, in milliseconds. Gemini asks in the body. */
-function waitOf(error: JsonObject, headers?: Headers): number | undefined {
+function waitOf(error: WireObject, headers?: Headers): number | undefined {
   const header = headers?.get('retry-after') ?? '';
   const inBody = /"retryDelay":"([\d.]+)s/.exec(JSON.stringify(error))?.[1];
   const waits = [

@@ -30,7 +30,7 @@ export interface ToolCall {
 }
 
 /** Reasoning and signatures that a provider wants back. Only the adapter that made it reads `data`. */
-export interface Carry {
+export interface ProviderState {
   /** Whom it may go back to. */
   origin: string;
   data: unknown;
@@ -42,7 +42,7 @@ export interface Carry {
  */
 export type ModelMessage =
   | { role: 'user'; text: string; /** Data URLs. */ images?: string[] }
-  | { role: 'assistant'; text: string; calls: ToolCall[]; carry?: Carry }
+  | { role: 'assistant'; text: string; calls: ToolCall[]; providerState?: ProviderState }
   | { role: 'tool'; callId: string; text: string };
 
 export interface ModelRequest {
@@ -66,7 +66,7 @@ export interface Reply {
   /** The provider's own word for it. */
   finishReason?: string;
   usage?: Usage;
-  carry?: Carry;
+  providerState?: ProviderState;
   /** The reply in the provider's own JSON, put together from its chunks. */
   raw?: unknown;
 }

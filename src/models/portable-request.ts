@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../targets/json.js';
+import { isObject, parseJson } from '../util/json.js';
 import type { ModelMessage, ModelRequest, ModelSettings, ToolCall } from './model.js';
 import { portableSchema } from './tool-schema.js';
 
@@ -26,7 +26,7 @@ export function portableRequest({ system, messages, tools }: ModelRequest, origi
       const [ids] = open.splice(open.findIndex(([id]) => id === message.callId) >>> 0, 1);
       return { ...message, callId: ids?.[1] ?? message.callId, text: message.text || '{}' };
     }
-    const foreign = message.carry && message.carry.origin !== origin;
+    const foreign = message.providerState && message.providerState.origin !== origin;
     open = [];
     const calls = message.calls.map((call) => {
       // Another provider's id may have a shape that this one refuses. Counting keeps the prefix the same at each step.
@@ -37,7 +37,7 @@ export function portableRequest({ system, messages, tools }: ModelRequest, origi
       const input = isObject(parseJson(call.arguments)) ? call.arguments : '{}';
       return { id, name: names.get(call.name) ?? portableName(call.name), arguments: input };
     });
-    return { ...message, calls, carry: foreign ? undefined : message.carry };
+    return { ...message, calls, providerState: foreign ? undefined : message.providerState };
   }
 
   return {

@@ -5,13 +5,13 @@ import type {
 } from 'openai/resources/responses/responses';
 import type { EventReader } from './event-stream.js';
 import { providerFault } from './faults.js';
-import { objectsIn } from './json.js';
+import { objectsIn } from './wire-object.js';
 import { checkCallCount, replyMeter } from './limits.js';
 import { FaultError, type ModelOptions, type Reply } from './model.js';
 import type { PortableRequest } from './portable-request.js';
 
 /** The words of a message or a refusal, or of a reasoning item. */
-export function textOf(item: ResponseOutputItem): string {
+export function outputTextOf(item: ResponseOutputItem): string {
   const join = (parts: unknown, gap: string) =>
     objectsIn(parts)
       .map((part) => part.text ?? part.refusal)
@@ -20,7 +20,7 @@ export function textOf(item: ResponseOutputItem): string {
   return item.type === 'message' ? join(item.content, '') : '';
 }
 
-/** Puts Responses events together. The carry's data is the list of output items. */
+/** Puts Responses events together. The provider state's data is the list of output items. */
 export function responsesReader(
   { restore }: PortableRequest,
   origin: string,
@@ -53,7 +53,7 @@ export function responsesReader(
   function finishItem(index: number, item: ResponseOutputItem): void {
     setItem(index, item);
     finished.add(index);
-    if (!streamed.has(index)) emit(item.type === 'reasoning' ? 'reasoning' : 'text', textOf(item), index);
+    if (!streamed.has(index)) emit(item.type === 'reasoning' ? 'reasoning' : 'text', outputTextOf(item), index);
   }
 
   /** Some servers send an item's end, or all of it, only in the last event. No call may be read twice. */
@@ -124,7 +124,7 @@ export function responsesReader(
               cached: usage.input_tokens_details?.cached_tokens,
             }
           : undefined,
-        carry: { origin, data: output },
+        providerState: { origin, data: output },
         raw: { id, model, status, incomplete_details: cut, output, usage },
       };
     },

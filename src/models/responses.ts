@@ -1,12 +1,12 @@
 import type { ResponseInputContent, ResponseInputItem, ResponseOutputItem } from 'openai/resources/responses/responses';
-import { demandsOf } from './demands.js';
+import { quirksOf } from './quirks.js';
 import { endpointUrl } from './endpoint.js';
 import type { Fault, Model, ModelMessage, ModelSettings, ToolCall } from './model.js';
 import { originOf, portableRequest } from './portable-request.js';
-import { responsesReader, textOf } from './responses-reply.js';
+import { responsesReader, outputTextOf } from './responses-reply.js';
 import { post } from './transport.js';
 
-const DEMANDS = {
+const QUIRKS = {
   // Models that do not reason may refuse to be asked for their reasoning.
   noInclude: /encrypted content is not supported|(unknown|unsupported).*\binclude\b/i,
 };
@@ -19,28 +19,28 @@ export function responsesModel(settings: ModelSettings): Model {
     const url = endpointUrl(settings.endpoint, 'responses');
     const origin = originOf(url, settings);
     const request = portableRequest(given, origin);
-    const demands = demandsOf(origin, DEMANDS);
-    let carrying = true;
+    const quirks = quirksOf(origin, QUIRKS);
+    let withState = true;
 
     const body = () => ({
       model: settings.model || undefined,
       instructions: request.system || undefined,
-      input: request.messages.flatMap((message) => inputItems(message, carrying)),
+      input: request.messages.flatMap((message) => inputItems(message, withState)),
       // Strict is this API's default, and would make every optional field required.
       tools: request.tools.length
         ? request.tools.map((tool) => ({ type: 'function', ...tool, strict: false }))
         : undefined,
       stream: true,
       store: false,
-      include: demands.has('noInclude') ? undefined : ['reasoning.encrypted_content'],
+      include: quirks.has('noInclude') ? undefined : ['reasoning.encrypted_content'],
       temperature: settings.temperature,
       max_output_tokens: settings.maxOutputTokens,
     });
     const reader = () => responsesReader(request, origin, options.onDelta);
 
     function amend(fault: Fault): boolean {
-      if (!carrying || !STALE_REASONING.test(fault.message)) return demands.learn(fault);
-      carrying = false;
+      if (!withState || !STALE_REASONING.test(fault.message)) return quirks.learn(fault);
+      withState = false;
       return true;
     }
 
@@ -48,7 +48,7 @@ export function responsesModel(settings: ModelSettings): Model {
   };
 }
 
-function inputItems(message: ModelMessage, carrying: boolean): ResponseInputItem[] {
+function inputItems(message: ModelMessage, withState: boolean): ResponseInputItem[] {
   const { role, text } = message;
   if (role === 'tool') return [{ type: 'function_call_output', call_id: message.callId, output: text }];
   if (role === 'user') {
@@ -60,8 +60,8 @@ function inputItems(message: ModelMessage, carrying: boolean): ResponseInputItem
     }));
     return [{ role, content: text ? [{ type: 'input_text', text }, ...images] : images }];
   }
-  const output = message.carry?.data as ResponseOutputItem[] | undefined;
-  if (carrying && output && tellsSameStory(output, message)) return replay(output, message.calls);
+  const output = message.providerState?.data as ResponseOutputItem[] | undefined;
+  if (withState && output && tellsSameStory(output, message)) return replay(output, message.calls);
   return [...(text ? [{ role, content: text }] : []), ...message.calls.map(callItem)];
 }
 
@@ -71,7 +71,7 @@ function callItem({ id, name, arguments: input }: ToolCall) {
 
 /** The history has the last word: it may hold less than the reply did, or a note in its place. */
 function tellsSameStory(output: ResponseOutputItem[], { text, calls }: { text: string; calls: ToolCall[] }): boolean {
-  const said = output.filter((item) => item.type === 'message').map(textOf);
+  const said = output.filter((item) => item.type === 'message').map(outputTextOf);
   return (
     said.filter(Boolean).join('\n\n').trim() === text.trim() &&
     output.filter((item) => item.type === 'function_call').length === calls.length
@@ -82,7 +82,7 @@ function tellsSameStory(output: ResponseOutputItem[], { text, calls }: { text: s
 function replay(output: ResponseOutputItem[], calls: ToolCall[]): ResponseInputItem[] {
   // Reasoning is refused if nothing follows it, or if it is only an id, which a stateless server cannot look up.
   const last = output.findLastIndex(
-    (item) => item.type === 'function_call' || (item.type === 'message' && textOf(item)),
+    (item) => item.type === 'function_call' || (item.type === 'message' && outputTextOf(item)),
   );
   const items = output.slice(0, last + 1);
   const reasoning = items.filter((item) => item.type === 'reasoning');
@@ -93,7 +93,7 @@ function replay(output: ResponseOutputItem[], calls: ToolCall[]): ResponseInputI
   return items.flatMap((item): ResponseInputItem[] => {
     if (item.type === 'function_call') return [{ ...callItem(calls[next++]!), id: whole ? item.id : undefined }];
     if (item.type === 'reasoning' && whole) return [{ ...item, status: undefined }];
-    if (item.type !== 'message' || !textOf(item)) return [];
-    return [whole ? item : { role: 'assistant', content: textOf(item), phase: item.phase }];
+    if (item.type !== 'message' || !outputTextOf(item)) return [];
+    return [whole ? item : { role: 'assistant', content: outputTextOf(item), phase: item.phase }];
   });
 }

@@ -1,5 +1,5 @@
-import { isObject } from '../targets/json.js';
-import type { JsonObject } from './json.js';
+import { isObject } from '../util/json.js';
+import type { WireObject } from './wire-object.js';
 
 const NAMED_SCHEMAS = /^(properties|patternProperties)$/;
 const SCHEMAS = /^(items|prefixItems|additionalProperties|propertyNames|contains|(any|one|all)Of|not|if|then|else)$/;
@@ -11,7 +11,7 @@ const MAX_INLINED = 500;
  * A tool's schema in the form that every provider takes. It may say less than the original, never more: input is still
  * validated against the original.
  */
-export function portableSchema(root: JsonObject): JsonObject {
+export function portableSchema(root: WireObject): WireObject {
   let inlined = 0;
 
   function convert(node: unknown, open: unknown[]): unknown {
@@ -23,7 +23,7 @@ export function portableSchema(root: JsonObject): JsonObject {
       const endless = open.includes(target) || ++inlined > MAX_INLINED;
       return convert({ ...(endless ? { type: target.type } : target), ...own }, [...open, target]);
     }
-    const schema: JsonObject = {};
+    const schema: WireObject = {};
     for (const [keyword, value] of Object.entries(own)) {
       if (NAMED_SCHEMAS.test(keyword) && isObject(value)) {
         schema[keyword] = Object.fromEntries(Object.entries(value).map(([name, part]) => [name, convert(part, open)]));
@@ -34,24 +34,24 @@ export function portableSchema(root: JsonObject): JsonObject {
     return mend(schema);
   }
 
-  return flatten(convert(root, [root]) as JsonObject);
+  return flatten(convert(root, [root]) as WireObject);
 }
 
-function resolve(root: JsonObject, reference: string): JsonObject {
+function resolve(root: WireObject, reference: string): WireObject {
   const [base, ...path] = reference.split('/');
   const target = path.reduce<unknown>(
-    (node, key) => (node as JsonObject | undefined)?.[key.replaceAll('~1', '/').replaceAll('~0', '~')],
+    (node, key) => (node as WireObject | undefined)?.[key.replaceAll('~1', '/').replaceAll('~0', '~')],
     base === '#' ? root : undefined,
   );
   return isObject(target) ? target : {};
 }
 
 /** Mends one level, whose parts are already portable. */
-function mend(schema: JsonObject): JsonObject {
+function mend(schema: WireObject): WireObject {
   // Moonshot refuses `type` beside `anyOf`.
   if (Array.isArray(schema.anyOf) && (schema.type || schema.properties)) {
     const { anyOf, description, ...shared } = schema;
-    return { description, anyOf: (anyOf as JsonObject[]).map((branch) => mend(merge([shared, branch], true))) };
+    return { description, anyOf: (anyOf as WireObject[]).map((branch) => mend(merge([shared, branch], true))) };
   }
   if (schema.properties) schema.type ??= 'object';
   const types = [schema.type].flat();
@@ -71,7 +71,7 @@ function mend(schema: JsonObject): JsonObject {
 }
 
 /** One object with the properties of all `parts`. It requires what any of them does, or only what each does. */
-function merge(parts: JsonObject[], allApply: boolean): JsonObject {
+function merge(parts: WireObject[], allApply: boolean): WireObject {
   const choices = new Map<string, Map<string, unknown>>();
   for (const [name, schema] of parts.flatMap((part) => Object.entries(part.properties ?? {}))) {
     choices.set(name, (choices.get(name) ?? new Map<string, unknown>()).set(JSON.stringify(schema), schema));
@@ -83,14 +83,14 @@ function merge(parts: JsonObject[], allApply: boolean): JsonObject {
   const lists = parts.map((part) => (Array.isArray(part.required) ? (part.required as string[]) : []));
   const required = [...new Set(lists.flat())].filter((name) => allApply || lists.every((list) => list.includes(name)));
   return {
-    ...(Object.assign({}, ...parts) as JsonObject),
+    ...(Object.assign({}, ...parts) as WireObject),
     properties: properties.length ? Object.fromEntries(properties) : undefined,
     required: required.length ? required : undefined,
   };
 }
 
 /** The root must be a plain object: one tool with a choice there fails the whole request. */
-function flatten({ anyOf, oneOf, allOf, not, enum: values, ...own }: JsonObject): JsonObject {
+function flatten({ anyOf, oneOf, allOf, not, enum: values, ...own }: WireObject): WireObject {
   const merged = (branches: unknown, allApply: boolean) =>
     Array.isArray(branches) ? [merge(branches.filter(isObject).map(flatten), allApply)] : [];
   const parts = [...merged(anyOf, false), ...merged(oneOf, false), ...merged(allOf, true)];

@@ -1,7 +1,7 @@
 import { publicUrl, readHeaders, redact, secretsOf } from './endpoint.js';
 import { readEvents, type EventReader } from './event-stream.js';
 import { fail } from './faults.js';
-import type { JsonObject } from './json.js';
+import type { WireObject } from './wire-object.js';
 import { FaultError, type Fault, type ModelOptions, type ModelSettings } from './model.js';
 
 const SILENCE_SECONDS = 120;
@@ -13,7 +13,7 @@ const MAX_FAULT_TEXT = 4000;
 /** A wire format's part in one request. `body` and `reader` are called anew for each attempt. */
 export interface Exchange<Result> {
   url: URL;
-  body(): JsonObject;
+  body(): WireObject;
   reader(): EventReader<Result>;
   /** Returns true if the next `body()` avoids this fault, so that it is worth sending at once. */
   amend?(fault: Fault): boolean;
@@ -31,7 +31,7 @@ export async function post<Result>(settings: ModelSettings, exchange: Exchange<R
         signal.throwIfAborted();
         secrets.push(...secretsOf(exchange.url, headers));
         const body = serialize({ ...exchange.body(), ...settings.extraBody });
-        watch.onRequest({ url: publicUrl(exchange.url), body: JSON.parse(body) as JsonObject });
+        watch.onRequest({ url: publicUrl(exchange.url), body: JSON.parse(body) as WireObject });
         const response = await send(settings, exchange.url, { headers, body, signal });
         onBytes();
         return readEvents(response, exchange.reader(), { signal, onBytes });
@@ -48,7 +48,7 @@ export async function post<Result>(settings: ModelSettings, exchange: Exchange<R
   }
 }
 
-function serialize(body: JsonObject): string {
+function serialize(body: WireObject): string {
   try {
     // Cutting text can leave half a surrogate pair, for which providers refuse the whole request.
     return JSON.stringify(body, (_, value: unknown) =>

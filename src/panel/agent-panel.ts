@@ -6,14 +6,14 @@ import type { ThreadSummary } from '../storage/thread-store.js';
 import { traceOf, type Trace } from '../storage/trace.js';
 import { registryOf } from '../targets/registry.js';
 import type { Targets } from '../targets/target.js';
-import { panelStyles } from './agent-panel.styles.js';
+import { panelStyles } from './frame/frame.styles.js';
 import { loadWebMcp } from './chunks.js';
-import { Frame } from './frame.js';
+import { Frame } from './frame/frame.js';
 import { linkTo } from './link.js';
 import { PanelOptions } from './options.js';
 import { scopedTargets } from './scope.js';
 import { Session } from './session.js';
-import { SignalFollower } from './signal-follower.js';
+import { SignalFollower } from './frame/signal-follower.js';
 
 /**
  * A chat with an agent that drives the page through its ports.

@@ -7,7 +7,7 @@ import type { Thread } from '../agent/thread.js';
 import type { Targets } from '../targets/target.js';
 import type { PanelOptions } from './options.js';
 import { settingsOf } from './settings.js';
-import { TranscriptView } from './transcript-view.js';
+import { TranscriptView } from './transcript/transcript-view.js';
 import { Transcript } from './transcript.js';
 
 export { warmUp } from './markdown/warm-up.js';

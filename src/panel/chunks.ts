@@ -1,6 +1,6 @@
 // The parts of the panel that load when they are first needed.
 import { FaultError } from '../models/model.js';
-import { messageOf } from '../targets/json.js';
+import { messageOf } from '../util/json.js';
 
 /** Rejects with a `chunk_failed` fault, and tries again at the next call. */
 function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
@@ -13,9 +13,9 @@ function chunk<Module>(load: () => Promise<Module>): () => Promise<Module> {
 }
 
 export const loadChat = chunk(() => import('./chat.js').then((chat) => chat.warmUp().then(() => chat)));
-export const loadImages = chunk(() => import('./images.js'));
+export const loadImages = chunk(() => import('./composer/images.js'));
 export const loadStore = chunk(() => import('../storage/thread-store.js'));
-export const loadAgUi = chunk(() => import('../agent/ag-ui/loop.js'));
-export const loadValidator = chunk(() => import('../targets/json-schema.js'));
+export const loadAgUi = chunk(() => import('../ag-ui/loop.js'));
+export const loadValidator = chunk(() => import('../calls/json-schema.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));
-export const loadWebMcp = chunk(() => import('../hosts/webmcp.js'));
+export const loadWebMcp = chunk(() => import('../webmcp/publisher.js'));

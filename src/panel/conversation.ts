@@ -1,7 +1,7 @@
 import { signal } from '@lit-labs/signals';
 import type { ThreadEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
-import type { Keeper } from '../storage/keeper.js';
+import type { ThreadWriter } from '../storage/thread-writer.js';
 import type { Chat, ChatHost } from './chat.js';
 import { loadChat } from './chunks.js';
 
@@ -24,7 +24,7 @@ export class Conversation {
   constructor(
     readonly thread: Thread,
     public host: ConversationHost,
-    public keeper?: Keeper,
+    public writer?: ThreadWriter,
   ) {
     thread.subscribe((event) => this.host.onEvent(event, thread));
   }
@@ -32,7 +32,7 @@ export class Conversation {
   /** Takes back a lingering thread, with its undo offers and its lock. */
   static reclaim(key: string, id: string, host: ConversationHost): Conversation | undefined {
     const conversation = lingering.get(id)?.conversation;
-    if (!conversation?.keeper?.storesUnder(key)) return;
+    if (!conversation?.writer?.storesUnder(key)) return;
     lingering.delete(id);
     return Object.assign(conversation, { host });
   }
@@ -46,10 +46,10 @@ export class Conversation {
 
   /** Lets go of a stored thread, once a save under way has finished and its receipt is stored in it. */
   async leave(): Promise<void> {
-    const { keeper, thread } = this;
+    const { writer, thread } = this;
     const chat = this.chat.get();
-    if (!keeper) return;
-    keeper.onProblem = undefined;
+    if (!writer) return;
+    writer.onProblem = undefined;
     const stay = { conversation: this };
     lingering.set(thread.id, stay);
     for (let waited = 0; chat?.working && waited < LINGER; waited += LINGER_POLL) {
@@ -57,6 +57,6 @@ export class Conversation {
       if (lingering.get(thread.id) !== stay) return;
     }
     lingering.delete(thread.id);
-    await keeper.close();
+    await writer.close();
   }
 }

@@ -1,7 +1,7 @@
 import type { PanelLink } from '../agent/panel-link.js';
 import { usableTools } from '../targets/check-port.js';
 import { registryOf } from '../targets/registry.js';
-import { reportOnce } from '../targets/report.js';
+import { reportOnce } from '../util/report.js';
 import type { Tool } from '../port/types.js';
 import type { Targets } from '../targets/target.js';
 import type { PanelOptions } from './options.js';

@@ -2,9 +2,9 @@ import { LitElement, type PropertyDeclaration, type PropertyDeclarations } from 
 import type { ModelSettings } from '../models/model.js';
 import type { Tool } from '../port/types.js';
 import type { Redact } from '../storage/trace.js';
-import type { ConfirmPolicy } from '../targets/call-context.js';
-import type { CardRenderer } from './host-card.js';
-import type { Strings } from './strings.js';
+import type { ConfirmPolicy } from '../calls/call-context.js';
+import type { CardRenderer } from './cards/host-card.js';
+import type { Strings } from './strings/strings.js';
 
 /** Frameworks that bind attributes write `debug="false"`. */
 const FLAG = { fromAttribute: (value: string | null): boolean => value !== null && value !== 'false' };

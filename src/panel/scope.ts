@@ -1,5 +1,5 @@
 import { registryOf } from '../targets/registry.js';
-import { reportOnce } from '../targets/report.js';
+import { reportOnce } from '../util/report.js';
 import type { Target, Targets } from '../targets/target.js';
 import type { PanelOptions } from './options.js';
 

@@ -64,10 +64,10 @@ export class Session {
   /** The panel has left the page: its run ends, and other panels may have its thread. */
   suspend(): void {
     const { thread } = this;
-    const { keeper } = this.current.get();
+    const { writer } = this.current.get();
     this.stop({ finishAction: true });
     // A thread that storage has not got stays in memory, where it is safe.
-    if (!this.#key || (keeper ? keeper.failing : thread.events.length)) return;
+    if (!this.#key || (writer ? writer.failing : thread.events.length)) return;
     this.#start();
     this.#left = thread;
   }
@@ -96,7 +96,7 @@ export class Session {
 
   async listThreads(): Promise<ThreadSummary[]> {
     const list = async (store: ThreadStore): Promise<ThreadSummary[]> => {
-      await this.current.get().keeper?.flush();
+      await this.current.get().writer?.flush();
       return store.list();
     };
     return (await this.#withStore(list)) ?? [];
@@ -117,7 +117,7 @@ export class Session {
 
   setDraft(text: string): void {
     this.draft.set(text);
-    this.current.get().keeper?.saveDraft(text);
+    this.current.get().writer?.saveDraft(text);
   }
 
   /** The current thread's chat, once storage has settled. Undefined, with a notice, if its code failed to load. */
@@ -128,7 +128,7 @@ export class Session {
       await this.current.get().wake();
       await this.#ready;
       const chat = await this.current.get().wake();
-      if (this.notice.get() === 'chunk_failed' && (!this.#key || this.current.get().keeper)) this.notice.set(undefined);
+      if (this.notice.get() === 'chunk_failed' && (!this.#key || this.current.get().writer)) this.notice.set(undefined);
       return chat;
     } catch {
       this.notice.set('chunk_failed');
@@ -143,7 +143,7 @@ export class Session {
   /** Loads again whatever failed to load. */
   async reload(): Promise<void> {
     const conversation = this.current.get();
-    if (!conversation.keeper && !conversation.thread.events.length) this.#restore();
+    if (!conversation.writer && !conversation.thread.events.length) this.#restore();
     else void this.#withStore((store) => this.#adopt(store, conversation));
     await this.wake();
   }
@@ -163,7 +163,7 @@ export class Session {
     this.starting.set(this.starting.get().filter((other) => other !== message));
     const result = await chat.agent.send(message);
     // A host may navigate away as soon as this resolves.
-    await chat.agent.thread.keeper?.flush();
+    await chat.agent.thread.writer?.flush();
     return result;
   }
 
@@ -222,23 +222,23 @@ export class Session {
     void previous.leave();
     this.current.set(next);
     this.notice.set(undefined);
-    this.setDraft([next.keeper?.draft, typed].filter(Boolean).join('\n\n'));
+    this.setDraft([next.writer?.draft, typed].filter(Boolean).join('\n\n'));
     this.#watch(next);
     this.#onSwitch(next.thread);
   }
 
-  #watch({ keeper }: Conversation): void {
-    if (!keeper) return;
-    keeper.onProblem = (problem) => this.notice.set(problem);
-    keeper.touch();
+  #watch({ writer }: Conversation): void {
+    if (!writer) return;
+    writer.onProblem = (problem) => this.notice.set(problem);
+    writer.touch();
   }
 
   async #open(store: ThreadStore, id: string, isWanted: () => boolean, keepDraft = false): Promise<void> {
     if (!isWanted() || id === this.current.get().thread.id) return;
     let next = Conversation.reclaim(store.key, id, this.#host);
     if (!next) {
-      const keeper = await store.open(id);
-      next = new Conversation(keeper.thread, this.#host, keeper);
+      const writer = await store.open(id);
+      next = new Conversation(writer.thread, this.#host, writer);
     }
     // The user may have moved on while it was being read.
     if (!isWanted()) return void next.leave();
@@ -247,11 +247,11 @@ export class Session {
   }
 
   async #adopt(store: ThreadStore, conversation: Conversation): Promise<void> {
-    if (conversation.keeper || this.current.get() !== conversation) return;
-    const keeper = await store.adopt(conversation.thread);
-    if (this.current.get() !== conversation) return keeper.close();
-    conversation.keeper = keeper;
-    keeper.saveDraft(this.draft.get());
+    if (conversation.writer || this.current.get() !== conversation) return;
+    const writer = await store.adopt(conversation.thread);
+    if (this.current.get() !== conversation) return writer.close();
+    conversation.writer = writer;
+    writer.saveDraft(this.draft.get());
     this.#watch(conversation);
   }
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../models/json.js';
+import type { WireObject } from '../models/wire-object.js';
 import { parseOrigins, peerOf, requireLocal, requireSameOrigin } from './callers.js';
 import { rateLimiter } from './rate-limit.js';
 import { Refusal } from './refusal.js';
@@ -29,7 +29,7 @@ export interface Admitted {
   /** Whom `authorize` named. */
   user?: string;
   /** Reads the body, within the limit. */
-  json(): Promise<JsonObject>;
+  json(): Promise<WireObject>;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { endpointUrl, redact } from '../models/endpoint.js';
-import type { JsonObject } from '../models/json.js';
+import type { WireObject } from '../models/wire-object.js';
 import { guarded, type GuardOptions, type Handler } from './guards.js';
 import { Refusal } from './refusal.js';
 import { relay } from './relay.js';
@@ -77,7 +77,7 @@ function route(request: Request): string {
 
 /** Written anew, so that the provider reads just what was checked here. */
 function upstreamBody(
-  body: JsonObject,
+  body: WireObject,
   path: string,
   { model, models }: Pick<ProxyOptions, 'model' | 'models'>,
 ): string {

@@ -1,9 +1,9 @@
-import type { JsonObject } from '../models/json.js';
-import { isObject, parseJson } from '../targets/json.js';
+import type { WireObject } from '../models/wire-object.js';
+import { isObject, parseJson } from '../util/json.js';
 import { Refusal } from './refusal.js';
 
 /** Reads a JSON object, and stops reading as soon as it is past `limit` bytes. */
-export async function readJsonBody(request: Request, limit: number): Promise<JsonObject> {
+export async function readJsonBody(request: Request, limit: number): Promise<WireObject> {
   // A form on another site can post any text, but cannot call it JSON.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get('content-type') ?? '')) {
     throw new Refusal(415, 'not_json', 'Send the body as JSON, with "Content-Type: application/json".');

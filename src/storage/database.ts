@@ -1,5 +1,5 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import { waitUpTo } from '../targets/waiting.js';
+import { waitUpTo } from '../util/waiting.js';
 import { StorageError } from './problem.js';
 
 /** Storage that says nothing for this long counts as blocked, so that the chat can go on. */

@@ -24,7 +24,7 @@ const subject = z.object({
 });
 const request = { id: text, name: text, arguments: text };
 const fault = z.object({ kind: text, message: text });
-const sightings = z.record(
+const shownTargets = z.record(
   text,
   z.nullable(z.object({ name: text, actions: optional(z.record(text, z.object({ schema: text }))) })),
 );
@@ -40,7 +40,7 @@ const FIELDS = {
   'run-end': { status: z.enum(['done', 'stopped', 'step-limit', 'failed']), error: optional(fault) },
   digest: {
     page: z.object({ targets: optional(z.array(bag)), gone: optional(z.array(text)), updates: optional(z.array(bag)) }),
-    sightings,
+    shownTargets,
   },
   trim: {
     why: text,
@@ -95,8 +95,8 @@ const FIELDS = {
     subject,
     data: bag,
     duration: number,
-    slips: optional(z.array(text)),
-    sightings: optional(sightings),
+    corrections: optional(z.array(text)),
+    shownTargets: optional(shownTargets),
   },
   'late-end': outcome,
   'undo-start': { call: text },

@@ -1,4 +1,4 @@
-import { isObject } from '../targets/json.js';
+import { isObject } from '../util/json.js';
 
 /** Why a thread cannot be stored or opened. */
 export type StorageProblem = 'full' | 'blocked' | 'insecure' | 'corrupt' | 'newer' | 'locked' | 'deleted';

@@ -1,6 +1,6 @@
-import { isObject, messageOf } from '../targets/json.js';
+import { isObject, messageOf } from '../util/json.js';
 import { checkEvents } from './event-schema.js';
-import { FORMAT_VERSION } from './format.js';
+import { FORMAT_VERSION, migrateEvents } from './format.js';
 import { TRACE_FORMAT, type Trace } from './trace.js';
 
 const TRACE_LIMIT = 50_000_000;
@@ -46,8 +46,8 @@ export function readTrace(source: unknown): Trace {
   if (typeof thread !== 'string') throw wrong('thread');
   if (typeof exportedAt !== 'string' || Number.isNaN(Date.parse(exportedAt))) throw wrong('exportedAt');
   try {
-    const events = checkEvents(trace.events, { allowUnknown: true });
-    return { format: TRACE_FORMAT, version, thread, exportedAt, events };
+    const events = checkEvents(migrateEvents(trace.events, version), { allowUnknown: true });
+    return { format: TRACE_FORMAT, version: FORMAT_VERSION, thread, exportedAt, events };
   } catch (error) {
     throw new TraceError('traceDamaged', messageOf(error));
   }

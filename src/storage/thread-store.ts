@@ -3,8 +3,8 @@ import { recover } from '../agent/recover.js';
 import { Thread } from '../agent/thread.js';
 import { database, under, type ThreadHead } from './database.js';
 import { checkEvents } from './event-schema.js';
-import { FORMAT_VERSION } from './format.js';
-import { Keeper } from './keeper.js';
+import { FORMAT_VERSION, migrateEvents } from './format.js';
+import { ThreadWriter } from './thread-writer.js';
 import { lockThread } from './lock.js';
 import { behindMark, tabMark } from './marks.js';
 import { StorageError } from './problem.js';
@@ -33,7 +33,12 @@ function readThread(head: unknown, batches: string[]): { head: ThreadHead; threa
   }
   try {
     const checked = HEAD.parse(head);
-    const events = checkEvents(batches.flatMap((batch) => JSON.parse(batch)));
+    const events = checkEvents(
+      migrateEvents(
+        batches.flatMap((batch) => JSON.parse(batch)),
+        checked.version,
+      ),
+    );
     if (events.length !== checked.events) throw new Error('some events are missing');
     return { head: checked, thread: new Thread({ id: checked.id, events }) };
   } catch (cause) {
@@ -58,7 +63,7 @@ export class ThreadStore {
   }
 
   /** Locks and reads a thread, and closes what a reload left open in it. A thread that cannot be read is left as it is. */
-  async open(id: string): Promise<Keeper> {
+  async open(id: string): Promise<ThreadWriter> {
     const { key } = this;
     const lock = await lockThread([key, id]);
     try {
@@ -69,10 +74,10 @@ export class ThreadStore {
       ]);
       if (stored === undefined) throw new StorageError('deleted');
       const { head, thread } = readThread(stored, batches);
-      const keeper = new Keeper(thread, { key, lock, head });
+      const writer = new ThreadWriter(thread, { key, lock, head });
       recover(thread, { incomplete: Boolean(behindMark.get(id)) });
       behindMark.set(id, undefined);
-      return keeper;
+      return writer;
     } catch (error) {
       lock.release();
       throw error;
@@ -80,8 +85,8 @@ export class ThreadStore {
   }
 
   /** Starts storing a new thread. */
-  async adopt(thread: Thread): Promise<Keeper> {
-    return new Keeper(thread, { key: this.key, lock: await lockThread([this.key, thread.id]) });
+  async adopt(thread: Thread): Promise<ThreadWriter> {
+    return new ThreadWriter(thread, { key: this.key, lock: await lockThread([this.key, thread.id]) });
   }
 
   /** A panel that has one of them open stops storing it. */

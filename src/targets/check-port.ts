@@ -1,5 +1,5 @@
 import type { Action, Port, PortRegistration, Tool } from '../port/types.js';
-import { isObject, messageOf } from './json.js';
+import { isObject, messageOf } from '../util/json.js';
 import { inputSchema } from './schema.js';
 
 export const STORE_TOOL = 'frontend_store';

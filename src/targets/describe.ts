@@ -1,9 +1,9 @@
 // Reads a target through its host's functions. One that throws harms nothing but its own answer.
 import type { Action } from '../port/types.js';
-import { fitText } from './fit.js';
-import { messageOf, type Json, type JsonObject } from './json.js';
+import { fitText } from '../util/fit.js';
+import { messageOf, type Json, type JsonObject } from '../util/json.js';
 import { inputSchema } from './schema.js';
-import { snapshot } from './snapshot.js';
+import { snapshot } from '../util/snapshot.js';
 import type { Revision, Target } from './target.js';
 
 export type Brief = { id: string; name: string; title: string; description: string };

@@ -2,9 +2,9 @@
 // targets that one digest leaves out do not trickle into the next ones.
 import { actionsOf, briefOf, read, type Brief } from './describe.js';
 import { searchable } from './frontend-store.js';
-import { actionChanges, schemasIn, sight, type Parts } from './shown.js';
+import { actionChanges, schemasIn, shownTargetOf, type Parts } from './shown.js';
 import type { Target } from './target.js';
-import { fitTokens, tokensOf } from './tokens.js';
+import { fitTokens, tokensOf } from '../util/tokens.js';
 
 /** Tokens below which a cut state says nothing. */
 const LEAST_STATE = 50;
@@ -54,7 +54,7 @@ export function planDigest(targets: Target[], budget: number, focus: string): Pl
     if (cost + LEAST_STATE <= room) {
       parts.actions = actions;
       room -= cost;
-      for (const schema of schemasIn(sight(brief.name, { actions }))) schemas.add(schema);
+      for (const schema of schemasIn(shownTargetOf(brief.name, { actions }))) schemas.add(schema);
     }
     parts.reading = read(target);
     // A large state leaves half of the room to the targets after it.

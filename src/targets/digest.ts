@@ -1,9 +1,17 @@
 import { actionsOf, read } from './describe.js';
 import { planDigest, type Planned } from './digest-plan.js';
-import type { JsonObject } from './json.js';
-import { actionChanges, schemasIn, sight, type Parts, type Shown, type Sighting, type Sightings } from './shown.js';
+import type { JsonObject } from '../util/json.js';
+import {
+  actionChanges,
+  schemasIn,
+  shownTargetOf,
+  type Parts,
+  type ShownPage,
+  type ShownTarget,
+  type ShownTargets,
+} from './shown.js';
 import type { Target } from './target.js';
-import { fitTokens, tokensOf } from './tokens.js';
+import { fitTokens, tokensOf } from '../util/tokens.js';
 
 export const DIGEST_TOKENS = 2000;
 /** A plan counts the parts of an entry, and not the punctuation between them. */
@@ -21,7 +29,7 @@ export type Digest = {
 };
 
 export interface DigestOptions {
-  shown: Shown;
+  shown: ShownPage;
   /** In tokens. */
   budget: number;
   /** The user's words. Targets that they name come first. */
@@ -29,20 +37,20 @@ export interface DigestOptions {
 }
 
 /** The planned parts of a target, and those that the model has seen, which must not go out of date unsaid. */
-const partsOf = ({ target, brief, parts }: Planned, known?: Sighting): Parts => ({
+const partsOf = ({ target, brief, parts }: Planned, known?: ShownTarget): Parts => ({
   brief: parts || known?.brief ? brief : undefined,
   reading: parts?.reading ?? (known?.state ? read(target) : undefined),
   actions: parts?.actions ?? (known?.actions ? actionsOf(target) : undefined),
 });
 
-/** Tells the model what is new about `targets`. The sightings are what it will then have seen. */
+/** Tells the model what is new about `targets`. `shownTargets` is what it will then have seen. */
 export function makeDigest(
   targets: Target[],
   { shown, budget, focus }: DigestOptions,
-): { digest: Digest; sightings: Sightings } {
+): { digest: Digest; shownTargets: ShownTargets } {
   const live = new Set(targets.map(({ id }) => id));
   const gone = [...shown.targets.keys()].filter((id) => !live.has(id));
-  const sightings: Sightings = Object.fromEntries(gone.map((id) => [id, null]));
+  const shownTargets: ShownTargets = Object.fromEntries(gone.map((id) => [id, null]));
   const schemas = new Set(shown.schemas);
   const entries: JsonObject[] = [];
   const stale: string[] = [];
@@ -53,10 +61,10 @@ export function makeDigest(
     const { id, name } = planned.brief;
     const known = shown.targets.get(id);
     const { brief, reading, actions } = partsOf(planned, known);
-    const sighting = sight(name, { brief, reading, actions });
+    const shownTarget = shownTargetOf(name, { brief, reading, actions });
 
-    const news: JsonObject = brief && sighting.brief !== known?.brief ? { ...brief } : {};
-    if (reading && sighting.state !== known?.state)
+    const news: JsonObject = brief && shownTarget.brief !== known?.brief ? { ...brief } : {};
+    if (reading && shownTarget.state !== known?.state)
       news.state = fitTokens(reading.state, planned.stateRoom ?? room / 2);
     const changes = actions && actionChanges(name, actions, known?.actions ?? {}, schemas);
     if (changes) news.actions = changes;
@@ -64,17 +72,17 @@ export function makeDigest(
     const entry = { id, ...news };
     if (!Object.keys(news).length) {
       // A revision can move while the state stays the same, and then there is nothing to tell.
-      if (reading && sighting.revision !== known?.revision) sightings[id] = sighting;
+      if (reading && shownTarget.revision !== known?.revision) shownTargets[id] = shownTarget;
     } else if (tokensOf(entry) <= room) {
       room -= tokensOf(entry);
       entries.push(entry);
-      sightings[id] = sighting;
-      for (const schema of schemasIn(sighting)) schemas.add(schema);
+      shownTargets[id] = shownTarget;
+      for (const schema of schemasIn(shownTarget)) schemas.add(schema);
     } else if (known?.state && 'state' in news) {
       stale.push(id);
-      sightings[id] = { name, state: '' };
+      shownTargets[id] = { name, state: '' };
     }
-    if (!known && !sightings[id]) omitted++;
+    if (!known && !shownTargets[id]) omitted++;
   }
 
   const digest: Digest = {
@@ -83,5 +91,5 @@ export function makeDigest(
     ...(stale.length > 0 && { stale }),
     ...(omitted !== (shown.omitted ?? 0) && { omitted }),
   };
-  return { digest, sightings };
+  return { digest, shownTargets };
 }

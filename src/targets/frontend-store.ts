@@ -1,8 +1,8 @@
 // The one tool through which the model reaches every target: its definition, and its two read operations.
 import { STORE_TOOL } from './check-port.js';
 import { actionsOf, briefOf, read, type Brief } from './describe.js';
-import type { JsonObject } from './json.js';
-import { sight, type Sightings } from './shown.js';
+import type { JsonObject } from '../util/json.js';
+import { shownTargetOf, type ShownTargets } from './shown.js';
 import type { Target } from './target.js';
 
 /**
@@ -39,7 +39,7 @@ export const FRONTEND_STORE = {
 /** What goes to the model, and what that shows it. */
 export interface Answer {
   data: JsonObject;
-  sightings?: Sightings;
+  shownTargets?: ShownTargets;
 }
 
 const PAGE_SIZE = 50;
@@ -59,7 +59,7 @@ export function listTargets(targets: Target[], query = '', offset = 0): Answer {
   const page = matches.slice(offset, offset + PAGE_SIZE).filter(fits);
   return {
     data: { targets: page, total: matches.length },
-    sightings: Object.fromEntries(page.map((brief) => [brief.id, sight(brief.name, { brief })])),
+    shownTargets: Object.fromEntries(page.map((brief) => [brief.id, shownTargetOf(brief.name, { brief })])),
   };
 }
 
@@ -67,16 +67,19 @@ export function inspectTarget(target: Target): Answer {
   const parts = { brief: briefOf(target), reading: read(target), actions: actionsOf(target) };
   return {
     data: { ...parts.brief, state: parts.reading.state, actions: parts.actions },
-    sightings: { [target.id]: sight(target.port.name, parts) },
+    shownTargets: { [target.id]: shownTargetOf(target.port.name, parts) },
   };
 }
 
 export function showState(target: Target): Answer {
   const reading = read(target);
-  return { data: { state: reading.state }, sightings: { [target.id]: sight(target.port.name, { reading }) } };
+  return {
+    data: { state: reading.state },
+    shownTargets: { [target.id]: shownTargetOf(target.port.name, { reading }) },
+  };
 }
 
 export function showActions(target: Target): Answer {
   const actions = actionsOf(target);
-  return { data: { actions }, sightings: { [target.id]: sight(target.port.name, { actions }) } };
+  return { data: { actions }, shownTargets: { [target.id]: shownTargetOf(target.port.name, { actions }) } };
 }

@@ -1,9 +1,9 @@
 import type { Port } from '../port/types.js';
 import { registrationProblem } from './check-port.js';
-import { randomId } from './ids.js';
-import { isObject, messageOf } from './json.js';
-import { reportOnce } from './report.js';
-import { snapshot } from './snapshot.js';
+import { randomId } from '../util/ids.js';
+import { isObject, messageOf } from '../util/json.js';
+import { reportOnce } from '../util/report.js';
+import { snapshot } from '../util/snapshot.js';
 import type { Target, Targets } from './target.js';
 
 interface Mounting extends Target {

@@ -1,5 +1,5 @@
 import type { Action, JsonSchema, StandardSchema } from '../port/types.js';
-import type { JsonObject } from './json.js';
+import type { JsonObject } from '../util/json.js';
 
 const exported = new WeakMap<object, JsonObject>();
 

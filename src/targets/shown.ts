@@ -1,9 +1,9 @@
 import type { ActionView, Brief, Reading } from './describe.js';
-import { stamp, type JsonObject } from './json.js';
+import { stamp, type JsonObject } from '../util/json.js';
 import type { Revision } from './target.js';
 
 /** What the model has been shown of one target. Values are kept as stamps. */
-export interface Sighting {
+export interface ShownTarget {
   name: string;
   brief?: string;
   /** Empty once the model was told that the state it saw is stale. */
@@ -13,7 +13,7 @@ export interface Sighting {
 }
 
 /** What one message adds, by target id. Null is a target that the model was told has gone. */
-export type Sightings = Record<string, Sighting | null>;
+export type ShownTargets = Record<string, ShownTarget | null>;
 
 /** The parts of a target that a message can hold. */
 export interface Parts {
@@ -27,31 +27,31 @@ const SHOWN_EARLIER = 'shown earlier';
 const schemaStamp = (port: string, name: string, { description, input }: ActionView): string =>
   stamp([port, name, description, input]);
 
-/** The sighting of whichever parts of a target a message holds. */
-export function sight(name: string, { brief, reading, actions }: Parts): Sighting {
-  const sighting: Sighting = { name };
-  if (brief) sighting.brief = stamp(brief);
-  if (reading) sighting.state = stamp(reading.state);
-  if (reading?.revision !== undefined) sighting.revision = reading.revision;
+/** What the model will have seen of a target, once it gets a message with these parts. */
+export function shownTargetOf(name: string, { brief, reading, actions }: Parts): ShownTarget {
+  const shownTarget: ShownTarget = { name };
+  if (brief) shownTarget.brief = stamp(brief);
+  if (reading) shownTarget.state = stamp(reading.state);
+  if (reading?.revision !== undefined) shownTarget.revision = reading.revision;
   if (actions) {
-    sighting.actions = Object.fromEntries(
+    shownTarget.actions = Object.fromEntries(
       Object.entries(actions).map(([action, view]) => [
         action,
         { schema: schemaStamp(name, action, view), available: view.available },
       ]),
     );
   }
-  return sighting;
+  return shownTarget;
 }
 
-export const schemasIn = (sighting: Sighting | null): string[] =>
-  Object.values(sighting?.actions ?? {}).map(({ schema }) => schema);
+export const schemasIn = (shownTarget: ShownTarget | null): string[] =>
+  Object.values(shownTarget?.actions ?? {}).map(({ schema }) => schema);
 
 /** How a target's `actions` differ from those `known`, if they do. None of `schemas` is written out again. */
 export function actionChanges(
   port: string,
   actions: Record<string, ActionView>,
-  known: NonNullable<Sighting['actions']>,
+  known: NonNullable<ShownTarget['actions']>,
   schemas: ReadonlySet<string>,
 ): JsonObject | undefined {
   const changes = new Map<string, JsonObject>();
@@ -67,26 +67,26 @@ export function actionChanges(
 }
 
 /** What the messages in the context window have shown the model of the page. */
-export class Shown {
-  readonly targets = new Map<string, Sighting>();
+export class ShownPage {
+  readonly targets = new Map<string, ShownTarget>();
   /** Stamps of the schemas in the window. They outlive their targets. */
   readonly schemas = new Set<string>();
   /** How many targets the last digest said it left out. Undefined before the first. */
   omitted?: number;
 
-  add(sightings: Sightings = {}): void {
-    for (const [id, sighting] of Object.entries(sightings)) {
-      if (!sighting) this.targets.delete(id);
-      else this.targets.set(id, { ...this.targets.get(id), ...sighting });
-      for (const schema of schemasIn(sighting)) this.schemas.add(schema);
+  add(shownTargets: ShownTargets = {}): void {
+    for (const [id, shownTarget] of Object.entries(shownTargets)) {
+      if (!shownTarget) this.targets.delete(id);
+      else this.targets.set(id, { ...this.targets.get(id), ...shownTarget });
+      for (const schema of schemasIn(shownTarget)) this.schemas.add(schema);
     }
   }
 
   /** What the calls of one reply are judged by. Later messages do not change it. */
-  basis(): Basis {
+  revisions(): ExpectedRevisions {
     return new Map([...this.targets].map(([id, { name, revision }]) => [id, { name, revision }]));
   }
 }
 
 /** For each target that the caller knew of, its port's name and the revision that a write may build on. */
-export type Basis = Map<string, { name: string; revision?: Revision }>;
+export type ExpectedRevisions = Map<string, { name: string; revision?: Revision }>;

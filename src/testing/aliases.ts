@@ -1,7 +1,7 @@
 // Ids differ from one visit to the next. These are the names in a trace, and what each stands for in the replay.
 import type { ThreadEvent } from '../agent/events.js';
 import { briefOf } from '../targets/describe.js';
-import { isObject, type Json } from '../targets/json.js';
+import { isObject, type Json } from '../util/json.js';
 import type { Target } from '../targets/target.js';
 
 interface RecordedTarget {
@@ -29,11 +29,11 @@ export class Aliases {
   /** Follows the targets that come and go in the trace. */
   note(event: ThreadEvent): void {
     if (event.type !== 'digest' && event.type !== 'receipt') return;
-    for (const [id, sighting] of Object.entries(event.sightings ?? {})) {
-      if (!sighting) this.#forget(id);
+    for (const [id, shownTarget] of Object.entries(event.shownTargets ?? {})) {
+      if (!shownTarget) this.#forget(id);
       else if (!this.#present.has(id)) {
         const title = event.type === 'digest' ? event.page.targets?.find((shown) => shown.id === id)?.title : undefined;
-        this.#present.set(id, this.#called.get(id) ?? { name: sighting.name, title });
+        this.#present.set(id, this.#called.get(id) ?? { name: shownTarget.name, title });
       }
     }
   }

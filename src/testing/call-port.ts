@@ -2,9 +2,9 @@ import { outcomeOf, type CallRecord } from '../agent/call-records.js';
 import { toolOutput } from '../agent/window-entry.js';
 import type { Port, Tool } from '../port/types.js';
 import { STORE_TOOL } from '../targets/check-port.js';
-import type { Json } from '../targets/json.js';
-import type { Issue } from '../targets/parse-call.js';
-import type { Receipt } from '../targets/receipt.js';
+import type { Json } from '../util/json.js';
+import type { Issue } from '../calls/parse-call.js';
+import type { Receipt } from '../calls/receipt.js';
 import { Driver } from './driver.js';
 import { listed, mountedNow, targetsOf } from './test-page.js';
 

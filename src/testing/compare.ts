@@ -1,4 +1,4 @@
-import { isObject } from '../targets/json.js';
+import { isObject } from '../util/json.js';
 
 /** Names of fields, at any depth, or a test of a path such as `state.drawings[0].id`. */
 export type Ignore = readonly string[] | ((path: string) => boolean);

@@ -2,7 +2,7 @@ import { Agent, type DirectCall } from '../agent/agent.js';
 import type { CallRecord } from '../agent/call-records.js';
 import { Thread } from '../agent/thread.js';
 import type { Tool } from '../port/types.js';
-import type { ConfirmPolicy } from '../targets/call-context.js';
+import type { ConfirmPolicy } from '../calls/call-context.js';
 import { usableTools } from '../targets/check-port.js';
 import type { Targets } from '../targets/target.js';
 

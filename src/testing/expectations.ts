@@ -1,7 +1,7 @@
 // What a replay compares. Anything that depends on the recording's timing, or was cut from its log, is left out.
 import { outcomeOf, type CallRecord } from '../agent/call-records.js';
 import type { EventOf, ThreadEvent } from '../agent/events.js';
-import type { Outcome } from '../targets/receipt.js';
+import type { Outcome } from '../calls/receipt.js';
 
 /** What was recorded, and what happened now. Their fields are compared in order. */
 export type Pair = [expected: object, actual: object];

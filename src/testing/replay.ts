@@ -3,13 +3,13 @@ import type { EventOf, ThreadEvent } from '../agent/events.js';
 import { Thread } from '../agent/thread.js';
 import type { Tool } from '../port/types.js';
 import { readTrace } from '../storage/read-trace.js';
-import type { ConfirmPolicy } from '../targets/call-context.js';
+import type { ConfirmPolicy } from '../calls/call-context.js';
 import { STORE_TOOL } from '../targets/check-port.js';
 import { revisionOf } from '../targets/describe.js';
-import { parseCall } from '../targets/parse-call.js';
-import type { Basis } from '../targets/shown.js';
+import { parseCall } from '../calls/parse-call.js';
+import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
-import { waitUpTo } from '../targets/waiting.js';
+import { waitUpTo } from '../util/waiting.js';
 import { Aliases } from './aliases.js';
 import { firstMismatch, type Ignore, type Mismatch } from './compare.js';
 import { Driver } from './driver.js';
@@ -99,7 +99,7 @@ class Player {
   readonly #made = new Map<string, { record: CallRecord; run: number; step?: number }>();
   readonly #undoing = new Set<string>();
   #run = 0;
-  #reply?: { step: number; basis: Basis };
+  #reply?: { step: number; revisions: ExpectedRevisions };
 
   constructor(events: ThreadEvent[], options: ReplayOptions) {
     this.#options = options;
@@ -129,8 +129,10 @@ class Player {
   async #show(step: number): Promise<void> {
     const live = this.#targets.list();
     this.#aliases.pair(live);
-    const basis: Basis = new Map(live.map((t) => [t.id, { name: t.port.name, revision: revisionOf(t) }]));
-    this.#reply = { step, basis };
+    const revisions: ExpectedRevisions = new Map(
+      live.map((t) => [t.id, { name: t.port.name, revision: revisionOf(t) }]),
+    );
+    this.#reply = { step, revisions };
     await this.#options.beforeCalls?.(this.#run, step);
   }
 
@@ -158,7 +160,7 @@ class Player {
     const args = request.name === STORE_TOOL ? { ...intent, target, input } : input;
     const reply = source === 'model' ? this.#reply : undefined;
     const approve = answered?.decision !== 'declined';
-    const made = await this.#driver.call({ name: request.name, arguments: args, basis: reply?.basis }, approve);
+    const made = await this.#driver.call({ name: request.name, arguments: args, revisions: reply?.revisions }, approve);
 
     this.counts.calls++;
     this.#made.set(request.id, { record: made, run: this.#run, step: reply?.step });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { totalOf } from '../../src/agent/context-window.ts';
 import { Thread } from '../../src/agent/thread.ts';
-import { estimateTokens } from '../../src/targets/tokens.ts';
+import { estimateTokens } from '../../src/util/tokens.ts';
 import { add, deferred, digestIn, lastDigest, listPort, storeCall, testAgent } from '../support/agent.js';
 
 const refusal = (message, code) => Response.json({ error: { message, code } }, { status: 400 });

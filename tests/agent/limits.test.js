@@ -60,13 +60,13 @@ test('past 20 MB old payloads become marked stubs, while messages, receipts and 
   const tools = [{ name: 'fetch', description: 'Fetch.', run: () => 'x'.repeat(1e6) }];
   const turns = Array(22).fill([{ calls: [{ tool: 'fetch' }] }, 'Ok.']);
   const { send, thread, model, outcomes, events } = testAgent({ tools, turns: turns.flat(), contextTokens: 1e6 });
-  thread.keeper = { flush: async () => {}, rewrite: vi.fn() };
+  thread.writer = { flush: async () => {}, rewrite: vi.fn() };
   for (let run = 0; run < 22; run++) await send();
 
   expect(sizeOf(thread.events)).toBeLessThan(20e6);
   expect([events('receipt')[0].stubbed, events('receipt')[21].stubbed]).toEqual([true, undefined]);
   expect([thread.messages.length, outcomes()]).toEqual([44, Array(22).fill('done')]);
-  expect(thread.keeper.rewrite).toHaveBeenCalledOnce();
+  expect(thread.writer.rewrite).toHaveBeenCalledOnce();
   expect(bodyAt(thread.events, thread.events.length)).toEqual(model.requests.at(-1));
 
   const reopened = testAgent({ thread: new Thread({ events: thread.events }), turns: ['Ok.'], contextTokens: 1e6 });

@@ -4,8 +4,8 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { curlCommand } from '../../src/inspector/curl.ts';
-import { messagesOf } from '../../src/inspector/wire-messages.ts';
+import { curlCommand } from '../../src/inspector/details/curl.ts';
+import { wireMessagesOf } from '../../src/inspector/details/wire-messages.ts';
 
 describe("a request's messages", () => {
   const asked = 'Hi\n\n<page_data>{"gone":["a"]}</page_data>';
@@ -42,7 +42,7 @@ describe("a request's messages", () => {
       { context: [{ value: 'Rules' }], messages: [user, { role: 'assistant', toolCalls: [{ function: call }] }, tool] },
     ],
   ])('are read from a body of %s', (_, body) => {
-    expect(messagesOf(body)).toMatchObject([
+    expect(wireMessagesOf(body)).toMatchObject([
       { text: 'Rules' },
       { role: 'user', text: 'Hi', page: { gone: ['a'] } },
       { role: 'assistant', calls: [{ name: 'save', input: { n: 1 } }] },
@@ -53,12 +53,12 @@ describe("a request's messages", () => {
   it('are marked new or changed, even where the words were said before', () => {
     const system = (content) => ({ role: 'system', content });
     const hi = { role: 'user', content: 'Hi' };
-    const marked = messagesOf({ messages: [system('B'), hi, tool, hi] }, { messages: [system('A'), user, tool] });
+    const marked = wireMessagesOf({ messages: [system('B'), hi, tool, hi] }, { messages: [system('A'), user, tool] });
     expect(marked.map(({ change }) => change)).toEqual(['changed', 'changed', undefined, 'new']);
   });
 
   it('may be anything that extraBody put there', () => {
-    expect(messagesOf({ messages: [null, 7, 'Hi', { content: [null], tool_calls: [null] }] })).toHaveLength(4);
+    expect(wireMessagesOf({ messages: [null, 7, 'Hi', { content: [null], tool_calls: [null] }] })).toHaveLength(4);
   });
 });
 

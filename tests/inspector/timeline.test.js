@@ -1,19 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { approvalOf, approverOf, labelOf, statusOf } from '../../src/inspector/row-facts.ts';
-import { Search } from '../../src/inspector/search.ts';
-import { translator } from '../../src/inspector/strings.ts';
-import { Timeline } from '../../src/inspector/timeline.ts';
-import { spansOf } from '../../src/inspector/timing.ts';
-import { lossOf } from '../../src/inspector/trims.ts';
+import { approvalOf, approverOf, labelOf, rowStatus } from '../../src/inspector/timeline/row-facts.ts';
+import { Search } from '../../src/inspector/timeline/search.ts';
+import { translator } from '../../src/inspector/strings/strings.ts';
+import { readTrace } from '../../src/storage/read-trace.ts';
+import { Timeline } from '../../src/inspector/timeline/timeline.ts';
+import { spansOf } from '../../src/inspector/timeline/timing.ts';
+import { lossOf } from '../../src/inspector/timeline/trims.ts';
 import { testAgent } from '../support/agent.js';
 import { boardPort, boardReducers, onBoard } from '../support/board.js';
 import { countedTool, remoteAgent, testServer } from '../support/server-loop.js';
 
-const { events } = JSON.parse(readFileSync(new URL('../storage/samples/trace-v1.json', import.meta.url), 'utf8'));
+const { events } = readTrace(readFileSync(new URL('../storage/samples/trace-v1.json', import.meta.url)));
 const t = translator('en');
 const read = (log) => new Timeline(log).sync();
-const lines = (rows) => rows.map((row) => `${labelOf(row, t)[0]}: ${statusOf(row, t)?.text ?? labelOf(row, t)[1]}`);
+const lines = (rows) => rows.map((row) => `${labelOf(row, t)[0]}: ${rowStatus(row, t)?.text ?? labelOf(row, t)[1]}`);
 const phases = (row, now) => spansOf(row, now).map(({ phase, from, to }) => `${phase} ${to - from}`);
 
 const budget = { instructions: 10, tools: 20, digest: 30, history: 40, limit: 1000 };

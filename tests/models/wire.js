@@ -74,7 +74,7 @@ export const ask = (answers, options) => start(answers, options).done;
 
 /** The request that follows `reply`, with a result for each of its calls. */
 export function after(reply, request = HELLO) {
-  const { text, calls, carry } = JSON.parse(JSON.stringify(reply));
+  const { text, calls, providerState } = JSON.parse(JSON.stringify(reply));
   const next = calls.length
     ? calls.map((call) => ({ role: 'tool', callId: call.id, text: '{"ok":true}' }))
     : [{ role: 'user', text: 'Go on' }];
@@ -82,7 +82,7 @@ export function after(reply, request = HELLO) {
     ...request,
     messages: [
       ...request.messages,
-      { role: 'assistant', text: text || (calls.length ? '' : '…'), calls, carry },
+      { role: 'assistant', text: text || (calls.length ? '' : '…'), calls, providerState },
       ...next,
     ],
     tools: [{ name: 'look', description: 'Look.', parameters: { type: 'object' } }],

@@ -1,7 +1,7 @@
 import 'axe-core/axe.min.js';
 import { expect } from 'chai';
-import { CHINESE } from '../../src/panel/strings-zh.ts';
-import { ENGLISH } from '../../src/panel/strings.ts';
+import { CHINESE } from '../../src/panel/strings/strings.zh.ts';
+import { ENGLISH } from '../../src/panel/strings/strings.ts';
 import { box, counter, deferred, mountPanel, nextFrame, onCleanUp, setTo, until } from '../support/panel.js';
 
 const MARKDOWN = `## Result\n\nA [link](https://example.com) and \`code\`.\n\n- [x] done\n\n| ${'Wide column | '.repeat(6)}\n|${'---|'.repeat(6)}\n\n\`\`\`js\n${'long(); '.repeat(30)}\n\`\`\`\n\n${'x'.repeat(200)}`;

@@ -10,6 +10,14 @@ import { addLine, cartHost } from '../support/cart.js';
 
 const TEXT = readFileSync(new URL('samples/trace-v1.json', import.meta.url), 'utf8');
 const SAMPLE = JSON.parse(TEXT);
+const MIGRATED = {
+  ...JSON.parse(
+    TEXT.replaceAll('"sightings":', '"shownTargets":')
+      .replaceAll('"slips":', '"corrections":')
+      .replaceAll('"carry":', '"providerState":'),
+  ),
+  version: 2,
+};
 const edited = (fields) => JSON.stringify({ ...SAMPLE, ...fields });
 
 describe('reading a trace', () => {
@@ -37,9 +45,9 @@ describe('reading a trace', () => {
     ['one line', JSON.stringify(SAMPLE)],
     ['blank lines around it', `\n\n${TEXT}\n \n`],
   ])('gives the same for a file saved with %s, as text and as bytes', (_, text) => {
-    expect(readTrace(text)).toEqual(SAMPLE);
-    expect(readTrace(Buffer.from(text))).toEqual(SAMPLE);
-    expect(readTrace(new TextEncoder().encode(text).buffer)).toEqual(SAMPLE);
+    expect(readTrace(text)).toEqual(MIGRATED);
+    expect(readTrace(Buffer.from(text))).toEqual(MIGRATED);
+    expect(readTrace(new TextEncoder().encode(text).buffer)).toEqual(MIGRATED);
   });
 
   it('keeps an event of a type that it does not know', () => {
@@ -53,7 +61,7 @@ describe('reading a trace', () => {
     ['a missing quote', TEXT.replace('"run-start"', '"run-start'), /not valid JSON/],
     ['other JSON', '{"log":{"entries":[]}}', /not a trace/],
     ['the events alone', JSON.stringify(SAMPLE.events), /not a trace/],
-    ['a newer version', edited({ version: 2, events: 'anything' }), /version 2, which is newer/],
+    ['a newer version', edited({ version: 3, events: 'anything' }), /version 3, which is newer/],
     ['no version', edited({ version: undefined }), /"version" is missing/],
     ['no events', edited({ events: undefined }), /"events" is not an array/],
     ['a wrong field', edited({ events: [{ ...SAMPLE.events[0], text: 5 }] }), /events\[0\]\.text/],

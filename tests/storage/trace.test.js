@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Timeline } from '../../src/inspector/timeline.ts';
+import { Timeline } from '../../src/inspector/timeline/timeline.ts';
 import { readTrace } from '../../src/storage/read-trace.ts';
 import { traceOf } from '../../src/storage/trace.ts';
 import { replay } from '../../src/testing/index.ts';

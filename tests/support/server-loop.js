@@ -2,7 +2,7 @@
 import { EventSchema, RunAgentInputSchema } from '@ag-ui/core/schemas';
 import { MemorySaver } from '@langchain/langgraph';
 import { expect, onTestFinished } from 'vitest';
-import { agUiLoop } from '../../src/agent/ag-ui/loop.ts';
+import { agUiLoop } from '../../src/ag-ui/loop.ts';
 import { recover } from '../../src/agent/recover.ts';
 import { Thread } from '../../src/agent/thread.ts';
 import { createAgent } from '../../src/server/langgraph/index.ts';

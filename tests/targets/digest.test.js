@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { makeDigest } from '../../src/targets/digest.ts';
-import { Shown } from '../../src/targets/shown.ts';
-import { tokensOf } from '../../src/targets/tokens.ts';
+import { ShownPage } from '../../src/targets/shown.ts';
+import { tokensOf } from '../../src/util/tokens.ts';
 import { add, digestIn, fakePage, lastDigest, listPort, storeCall, testAgent } from '../support/agent.js';
 
 /** `digest()` sends a message, and resolves to the digest that went with it. */
@@ -126,11 +126,11 @@ test('any page gives a digest within its budget that accounts for every target, 
       for (const { state, action, ...fields } of ports) {
         mount(listPort({ ...fields, inspect: () => ({ state }), add: { description: action } }).port);
       }
-      const shown = new Shown();
-      const { digest, sightings } = makeDigest(targets.list(), { shown, budget, focus: '' });
+      const shown = new ShownPage();
+      const { digest, shownTargets } = makeDigest(targets.list(), { shown, budget, focus: '' });
       expect(tokensOf(digest.targets)).toBeLessThanOrEqual(budget * 1.06);
       expect(digest.targets.length + (digest.omitted ?? 0)).toBe(ports.length);
-      shown.add(sightings);
+      shown.add(shownTargets);
       shown.omitted = digest.omitted ?? 0;
       expect(makeDigest(targets.list(), { shown, budget, focus: '' }).digest).toEqual({});
     },

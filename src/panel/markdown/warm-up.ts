@@ -1,4 +1,4 @@
-import { giveWay } from '../../targets/waiting.js';
+import { giveWay } from '../../util/waiting.js';
 import { lexBlocks, lexInline } from './lexer.js';
 
 /** An engine compiles a pattern once for Latin-1 text, and once more for any other. */

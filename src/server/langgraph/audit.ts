@@ -1,7 +1,7 @@
 import type { Thread } from '../../agent/thread.js';
-import type { Decision, Subject } from '../../targets/call-events.js';
-import type { Json } from '../../targets/json.js';
-import type { Receipt } from '../../targets/receipt.js';
+import type { Decision, Subject } from '../../calls/call-events.js';
+import type { Json } from '../../util/json.js';
+import type { Receipt } from '../../calls/receipt.js';
 import { isOnPage } from './log.js';
 
 /** One call, and all that became of it. */

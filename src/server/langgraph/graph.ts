@@ -3,12 +3,12 @@ import { Annotation, END, START, StateGraph, type BaseCheckpointSaver } from '@l
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ThreadEvent } from '../../agent/events.js';
 import { Thread } from '../../agent/thread.js';
+import { FORMAT_VERSION, migrateEvents } from '../../storage/format.js';
 import { Refusal } from '../refusal.js';
 
 const NODES = ['model', 'simulate', 'approval', 'tools', 'client'] as const;
 export type NodeName = (typeof NODES)[number];
 
-const FORMAT_VERSION = 1;
 const MOST_SKEW_MS = 5000;
 
 /**
@@ -99,14 +99,15 @@ export function threadGraph(checkpointer: BaseCheckpointSaver): (key: string) =>
 function join(pieces: Piece[]): ThreadEvent[] {
   const events: ThreadEvent[] = [];
   for (const piece of pieces.toReversed().sort((a, b) => a.from - b.from)) {
-    if (piece.version !== FORMAT_VERSION) {
+    if (!(piece.version <= FORMAT_VERSION)) {
       throw new Refusal(500, 'unknown_format', 'This thread was stored by a newer version of agent-panel.');
     }
     if (piece.from > events.length) {
       throw new Refusal(500, 'thread_damaged', 'Some checkpoints of this thread were deleted. Start a new thread.');
     }
     // The checkpoint that opens a request repeats the last piece.
-    if (piece.from === events.length) events.push(...(JSON.parse(piece.events) as ThreadEvent[]));
+    if (piece.from === events.length)
+      events.push(...migrateEvents<ThreadEvent[]>(JSON.parse(piece.events), piece.version));
   }
   return events;
 }

@@ -2,8 +2,8 @@
 import { outcomeOf, type CallRecord } from '../../agent/call-records.js';
 import type { EventOf, ThreadEvent } from '../../agent/events.js';
 import type { Thread } from '../../agent/thread.js';
-import type { Json } from '../../targets/json.js';
-import { succeeded, type Outcome, type Receipt } from '../../targets/receipt.js';
+import type { Json } from '../../util/json.js';
+import { succeeded, type Outcome, type Receipt } from '../../calls/receipt.js';
 
 const STAGED: string = 'staged';
 

@@ -19,7 +19,7 @@ export async function instructionsOf({ options, owner, input: { panel, context }
 }
 
 /** The server's tools, then the client's, which are only ever handed over. A name is declared once. */
-export function toolsOf({ options, owner, input }: Sources): Tool[] {
+export function offeredTools({ options, owner, input }: Sources): Tool[] {
   const own = (options.tools ?? []).map((tool): Tool => ({
     ...tool,
     run: (value, { id, signal, pending }) => tool.run(value, { id, signal, pending, ...owner }),

@@ -1,11 +1,11 @@
 // Tells the client, in AG-UI events, whatever the log holds and its request did not. A cut stream loses nothing.
-import { extend, NOTICE, type EventExtension, type Notice, type WireBasis } from '../../agent/ag-ui/extension.js';
+import { extend, NOTICE, type EventExtension, type RequestNotice, type WireRevisions } from '../../ag-ui/extension.js';
 import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
 import type { EventOf } from '../../agent/events.js';
 import type { Draft } from '../../agent/exchange.js';
 import type { Thread } from '../../agent/thread.js';
 import type { Fault } from '../../models/model.js';
-import { parseJson } from '../../targets/json.js';
+import { parseJson } from '../../util/json.js';
 import { awaitedOf, isOnPage, isStaged, openCallsOf, turnStart, unconfirmed } from './log.js';
 import type { Input } from './run-input.js';
 
@@ -72,7 +72,7 @@ export class Publisher {
     this.#open = undefined;
   }
 
-  notify(value: Notice): void {
+  notify(value: RequestNotice): void {
     this.#send({ type: 'CUSTOM', name: NOTICE, value });
   }
 
@@ -81,7 +81,7 @@ export class Publisher {
   }
 
   /** Ends the run with whatever the thread waits for. */
-  finish(run: { basis: WireBasis; atStepLimit: boolean }): void {
+  finish(run: { revisions: WireRevisions; atStepLimit: boolean }): void {
     this.#catchUp();
     const awaited = awaitedOf(this.#thread);
     const asking = openCallsOf(this.#thread).find(openApproval);
@@ -91,7 +91,7 @@ export class Publisher {
       for (const record of awaited) this.#call(record);
       outcome = { type: 'success', pendingToolCallIds: awaited.map(({ request }) => request.id) };
       const results = awaited.map(({ request, end }) => [request.id, end?.receipt.result]);
-      extension = { basis: run.basis, batch: awaited.some(isStaged) ? Object.fromEntries(results) : undefined };
+      extension = { basis: run.revisions, batch: awaited.some(isStaged) ? Object.fromEntries(results) : undefined };
     } else if (asking) outcome = { type: 'interrupt', interrupts: [interruptFor(asking)] };
     else if (run.atStepLimit) extension = { stepLimit: true };
 

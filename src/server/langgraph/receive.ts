@@ -1,14 +1,14 @@
 // Takes into the log what is new in a request. Sending the same request twice changes nothing.
-import type { Report } from '../../agent/ag-ui/extension.js';
+import type { Report } from '../../ag-ui/extension.js';
 import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
 import { messageFault } from '../../agent/limits.js';
 import type { Thread } from '../../agent/thread.js';
-import { imagesOf, textOf, type AgUiMessage } from '../../models/ag-ui-wire.js';
-import type { Decision } from '../../targets/call-events.js';
-import { diff } from '../../targets/diff.js';
-import { fit, MODEL_LIMIT } from '../../targets/fit.js';
-import { isObject, parseJson } from '../../targets/json.js';
-import { done, failed, refused, succeeded, unknown, type Outcome } from '../../targets/receipt.js';
+import { imagesOf, textOf, type AgUiMessage } from '../../ag-ui/wire.js';
+import type { Decision } from '../../calls/call-events.js';
+import { diff } from '../../util/diff.js';
+import { fit, MODEL_LIMIT } from '../../util/fit.js';
+import { isObject, parseJson } from '../../util/json.js';
+import { done, failed, refused, succeeded, unknown, type Outcome } from '../../calls/receipt.js';
 import { Refusal } from '../refusal.js';
 import { awaitedOf, discardPlan, isOnPage, isStaged, openCallsOf, turnStart } from './log.js';
 import type { Input } from './run-input.js';
@@ -116,7 +116,8 @@ function noteDecision(thread: Thread, { toolCallId: call, decision }: Report): v
 function endCall(thread: Thread, report: Report): void {
   noteDecision(thread, report);
   const { call, subject, input } = thread.calls.get(report.toolCallId)!.start!;
-  thread.append({ type: 'receipt', call, subject, input, ...report.end });
+  const { sightings: shownTargets, ...end } = report.end;
+  thread.append({ type: 'receipt', call, subject, input, ...end, shownTargets });
 }
 
 const outcomeIn = ({ lateEnd, end }: Report): Outcome => lateEnd ?? end;

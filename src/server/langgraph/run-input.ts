@@ -1,7 +1,7 @@
 // What a request must look like. Its history is read only for what is new in it.
 import * as z from 'zod/mini';
-import { EXTENSION_VERSION, type RequestExtension } from '../../agent/ag-ui/extension.js';
-import type { RunInput } from '../../models/ag-ui-wire.js';
+import { EXTENSION_VERSION, type RequestExtension } from '../../ag-ui/extension.js';
+import type { RunInput } from '../../ag-ui/wire.js';
 import { Refusal } from '../refusal.js';
 
 export type Input = Omit<RunInput, 'state' | 'forwardedProps'> & { panel?: RequestExtension };

@@ -1,5 +1,5 @@
 // One request's way through the graph: what each node does, and which comes next.
-import type { WireBasis } from '../../agent/ag-ui/extension.js';
+import type { WireRevisions } from '../../ag-ui/extension.js';
 import { isUnsettled, openApproval, type CallRecord } from '../../agent/call-records.js';
 import { ContextWindow } from '../../agent/context-window.js';
 import type { EventOf } from '../../agent/events.js';
@@ -9,22 +9,22 @@ import { requestReply } from '../../agent/step.js';
 import type { Thread } from '../../agent/thread.js';
 import { FaultError, type Fault, type Model } from '../../models/model.js';
 import type { Tool } from '../../port/types.js';
-import type { CallContext } from '../../targets/call-context.js';
-import { randomId } from '../../targets/ids.js';
-import { refused, type Outcome } from '../../targets/receipt.js';
-import { resolveCall, type Resolved } from '../../targets/resolve-call.js';
-import { runCalls } from '../../targets/run-calls.js';
-import type { Basis } from '../../targets/shown.js';
+import type { CallContext } from '../../calls/call-context.js';
+import { randomId } from '../../util/ids.js';
+import { refused, type Outcome } from '../../calls/receipt.js';
+import { resolveCall, type Resolved } from '../../calls/resolve-call.js';
+import { runCalls } from '../../calls/run-calls.js';
+import type { ExpectedRevisions } from '../../targets/shown.js';
 import type { NodeName, Work } from './graph.js';
 import * as log from './log.js';
-import { instructionsOf, toolsOf } from './offer.js';
+import { instructionsOf, offeredTools } from './offer.js';
 import type { AgentOptions, Owner } from './options.js';
 import type { Publisher } from './publisher.js';
 import { receive } from './receive.js';
 import type { Input } from './run-input.js';
 import { Shadow } from './shadow.js';
 
-export interface RunOptions {
+export interface ServerRunOptions {
   options: AgentOptions;
   model: Model;
   owner: Owner;
@@ -39,7 +39,7 @@ const NEVER = new AbortController().signal;
 
 export class Run implements Work {
   fault?: Fault;
-  readonly #given: RunOptions;
+  readonly #given: ServerRunOptions;
   readonly #thread: Thread;
   readonly #page: { targets: Shadow; tools: Tool[] };
   /** Lets the tool whose start was just recorded run. It exists only in this process, so no other can run that tool. */
@@ -47,11 +47,11 @@ export class Run implements Work {
   #window: ContextWindow;
 
   /** Takes the request in. Throws a `Refusal` for one that cannot be answered. */
-  constructor(given: RunOptions) {
+  constructor(given: ServerRunOptions) {
     const { options, input, thread } = (this.#given = given);
     const targets = new Shadow(input.panel?.targets ?? [], options.reducers);
     this.#thread = thread;
-    this.#page = { targets, tools: toolsOf(given) };
+    this.#page = { targets, tools: offeredTools(given) };
     this.#window = new ContextWindow(thread);
     receive(thread, input, (record, outcome) => this.#close(record, outcome));
     if (!log.awaitedOf(thread).length && !targets.restage(log.planOf(thread))) {
@@ -67,10 +67,10 @@ export class Run implements Work {
     return this.#steps.length >= limit && this.#steps.at(-1)?.kind === 'calls';
   }
 
-  get basis(): WireBasis {
+  get revisions(): WireRevisions {
     const reply = log.lastCalls(this.#thread)!.calls[0]!.id;
     const movedOn = this.#given.input.panel?.basis;
-    return movedOn?.reply === reply ? movedOn : { reply, targets: [...this.#window.sync().basis] };
+    return movedOn?.reply === reply ? movedOn : { reply, targets: [...this.#window.sync().revisions] };
   }
 
   next(): NodeName | undefined {
@@ -100,12 +100,12 @@ export class Run implements Work {
     return replies.filter(({ summary, kind }) => !summary && kind !== 'failed');
   }
 
-  get #basis(): Basis {
-    return new Map(this.basis.targets);
+  get #revisions(): ExpectedRevisions {
+    return new Map(this.revisions.targets);
   }
 
   #resolve({ request }: CallRecord): Resolved {
-    return resolveCall(request, this.#page, this.#basis, []);
+    return resolveCall(request, this.#page, this.#revisions, []);
   }
 
   /** Who answers a call. Whatever needs neither the page nor a server tool is answered from the shadow. */
@@ -165,7 +165,7 @@ export class Run implements Work {
     const thread = this.#thread;
     const { write } = this.#resolve(record).subject;
     if (write && log.skipsWrites(thread)) return this.#close(record, refused('skipped'));
-    await runCalls([record.request], this.#basis, {
+    await runCalls([record.request], this.#revisions, {
       ...this.#context(),
       isUnsettled: () => false,
       record(event) {
@@ -182,7 +182,7 @@ export class Run implements Work {
   /** Takes a server tool through its stages until it ends, needs the user's answer, or has its start recorded. */
   #admit(record: CallRecord): Promise<unknown> {
     return new Promise((pause) => {
-      const ended: Promise<unknown> = runCalls([record.request], this.#basis, {
+      const ended: Promise<unknown> = runCalls([record.request], this.#revisions, {
         ...this.#context(),
         approve: async (request) => {
           if (record.answered) return record.answered.decision;

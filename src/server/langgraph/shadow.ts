@@ -1,12 +1,12 @@
-import type { TargetSnapshot } from '../../agent/ag-ui/extension.js';
+import type { TargetSnapshot } from '../../ag-ui/extension.js';
 import type { CallRecord } from '../../agent/call-records.js';
 import type { Reducer, Reducers } from '../../port/reducers.js';
 import type { Action, StandardSchema } from '../../port/types.js';
 import { attempt } from '../../targets/describe.js';
-import { isObject, type Json, type JsonObject } from '../../targets/json.js';
-import { snapshot } from '../../targets/snapshot.js';
+import { isObject, type Json, type JsonObject } from '../../util/json.js';
+import { snapshot } from '../../util/snapshot.js';
 import type { Target, Targets } from '../../targets/target.js';
-import { validate } from '../../targets/validate.js';
+import { validate } from '../../calls/validate.js';
 
 const own = <Value>(table: Record<string, Value> | undefined, name: string): Value | undefined =>
   table && Object.hasOwn(table, name) ? table[name] : undefined;
@@ -66,9 +66,9 @@ export class Shadow implements Targets {
   restage(plan: CallRecord[]): boolean {
     this.#staged.clear();
     return plan.every(({ end }) => {
-      const { subject, input, sightings } = end!;
+      const { subject, input, shownTargets } = end!;
       const { id } = subject.target!;
-      if (this.#snapshots.get(id)?.revision !== sightings?.[id]?.revision) return false;
+      if (this.#snapshots.get(id)?.revision !== shownTargets?.[id]?.revision) return false;
       return attempt(
         () => Boolean(this.#reduce(id, subject.name, input)),
         () => false,

@@ -8,7 +8,7 @@ const call = fc.record({
   action: weighted({ save: 6, erase: 3, look: 1, submit: 2, missing: 1 }),
   /** Counts back through the ids that the request shows. */
   target: fc.constantFrom(0, 0, 0, 0, 1, 1, 2),
-  slip: weighted({ none: 16, 'name-for-id': 3, 'bad-input': 1, 'broken-json': 1 }),
+  mistake: weighted({ none: 16, 'name-for-id': 3, 'bad-input': 1, 'broken-json': 1 }),
   does: weighted({
     succeeds: 6,
     slow: 3,

@@ -34,15 +34,15 @@ export function fakeProvider({ replies, summaries }, referee) {
 
   function writeCall(plan, index, { targets, revisions }, earlier) {
     const target = targets[plan.target % targets.length] ?? { id: 'doc-none', name: 'doc' };
-    const byName = plan.slip === 'name-for-id';
+    const byName = plan.mistake === 'name-for-id';
     const instances = (byName ? targets : [target]).map(({ instance }) => instance);
     const { serial } = referee.written({ ...plan, instances, revisions }, earlier);
-    const input = { serial, does: plan.slip === 'bad-input' ? 7 : plan.does };
+    const input = { serial, does: plan.mistake === 'bad-input' ? 7 : plan.does };
     const isTool = plan.action === 'submit';
     const args = isTool
       ? input
       : { op: 'invoke', target: byName ? target.name : target.id, action: plan.action, input };
-    const text = JSON.stringify(args).slice(0, plan.slip === 'broken-json' ? -1 : undefined);
+    const text = JSON.stringify(args).slice(0, plan.mistake === 'broken-json' ? -1 : undefined);
     return { index, id: serial, function: { name: isTool ? 'submit' : 'frontend_store', arguments: text } };
   }
 

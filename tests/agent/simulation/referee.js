@@ -33,7 +33,7 @@ export class Referee {
     must(!call.ran, 'twice');
     must(!call.status, 'after its receipt');
     must(!call.stopped, 'after Stop');
-    must(!call.unfinished && !/bad-input|broken-json/.test(call.slip), 'on broken input');
+    must(!call.unfinished && !/bad-input|broken-json/.test(call.mistake), 'on broken input');
     must(call.action !== 'erase' || this.approved.has(id), 'without approval');
     if (view) must(instance === view.instance, 'on an instance that has left');
     const obstacle = view && this.#obstacle(call, view);

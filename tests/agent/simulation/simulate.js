@@ -25,7 +25,7 @@ function keep(thread, disk) {
       if (!disk.broken)
         disk.events.push(...thread.events.slice(disk.events.length).map((event) => JSON.stringify(event)));
     }));
-  thread.keeper = { flush, rewrite() {} };
+  thread.writer = { flush, rewrite() {} };
   thread.subscribe(flush);
 }
 

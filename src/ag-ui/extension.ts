@@ -1,0 +1,76 @@
+// What our client and our server tell each other beyond AG-UI, under `agentPanel` in `forwardedProps` and `metadata`.
+import type { Fault, FaultKind, Reply } from '../models/model.js';
+import type { Decision, ReceiptEvent, Subject } from '../calls/call-events.js';
+import type { ActionView, Brief, Reading } from '../targets/describe.js';
+import { isObject, type Json } from '../util/json.js';
+import type { Outcome } from '../calls/receipt.js';
+import type { Revision } from '../targets/target.js';
+
+export const EXTENSION_VERSION = 1;
+
+export interface TargetSnapshot extends Brief, Reading {
+  key?: string;
+  actions: Record<string, ActionView & { title?: string; readOnly?: boolean }>;
+}
+
+/** How one call went in the page. What the call was, the server knows. */
+export interface Report {
+  toolCallId: string;
+  decision?: Decision;
+  /** `sightings` is the wire's name for `shownTargets`. */
+  end: Outcome & Pick<ReceiptEvent, 'data' | 'duration'> & { sightings?: ReceiptEvent['shownTargets'] };
+  lateEnd?: Outcome;
+  undo?: Outcome;
+}
+
+/** What the calls of one reply are judged by. The page updates it with each write, and sends it back. Its wire name is `basis`. */
+export interface WireRevisions {
+  /** The id of the reply's first call. */
+  reply: string;
+  targets: [id: string, shown: { name: string; revision?: Revision }][];
+}
+
+export interface RequestExtension {
+  version: typeof EXTENSION_VERSION;
+  targets: TargetSnapshot[];
+  /** The names of the request's tools that are no writes. */
+  readOnly: string[];
+  /** The calls with news since the last run that finished. */
+  reports: Report[];
+  basis?: WireRevisions;
+  instructions?: string;
+  maxSteps?: number;
+}
+
+export interface EventExtension {
+  /** TOOL_CALL_START: what a call that the server handles is about. */
+  subject?: Subject;
+  /** TOOL_CALL_RESULT: how it ended. */
+  outcome?: Outcome;
+  /** An interrupt: what the card shows. */
+  approval?: { why: 'confirm' | 'repeat'; input?: Json };
+  /** RUN_ERROR. */
+  fault?: FaultKind;
+  /** RUN_FINISHED, with pending calls. */
+  basis?: WireRevisions;
+  /** RUN_FINISHED: the pending calls are a batch, and these are the results that it was planned on, by call id. */
+  batch?: Record<string, Json>;
+  /** RUN_FINISHED. */
+  stepLimit?: boolean;
+}
+
+/** The name of the CUSTOM event whose value is a `RequestNotice`. */
+export const NOTICE = 'agentPanel';
+
+/** What became of a model request, where AG-UI has no event for it. */
+export interface RequestNotice {
+  /** It failed before its first word, and the server waits to make it again. */
+  retry?: { attempt: number; delay: number; fault: Fault };
+  /** The reply that has just been sent, which may have no words, was cut. */
+  finish?: Reply['finish'];
+}
+
+export const extend = (agentPanel: EventExtension): { metadata: object } => ({ metadata: { agentPanel } });
+
+export const extensionOf = (metadata: unknown): EventExtension | undefined =>
+  isObject(metadata) && isObject(metadata.agentPanel) ? metadata.agentPanel : undefined;

@@ -1,0 +1,151 @@
+// What the next AG-UI request must hold, read from the log alone, so that a reload changes none of it.
+import { contentOf, textOf, type AgUiCall, type AgUiMessage, type Resume } from './wire.js';
+import { fit, fitText, MODEL_LIMIT } from '../util/fit.js';
+import { asData } from '../util/json.js';
+import type { Outcome } from '../calls/receipt.js';
+import type { CallRecord } from '../agent/call-records.js';
+import type { RemoteEvent, ThreadEvent } from '../agent/events.js';
+import { AN_IMAGE } from '../agent/prompt.js';
+import type { Thread } from '../agent/thread.js';
+import { receiptForModel, toolOutput } from '../agent/window-entry.js';
+import type { Report } from './extension.js';
+
+export const API = 'ag-ui';
+const UNSENDABLE_LIMIT = 300;
+
+interface Slot {
+  call: AgUiCall;
+  record?: CallRecord;
+  /** The server's own tool message. */
+  answer?: AgUiMessage;
+}
+
+interface Item {
+  message: AgUiMessage;
+  slots: Slot[];
+}
+
+/** The last run that finished: how, its place in the log, and that of its request. */
+export function lastRun({ events }: Thread): { end?: RemoteEvent['end']; index: number; request: number } {
+  const index = events.findLastIndex((event) => event.type === 'remote' && event.end);
+  const request = events.findLastIndex(({ type }, at) => at < index && type === 'request');
+  return { end: (events[index] as RemoteEvent | undefined)?.end, index, request };
+}
+
+/** The conversation as the server has told it, with a tool message after every call that has ended. */
+export function messagesOf(thread: Thread): AgUiMessage[] {
+  const items: Item[] = [];
+  const records = new Map<string, CallRecord>();
+  const slots = new Map<string, Slot>();
+  const sealed = new Map<string, string>();
+  /** The messages of the current request, which later pieces add to. */
+  const open = new Map<string, Item>();
+  let api: string | undefined;
+  let overflowed = false;
+
+  function add({ toolCalls, ...message }: AgUiMessage): void {
+    const answered = message.role === 'tool' && slots.get(message.toolCallId!);
+    if (answered) answered.answer = message;
+    if (message.role === 'tool') return;
+    const key = `${message.role} ${message.id}`;
+    let item = open.get(key);
+    if (!item) open.set(key, items[items.push((item = { message, slots: [] })) - 1]!);
+    else if (message.content) item.message.content = `${item.message.content ?? ''}${message.content}`;
+    for (const call of toolCalls ?? []) {
+      const slot = { call, record: records.get(call.id) };
+      slots.set(call.id, slot);
+      item.slots.push(slot);
+    }
+  }
+
+  thread.events.forEach((event, index) => {
+    const id = `${index}-${event.at}`;
+    if (event.type === 'run-end') overflowed = event.error?.kind === 'context_overflow';
+    if (event.type === 'message') {
+      // A message that was too large to be answered would get every later request refused too.
+      const last = overflowed ? items.at(-1)?.message : undefined;
+      if (last?.role === 'user') last.content = fitText(textOf(last.content), UNSENDABLE_LIMIT) || AN_IMAGE;
+      add({ id, role: event.role, content: contentOf(event.text, event.images) });
+    }
+    if (event.type === 'request') {
+      api = event.api;
+      open.clear();
+    }
+    if (event.type === 'reply') {
+      for (const call of event.calls) records.set(call.toolCallId, thread.calls.get(call.id)!);
+      if (api !== API && event.text && !event.summary) add({ id, role: 'assistant', content: event.text });
+    }
+    if (event.type !== 'remote') return;
+    if (event.after !== undefined) {
+      items.length = items.findLastIndex(({ message }) => message.id === event.after) + 1;
+      open.clear();
+    }
+    event.messages?.forEach(add);
+    for (const entry of Object.entries(event.encrypted ?? {})) sealed.set(...entry);
+  });
+
+  const seal = <Part extends { id: string }>(part: Part): Part =>
+    sealed.has(part.id) ? { ...part, encryptedValue: sealed.get(part.id) } : part;
+  const resumed = new Set(openInterrupts(thread).map(({ call }) => call));
+  return items.flatMap(({ message, slots }) => [
+    seal(slots.length ? { ...message, toolCalls: slots.map(({ call }) => seal(call)) } : message),
+    ...slots.flatMap(({ record, answer }) => {
+      // A server's own call is answered by `resume`.
+      if (answer || !record?.end || (record.request.server && resumed.has(record.request.id))) return answer ?? [];
+      return toolMessage(record, message.id);
+    }),
+  ]);
+}
+
+function toolMessage({ request, end }: CallRecord, parent: string): AgUiMessage {
+  const { status, message } = end!.receipt;
+  return {
+    id: `${request.id}-${parent}`,
+    role: 'tool',
+    toolCallId: request.toolCallId,
+    content: asData(toolOutput(end!)),
+    ...(status !== 'done' && status !== 'pending' && { error: message }),
+  };
+}
+
+/** An answer is sent again until the server shows that it has got past the question. */
+function openInterrupts(thread: Thread): NonNullable<RemoteEvent['end']>['interrupts'] {
+  const { end, index } = lastRun(thread);
+  return thread.events.slice(index + 1).some(({ type }) => type === 'remote') ? [] : (end?.interrupts ?? []);
+}
+
+export function resumeOf(thread: Thread): Resume[] {
+  const since = thread.events.slice(lastRun(thread).index + 1);
+  const movedOn = since.some(({ type }) => type === 'message');
+  return openInterrupts(thread).map(({ id: interruptId, call, bare }) => {
+    const decision = since.filter((event) => event.type === 'approval').find((event) => event.call === call)?.decision;
+    const approved = decision === 'approved';
+    // An approval that may never have arrived must not take effect after the user has gone on to something else.
+    if (approved ? movedOn : decision !== 'declined') return { interruptId, status: 'cancelled' };
+    return { interruptId, status: 'resolved', payload: bare ? approved : { approved } };
+  });
+}
+
+export const callsIn = (thread: Thread, events: ThreadEvent[]): CallRecord[] => [
+  ...new Set(events.flatMap((event) => ('call' in event && thread.calls.get(event.call)) || [])),
+];
+
+/** They are sent until a run finishes, so they hold no more than the model sees: too large, they would block the thread. */
+export function reportsOf(thread: Thread): Report[] {
+  const plain = (outcome?: Outcome): Outcome | undefined =>
+    outcome && { receipt: receiptForModel(outcome.receipt), reason: outcome.reason };
+  return callsIn(thread, thread.events.slice(lastRun(thread).request + 1)).flatMap((record) => {
+    const { request, end, lateEnd, undo, batch } = record;
+    if (!end || !request.toolCallId || request.server) return [];
+    const { duration, shownTargets } = end;
+    // After a batch, the model reads the page's state from a digest.
+    const data = Object.entries(batch ? {} : end.data).map(([key, value]) => [key, fit(value, MODEL_LIMIT)]);
+    return {
+      toolCallId: request.toolCallId,
+      decision: (record.answered ?? thread.calls.get(batch?.[0] ?? '')?.answered)?.decision,
+      end: { ...plain(end)!, data: Object.fromEntries(data), duration, sightings: shownTargets },
+      lateEnd: plain(lateEnd),
+      undo: plain(undo),
+    };
+  });
+}

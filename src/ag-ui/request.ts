@@ -1,0 +1,120 @@
+import { textOf, type AgUiMessage, type RunInput } from './wire.js';
+import { actionsOf, briefOf, read } from '../targets/describe.js';
+import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
+import { fit } from '../util/fit.js';
+import { randomId } from '../util/ids.js';
+import { ShownPage } from '../targets/shown.js';
+import type { Target } from '../targets/target.js';
+import { estimateTokens, tokensOf } from '../util/tokens.js';
+import { outcomeOf } from '../agent/call-records.js';
+import type { Budget } from '../agent/events.js';
+import { pageData, systemPrompt, toolDefinitions } from '../agent/prompt.js';
+import type { RunOptions } from '../agent/run.js';
+import { DEFAULT_CONTEXT_TOKENS } from '../agent/step.js';
+import type { Thread } from '../agent/thread.js';
+import { EXTENSION_VERSION, type RequestExtension, type TargetSnapshot, type WireRevisions } from './extension.js';
+import { lastRun, messagesOf, reportsOf, resumeOf } from './history.js';
+
+/** Characters of state in one snapshot. The server asks the page for whatever was cut. */
+const SNAPSHOT_LIMIT = 2_000_000;
+const STUB = 200;
+
+/**
+ * The next run's input. Our server gets a snapshot and writes its own prompt; any other gets the prompt and a digest
+ * as context. Until the server at `url` has shown which it is, it gets both.
+ */
+export function runInput(
+  url: string,
+  revisions: WireRevisions | undefined,
+  options: RunOptions,
+): { input: RunInput; budget: Budget } {
+  const { thread } = options;
+  const { tools = [], instructions, maxSteps, contextTokens = DEFAULT_CONTEXT_TOKENS } = options.settings();
+  const { end, request } = lastRun(thread);
+  const sent = thread.events[request];
+  const own = sent?.type === 'request' && sent.url === url ? Boolean(end?.own) : undefined;
+  const targets = options.calls.targets.list();
+
+  const agentPanel: RequestExtension | undefined =
+    own === false
+      ? undefined
+      : {
+          version: EXTENSION_VERSION,
+          targets: snapshotOf(targets),
+          readOnly: tools.filter((tool) => tool.readOnly).map((tool) => tool.name),
+          reports: reportsOf(thread),
+          basis: revisions,
+          instructions,
+          maxSteps,
+        };
+  const [rules, digest] = own ? ['', ''] : [systemPrompt(instructions), digestFor(targets, options)];
+  const context = [
+    { description: 'How to work with this page', value: rules },
+    { description: 'The page digest', value: digest },
+  ].filter(({ value }) => value);
+  const resume = resumeOf(thread);
+  const input = {
+    threadId: thread.id,
+    runId: randomId(),
+    state: end?.state ?? {},
+    messages: own ? lastTurns(thread) : messagesOf(thread),
+    tools: toolDefinitions(tools),
+    context,
+    forwardedProps: { agentPanel },
+    ...(resume.length > 0 && { resume }),
+  };
+  const budget = {
+    instructions: estimateTokens(rules),
+    tools: tokensOf(input.tools),
+    digest: estimateTokens(digest),
+    history: tokensOf(input.messages.map(({ content, ...rest }) => (Array.isArray(content) ? rest : [content, rest]))),
+    limit: contextTokens,
+  };
+  return { input, budget };
+}
+
+/**
+ * Our server reads a history only to see what the client lacks. So it gets the latest turns, without the images that it
+ * has answered, and any older call of its own whose end is still to be heard.
+ */
+function lastTurns(thread: Thread): AgUiMessage[] {
+  const messages = messagesOf(thread);
+  const answered = messages.findLastIndex(({ role }) => role === 'assistant');
+  const from = messages.findLastIndex(({ role }, at) => at < answered && role === 'user');
+  const awaited = [...thread.calls.values()]
+    .filter((record) => record.request.server && /pending|unknown/.test(outcomeOf(record)?.receipt.status ?? ''))
+    .map(({ request }) => request.toolCallId);
+  let keeps = false;
+  return messages.flatMap((message, at) => {
+    if (message.role !== 'tool')
+      keeps = at >= from || Boolean(message.toolCalls?.some(({ id }) => awaited.includes(id)));
+    if (!keeps) return [];
+    return at === from ? { ...message, content: textOf(message.content) } : message;
+  });
+}
+
+function snapshotOf(targets: Target[]): TargetSnapshot[] {
+  let room = SNAPSHOT_LIMIT;
+  return targets.map((target) => {
+    const reading = read(target);
+    const state = fit(reading.state, Math.max(room, STUB));
+    room -= JSON.stringify(state).length;
+    const actions = Object.entries(actionsOf(target)).map(([name, view]) => {
+      const { title, readOnly } = target.port.actions[name]!;
+      return [name, { ...view, title, readOnly }];
+    });
+    return { ...briefOf(target), ...reading, state, key: target.key, actions: Object.fromEntries(actions) };
+  });
+}
+
+/** Context lasts for one run, so each digest is a full one. */
+function digestFor(targets: Target[], { thread, window }: RunOptions): string {
+  const { shown, updates } = window.sync();
+  const focus = thread.events.findLast((event) => event.type === 'message')?.text ?? '';
+  const { digest, shownTargets } = makeDigest(targets, { shown: new ShownPage(), budget: DIGEST_TOKENS, focus });
+  const live = new Set(targets.map(({ id }) => id));
+  for (const id of shown.targets.keys()) if (!live.has(id)) shownTargets[id] = null;
+  const page = { ...digest, ...(updates.length > 0 && { updates: [...updates] }) };
+  thread.append({ type: 'digest', page, shownTargets });
+  return pageData(page);
+}

@@ -1,0 +1,37 @@
+import type { Tool } from '../port/types.js';
+import type { ApprovalRequestEvent, CallEvent, Decision, Subject } from './call-events.js';
+import type { Json } from '../util/json.js';
+import type { Targets } from '../targets/target.js';
+import type { UndoOffers } from './undo.js';
+
+/** A write that is about to run, as a policy sees it. */
+export interface PlannedWrite {
+  /** The action's or the tool's name. */
+  name: string;
+  /** Absent for a plain tool. */
+  target?: Subject['target'];
+  input: Json;
+}
+
+/** Whether to ask before a write; a string is the question. It adds to each action's `confirm`, and never waives it. */
+export type ConfirmPolicy = boolean | ((write: PlannedWrite) => boolean | string);
+
+/** What the stages of a call need from whoever drives them. */
+export interface CallContext {
+  targets: Targets;
+  tools: readonly Tool[];
+  policy?: ConfirmPolicy;
+  /** Once aborted, nothing more starts. */
+  signal: AbortSignal;
+  /** Once aborted, the action under way is told to stop and is no longer waited for. */
+  interrupt: AbortSignal;
+  undos?: UndoOffers;
+  /** Whether an earlier write of this action on this target has an unknown outcome. */
+  isUnsettled(subject: Subject): boolean;
+  /** Asks the user. Resolves to `cancelled` when `signal` aborts. */
+  approve(request: ApprovalRequestEvent): Promise<Decision>;
+  record(event: CallEvent): void;
+  /** Resolves once all that was recorded is stored, or `signal` aborts. Never rejects. */
+  stored(): Promise<void>;
+  progress(call: string, text: string): void;
+}

@@ -1,0 +1,102 @@
+import type { Json, JsonObject } from '../util/json.js';
+import type { Outcome } from './receipt.js';
+import type { ShownTargets } from '../targets/shown.js';
+
+/** A call before anything is known about it. */
+export interface CallRequest {
+  /** Minted by the panel. */
+  id: string;
+  /** The tool's name. */
+  name: string;
+  /** JSON text, as written. */
+  arguments: string;
+  /** The reply was cut off in this call. */
+  cut?: boolean;
+}
+
+/** What is being done to what. */
+export interface Subject {
+  op: 'list' | 'inspect' | 'invoke' | 'tool';
+  /** The action's or the tool's name. */
+  name: string;
+  title?: string;
+  doneLabel?: string;
+  target?: { id: string; name: string; title: string; key?: string };
+  /** Not known to be read-only. */
+  write: boolean;
+}
+
+/** A small mistake of the model's that was corrected. */
+export type Correction = 'input-as-string' | 'null-input' | 'missing-op' | 'name-for-id' | 'field-as-string';
+
+export type Decision = 'approved' | 'declined' | 'cancelled';
+
+export interface ApprovalRequestEvent {
+  type: 'approval-request';
+  call: string;
+  subject: Subject;
+  /** As validated. */
+  input?: Json;
+  /** `confirm`: the host asks for it. `repeat`: an earlier call's outcome is unknown. `undo`: the target has changed. */
+  why: 'confirm' | 'repeat' | 'undo';
+  /** The host's question, where it gave one. */
+  question?: string;
+  /** Every operation that the answer covers, where the call is one of a batch. */
+  batch?: { subject: Subject; input: Json; question?: string }[];
+}
+
+export interface ApprovalEvent {
+  type: 'approval';
+  call: string;
+  decision: Decision;
+  /** What decided it: the user's click, the user's next message, Stop, or a reload. */
+  by: 'user' | 'message' | 'stop' | 'reload';
+}
+
+export interface CallStartEvent {
+  type: 'call-start';
+  call: string;
+  subject: Subject;
+  /** As validated. */
+  input: Json;
+  /** The target's state just before `run`. */
+  before?: Json;
+  /** In a server's log: the call was handed to the page. */
+  page?: boolean;
+}
+
+export interface ReceiptEvent extends Outcome {
+  type: 'receipt';
+  call: string;
+  subject: Subject;
+  /** As validated, or as written where it got no further. */
+  input?: Json;
+  /** What the model gets beside the receipt, such as `state`; for `list` and `inspect`, the answer. */
+  data: JsonObject;
+  /** Milliseconds from the first stage to the receipt. */
+  duration: number;
+  corrections?: Correction[];
+  shownTargets?: ShownTargets;
+}
+
+/** The real end of a call whose receipt was `pending` or `unknown`. */
+export interface LateEndEvent extends Outcome {
+  type: 'late-end';
+  call: string;
+  /** The target's state at that end. */
+  state?: Json;
+}
+
+export interface UndoStartEvent {
+  type: 'undo-start';
+  call: string;
+}
+
+export interface UndoEvent extends Outcome {
+  type: 'undo';
+  call: string;
+  state?: Json;
+}
+
+export type CallEvent =
+  ApprovalRequestEvent | ApprovalEvent | CallStartEvent | ReceiptEvent | LateEndEvent | UndoStartEvent | UndoEvent;

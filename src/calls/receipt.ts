@@ -1,0 +1,90 @@
+import { fitText } from '../util/fit.js';
+import type { Json } from '../util/json.js';
+
+export type ReceiptStatus = 'done' | 'pending' | 'failed' | 'refused' | 'unknown';
+
+export type RefusalCode =
+  | 'unknown_tool'
+  | 'target_gone'
+  | 'unknown_action'
+  | 'unavailable'
+  | 'invalid_input'
+  | 'conflict'
+  | 'declined'
+  | 'cancelled'
+  | 'skipped';
+
+export type UnknownCode = 'timeout' | 'stopped' | 'interrupted';
+
+/** How a call ended. `message` tells the model what to do next. */
+export type Receipt = { status: ReceiptStatus; code?: RefusalCode | UnknownCode; message?: string; result?: Json };
+
+export interface Outcome {
+  receipt: Receipt;
+  /** The host's own words, for people: its error, why it is unavailable, or what is pending. */
+  reason?: string;
+}
+
+const ADVICE: Record<RefusalCode, string> = {
+  unknown_tool: 'There is no such tool. Use one of "tools"; actions of targets go through frontend_store.',
+  target_gone:
+    'That target is not on the page now. "targets" lists the current ones, which may show something else: use one only if it is what the user meant. Otherwise tell the user, or reopen it if they asked for that.',
+  unknown_action: 'The target has no such action. Choose one of "actions".',
+  unavailable: 'The action is not available now. Tell the user why, or first do what makes it available.',
+  invalid_input: 'The input is not valid. Correct the "issues" to match "schema", and call again.',
+  conflict:
+    'The target is not as you last saw it: the user may have edited it. Its current "state" is attached. Keep the user\'s changes, and call again only if your change still makes sense.',
+  declined: 'The user declined this call. Do not repeat it or reach the same effect another way unless asked.',
+  cancelled: 'The run ended before this call started. Call it again only if the user asks.',
+  skipped: 'An earlier write of the same reply did not succeed. Deal with that first, then call again if needed.',
+};
+
+const UNSEEN: Record<UnknownCode, string> = {
+  timeout: 'It did not end in time.',
+  stopped: 'The user stopped the run while it was under way.',
+  interrupted: 'The page was closed or reloaded before its end was seen.',
+};
+
+/** Quoted, so that a host's words cannot pass for the panel's. */
+const quoting = (lead: string, reason: string | undefined): string =>
+  reason ? ` ${lead}: ${JSON.stringify(reason)}.` : '';
+
+function outcome(receipt: Receipt, words: (reason?: string) => string, reason?: string): Outcome {
+  reason &&= fitText(reason, 2000);
+  return { receipt: { ...receipt, message: words(reason) }, reason };
+}
+
+const withResult = (status: ReceiptStatus, result?: Json): Receipt =>
+  result === undefined ? { status } : { status, result };
+
+export const done = (result?: Json): Outcome => ({ receipt: withResult('done', result) });
+
+export const pending = (label: string, result?: Json): Outcome =>
+  outcome(
+    withResult('pending', result),
+    (label) =>
+      `Accepted but not finished.${quoting('Still under way', label)} Do not repeat it or say that it is done; you will be told how it ends.`,
+    label,
+  );
+
+export const failed = (error: string): Outcome =>
+  outcome(
+    { status: 'failed' },
+    (error) =>
+      `It failed.${quoting('The error', error)} Some of it may have taken effect: go by the state. Tell the user; call again only if you can correct the cause.`,
+    error,
+  );
+
+export const refused = (code: RefusalCode, reason?: string): Outcome =>
+  outcome({ status: 'refused', code }, (reason) => `Not run.${quoting('The reason', reason)} ${ADVICE[code]}`, reason);
+
+/** With no code, the host itself said that it does not know. */
+export const unknown = (code?: UnknownCode, error?: string): Outcome =>
+  outcome(
+    { status: 'unknown', ...(code && { code }) },
+    (error) =>
+      `${code ? UNSEEN[code] : 'The page could not confirm it.'}${quoting('The error', error)} It may or may not have taken effect. Do not repeat it unasked; tell the user that the outcome is not known.`,
+    error,
+  );
+
+export const succeeded = ({ status }: Receipt): boolean => status === 'done' || status === 'pending';

@@ -1,0 +1,137 @@
+// The stages of a call that only look: what it is about, and whether it may run now.
+import type { Action } from '../port/types.js';
+import type { CallContext } from './call-context.js';
+import type { CallRequest, Correction, Subject } from './call-events.js';
+import { STORE_TOOL } from '../targets/check-port.js';
+import { actionOf, availability, briefOf, revisionOf } from '../targets/describe.js';
+import {
+  FRONTEND_STORE,
+  inspectTarget,
+  listTargets,
+  showActions,
+  showState,
+  type Answer,
+} from '../targets/frontend-store.js';
+import type { Json } from '../util/json.js';
+import { parseCall } from './parse-call.js';
+import { done, refused, type Outcome } from './receipt.js';
+import { inputSchema } from '../targets/schema.js';
+import type { ExpectedRevisions } from '../targets/shown.js';
+import type { Target, Targets } from '../targets/target.js';
+
+/** How a call ends, with what the model needs beside the receipt. */
+export type Ending = Outcome & Partial<Answer>;
+
+/** A call that names something that can run. */
+export interface Runnable {
+  subject: Subject;
+  action: Action;
+  target?: Target;
+  input: Json;
+}
+
+export type Resolved = Runnable | { subject: Subject; input?: Json; ending: Ending };
+
+type Page = Pick<CallContext, 'targets' | 'tools'>;
+
+const traitsOf = (action?: Action): Pick<Subject, 'title' | 'doneLabel' | 'write'> => ({
+  title: action?.title,
+  doneLabel: action?.doneLabel,
+  write: !action?.readOnly,
+});
+
+export function resolveCall(
+  request: CallRequest,
+  page: Page,
+  revisions: ExpectedRevisions,
+  corrections: Correction[],
+): Resolved {
+  const intent = parseCall(request, corrections);
+  const { name } = request;
+
+  if (name !== STORE_TOOL) {
+    const action = page.tools.find((tool) => tool.name === name);
+    const subject: Subject = { op: 'tool', name, ...traitsOf(action) };
+    if (action && intent.op === 'tool') return { subject, action, input: intent.input };
+    if (action && intent.op === 'invalid') {
+      return {
+        subject,
+        ending: { ...refused('invalid_input'), data: { issues: [intent.issue], schema: inputSchema(action) } },
+      };
+    }
+    return { subject, ending: unknownTool(page) };
+  }
+  if (intent.op === 'list') {
+    const answer = listTargets(page.targets.list(), intent.query, intent.offset);
+    return { subject: { op: 'list', name: 'list', write: false }, ending: { ...done(), ...answer } };
+  }
+  if (intent.op !== 'inspect' && intent.op !== 'invoke') {
+    const data = { issues: intent.op === 'invalid' ? [intent.issue] : [], schema: FRONTEND_STORE.parameters };
+    return { subject: { op: 'tool', name, write: true }, ending: { ...refused('invalid_input'), data } };
+  }
+
+  const id = idFor(intent.target, revisions, corrections);
+  const target = page.targets.get(id);
+  const knownAs = revisions.get(id)?.name ?? id;
+  const about = {
+    id,
+    name: target?.port.name ?? knownAs,
+    title: target ? briefOf(target).title : knownAs,
+    key: target?.key,
+  };
+  if (intent.op === 'inspect') {
+    const subject: Subject = { op: 'inspect', name: 'inspect', target: about, write: false };
+    return { subject, ending: target ? { ...done(), ...inspectTarget(target) } : targetGone(page.targets, id) };
+  }
+
+  const { input } = intent;
+  const action = target && actionOf(target, intent.action);
+  const subject: Subject = {
+    op: 'invoke',
+    name: intent.action,
+    target: about,
+    ...traitsOf(action),
+  };
+  if (!target) return { subject, input, ending: targetGone(page.targets, id) };
+  if (!action) return { subject, input, ending: { ...refused('unknown_action'), ...showActions(target) } };
+  return { subject, action, target, input };
+}
+
+/** A port's name stands for an id only by what the caller was shown, never by what has that name now. */
+function idFor(written: string, revisions: ExpectedRevisions, corrections: Correction[]): string {
+  const namesakes = [...revisions].filter(([, { name }]) => name === written);
+  if (revisions.has(written) || namesakes.length !== 1) return written;
+  corrections.push('name-for-id');
+  return namesakes[0]![0];
+}
+
+const unknownTool = ({ tools }: Page): Ending => ({
+  ...refused('unknown_tool'),
+  data: { tools: [STORE_TOOL, ...tools.map(({ name }) => name)] },
+});
+
+function targetGone(targets: Targets, id: string): Ending {
+  const live = targets.list();
+  // On a crowded page the list is one page long, so ports of the same name come first.
+  const isKin = ({ port }: Target): number => Number(id.startsWith(port.name));
+  return { ...refused('target_gone'), ...listTargets(live.toSorted((a, b) => isKin(b) - isKin(a))) };
+}
+
+/** Why the call may not run at this instant, if it may not. */
+export function obstacle(
+  { subject, action, target }: Runnable,
+  page: Page,
+  revisions: ExpectedRevisions,
+): Ending | undefined {
+  if (target && !page.targets.get(target.id)) return targetGone(page.targets, target.id);
+  const current = target ? actionOf(target, subject.name) : page.tools.find(({ name }) => name === subject.name);
+  if (!current) return target ? { ...refused('unknown_action'), ...showActions(target) } : unknownTool(page);
+  // A host that renders its actions anew, as React does, tells of a change only through the new one.
+  let available = availability(action);
+  if (available === true && current !== action) available = availability(current);
+  if (available !== true) return refused('unavailable', available || undefined);
+  if (!target?.port.revision || !subject.write) return;
+  const revision = revisionOf(target);
+  if (revision === undefined) return refused('unavailable', 'revision() threw');
+  if (revision !== revisions.get(target.id)?.revision) return { ...refused('conflict'), ...showState(target) };
+}

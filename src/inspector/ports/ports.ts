@@ -1,0 +1,138 @@
+// What the Ports tab lists: read from the page where there is one, otherwise from what the log has shown the model.
+import type { ThreadEvent } from '../../agent/events.js';
+import type { PanelLink } from '../../agent/panel-link.js';
+import type { Action } from '../../port/types.js';
+import { actionsOf, attempt, availability, briefOf, read, type ActionView } from '../../targets/describe.js';
+import { DIGEST_TOKENS } from '../../targets/digest.js';
+import { MODEL_LIMIT } from '../../util/fit.js';
+import { isObject, type Json } from '../../util/json.js';
+import type { Departure } from '../../targets/registry.js';
+import { inputSchema } from '../../targets/schema.js';
+import type { Revision } from '../../targets/target.js';
+import { tokensOf } from '../../util/tokens.js';
+import type { InspectorTranslate } from '../strings/strings.js';
+
+export interface PortDetails {
+  description?: string;
+  state?: Json;
+  revision?: Revision;
+  actions: Record<string, Partial<ActionView> & { readOnly?: boolean; confirm?: boolean }>;
+}
+
+export interface PortRow {
+  /** Unique in the list. A target keeps it when it leaves. */
+  key: string;
+  standing: 'live' | 'tool' | 'seen' | 'gone' | Departure['why'];
+  name: string;
+  id?: string;
+  title?: string;
+  objectKey?: string;
+  departure?: Departure;
+  /** Calls the host's functions, so it is asked only of the rows on show. */
+  details(): PortDetails;
+}
+
+const traitsOf = (action?: Action): object => ({ readOnly: action?.readOnly, confirm: Boolean(action?.confirm) });
+
+export function livePorts({ targets, tools, departures }: PanelLink): PortRow[] {
+  const live = targets.list().map((target): PortRow => {
+    const { description, ...brief } = briefOf(target);
+    const details = (): PortDetails => {
+      const views = Object.entries(actionsOf(target));
+      const actions = views.map(([name, view]) => [name, { ...view, ...traitsOf(target.port.actions[name]) }]);
+      return { description, ...read(target), actions: Object.fromEntries(actions) };
+    };
+    return { ...brief, key: target.id, standing: 'live', objectKey: target.key, details };
+  });
+  const plain = tools.map((tool): PortRow => {
+    const { name, title, description } = tool;
+    const details = (): PortDetails => {
+      const input = attempt(
+        () => inputSchema(tool),
+        () => undefined,
+      );
+      return { actions: { [name]: { description, input, available: availability(tool), ...traitsOf(tool) } } };
+    };
+    return { key: `tool ${name}`, standing: 'tool', name, title, details };
+  });
+  const left = departures.toReversed().map((departure): PortRow => {
+    const { id, name, why, problem } = departure;
+    return { key: id ?? `refused ${problem}`, standing: why, name, id, departure, details: () => ({ actions: {} }) };
+  });
+  return [...live, ...plain, ...left];
+}
+
+/** Each target as the model last saw it. */
+export function recordedPorts(events: readonly ThreadEvent[]): PortRow[] {
+  const seen = new Map<string, PortRow>();
+  /** For schemas that a digest marks as shown earlier. */
+  const schemas = new Map<string, object>();
+
+  function see(id: string, { name, title, description, state, actions }: Record<string, unknown>): void {
+    const fresh: PortDetails = { actions: {} };
+    const row = seen.get(id) ?? { key: id, id, standing: 'seen', name: String(name ?? id), details: () => fresh };
+    const details = row.details();
+    seen.set(id, row);
+    if (typeof title === 'string') row.title = title;
+    if (typeof description === 'string') details.description = description;
+    if (state !== undefined) details.state = state as Json;
+    for (const [action, view] of Object.entries(isObject(actions) ? actions : {})) {
+      if (!isObject(view)) continue;
+      if (isObject(view.input)) schemas.set(`${row.name} ${action}`, view);
+      const known = { ...schemas.get(`${row.name} ${action}`), available: view.available as ActionView['available'] };
+      details.actions = { ...details.actions, [action]: known };
+    }
+  }
+
+  for (const event of events) {
+    if (event.type === 'digest') {
+      for (const target of event.page.targets ?? []) see(String(target.id), target);
+      for (const id of event.page.gone ?? []) if (seen.has(id)) seen.get(id)!.standing = 'gone';
+    }
+    const target = event.type === 'receipt' && event.receipt.code !== 'target_gone' && event.subject.target;
+    if (target) see(target.id, { ...target, ...event.data });
+  }
+  return [...seen.values()].sort((a, b) => Number(a.standing === 'gone') - Number(b.standing === 'gone'));
+}
+
+const isBlank = (description: unknown, name: string): boolean =>
+  typeof description === 'string' && ['', name.toLowerCase()].includes(description.trim().toLowerCase());
+
+/** What makes a port harder for a model to use. */
+export function hintsFor(name: string, { description, state, actions }: PortDetails, t: InspectorTranslate): string[] {
+  const hints: string[] = [];
+  const size = JSON.stringify(state ?? null).length;
+  if (isBlank(description, name)) hints.push(t('hintPort'));
+  if (state === '[a promise]') hints.push(t('hintAsync'));
+  else if (typeof state === 'string' && state.startsWith('[inspect() threw')) hints.push(state.slice(1, -1));
+  else if (size > MODEL_LIMIT) hints.push(t('hintStateCut', size));
+  else if (tokensOf(state ?? null) > DIGEST_TOKENS / 2) hints.push(t('hintStateLarge', tokensOf(state)));
+  for (const [action, view] of Object.entries(actions)) {
+    if (isBlank(view.description, action)) hints.push(t('hintAction', { action }));
+    const { properties } = view.input ?? {};
+    const bare = Object.entries(isObject(properties) ? properties : {})
+      .filter(([, field]) => isObject(field) && !field.description && !field.enum && !('const' in field))
+      .map(([field]) => field);
+    if (bare.length) hints.push(t('hintFields', { action, fields: bare.join(', ') }));
+  }
+  return hints;
+}
+
+/** A value of the shape that `schema` asks for, to edit. */
+export function sampleOf(schema: unknown, depth = 0): unknown {
+  if (!isObject(schema) || depth > 6) return null;
+  const first = (list: unknown): unknown => (Array.isArray(list) ? list[0] : list);
+  const given = schema.default ?? schema.const ?? first(schema.enum ?? schema.examples);
+  const choice = first(schema.anyOf ?? schema.oneOf);
+  if (given !== undefined) return given;
+  if (choice) return sampleOf(choice, depth + 1);
+  const type = first(schema.type);
+  if (type === 'string') return '';
+  if (type === 'boolean') return false;
+  if (type === 'array') return schema.items ? [sampleOf(schema.items, depth + 1)] : [];
+  if (type === 'number' || type === 'integer') return Math.max(0, Number(schema.minimum ?? 0));
+  const { required, properties } = schema;
+  const fields = Object.entries(isObject(properties) ? properties : {});
+  const wanted = fields.filter(([name]) => Array.isArray(required) && required.includes(name));
+  return Object.fromEntries(wanted.map(([name, field]) => [name, sampleOf(field, depth + 1)]));
+}

@@ -1,0 +1,227 @@
+import { signal } from '@lit-labs/signals';
+import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import type { UserMessage } from '../../agent/agent.js';
+import { MESSAGE_LIMIT } from '../../agent/limits.js';
+import { loadImages } from '../chunks.js';
+import { icon, iconButton } from '../../ui/icons.js';
+import type { Language } from '../strings/language.js';
+import type { PanelOptions } from '../options.js';
+import type { Session } from '../session.js';
+import { thumbnail } from './thumbnail.js';
+
+const KEY_EVENTS = ['keydown', 'keypress', 'keyup'] as const;
+
+/** Safari ends a composition before the Enter that confirmed it, and marks that key with 229 alone. */
+const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
+
+export interface ComposerOptions {
+  session: Session;
+  language: Language;
+  onSend(message: UserMessage): void;
+  onEscape(): void;
+}
+
+/** The text box, its images and its buttons. */
+export class Composer implements ReactiveController {
+  readonly #panel: PanelOptions;
+  readonly #options: ComposerOptions;
+  readonly #refusals = signal<string[]>([]);
+  /** Images that are still being read. A message waits for them. */
+  #reading?: Promise<void>;
+  #measured = '';
+  /** Whether the user has begun this message. */
+  #typing = false;
+
+  constructor(panel: PanelOptions, options: ComposerOptions) {
+    (this.#panel = panel).addController(this);
+    this.#options = options;
+  }
+
+  get #box(): HTMLTextAreaElement | null {
+    return this.#panel.renderRoot?.querySelector('textarea');
+  }
+
+  focus(options?: FocusOptions): void {
+    this.#box?.focus(options);
+  }
+
+  hostDisconnected(): void {
+    this.#guardKeys(false);
+  }
+
+  hostUpdated(): void {
+    const draft = this.#options.session.draft.get();
+    const box = draft !== this.#measured && this.#box;
+    if (!box) return;
+    box.style.height = '';
+    // A hidden box has no height to read, and is measured once it shows.
+    if (draft && !box.scrollHeight) return;
+    if (draft) box.style.height = `${box.scrollHeight}px`;
+    this.#measured = draft;
+  }
+
+  render(busy: boolean, queue: readonly UserMessage[]): TemplateResult {
+    const {
+      session,
+      language: { t },
+    } = this.#options;
+    const draft = session.draft.get();
+    const images = session.images.get();
+    const tooLong = draft.length > MESSAGE_LIMIT;
+    const problems = tooLong ? [t('tooLong', { length: draft.length, limit: MESSAGE_LIMIT })] : this.#refusals.get();
+    const isEmpty = !draft.trim() && !images.length;
+    const stop = (): void => {
+      session.stop();
+      this.focus();
+    };
+    const remove = (index: number): void => {
+      session.images.set(images.toSpliced(index, 1));
+      this.focus();
+    };
+
+    return html`${
+        queue.length
+          ? html`<ul class="queue" part="queue" aria-label=${t('queued')} tabindex="0">
+              ${queue.map(({ text }) => html`<li><b>${t('queued')}</b><span dir="auto">${text.slice(0, 200) || t('image')}</span></li>`)}
+            </ul>`
+          : nothing
+      }
+      <div class="problems" id="problems" role="alert">${problems.map((problem) => html`<p>${problem}</p>`)}</div>
+      <div class="composer" part="composer">
+        ${
+          images.length
+            ? html`<div class="thumbnails">
+                ${images.map((image, index) => html`<span>${thumbnail(image, t('image'))}${iconButton('close', t('removeImage', { number: index + 1 }), () => remove(index))}</span>`)}
+              </div>`
+            : nothing
+        }
+        <textarea
+          part="input"
+          rows="1"
+          dir="auto"
+          enterkeyhint="send"
+          aria-label=${t('message')}
+          aria-describedby="problems"
+          aria-invalid=${tooLong}
+          placeholder=${t('placeholder')}
+          .value=${live(draft)}
+          @input=${this.#onInput}
+          @paste=${this.#onPaste}
+          @focus=${() => this.#guardKeys(true)}
+          @blur=${() => this.#guardKeys(false)}
+          @keydown=${this.#onKey}
+          @keypress=${this.#onKey}
+          @keyup=${this.#onKey}
+        ></textarea>
+        ${
+          this.#panel.noImages
+            ? nothing
+            : html`<input
+                  type="file"
+                  hidden
+                  multiple
+                  accept="image/png,image/jpeg,image/webp,image/gif"
+                  @change=${this.#onPick}
+                />
+                ${iconButton('image', t('attach'), () => this.#panel.renderRoot.querySelector<HTMLElement>('[type=file]')!.click())}`
+        }
+        ${busy ? html`<button class="square stop" part="button stop" aria-label=${t('stop')} title=${t('stop')} @click=${stop}>${icon('stop')}</button>` : nothing}
+        <button
+          class="primary square"
+          part="button send"
+          aria-label=${t('send')}
+          title=${t('send')}
+          aria-disabled=${isEmpty || tooLong}
+          @click=${this.#submit}
+        >
+          ${icon('send')}
+        </button>
+      </div>`;
+  }
+
+  /** For `dragover` and `drop`, anywhere on the panel. */
+  readonly onDrag = (event: DragEvent): void => {
+    if (this.#panel.noImages || !event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    if (event.type === 'drop') this.#attach([...event.dataTransfer.files]);
+  };
+
+  /** Shortcut libraries listen on the document, some while capturing. The window hears each key before them. */
+  #guardKeys(on: boolean): void {
+    for (const type of KEY_EVENTS) {
+      if (on) window.addEventListener(type, this.#onKey, true);
+      else window.removeEventListener(type, this.#onKey, true);
+    }
+  }
+
+  readonly #onKey = (event: KeyboardEvent): void => {
+    const { key, type, ctrlKey, metaKey, shiftKey } = event;
+    if (event.currentTarget === window && (this.#panel.renderRoot as ShadowRoot).activeElement !== this.#box) return;
+    // Ctrl+K and its kind stay the host's, as in any text field. So do Tab and Escape, for its focus traps and dialogs.
+    const isCommand = (ctrlKey || metaKey) && !event.altKey && /^[^acvxyz]$/i.test(key);
+    if (
+      isComposing(event) ||
+      !(isCommand || key === 'Tab' || (key === 'Escape' && this.#panel.layout !== 'floating'))
+    ) {
+      event.stopImmediatePropagation();
+    }
+    if (type !== 'keydown' || isComposing(event)) return;
+    if (key === 'Escape') this.#options.onEscape();
+    if (key !== 'Enter' || shiftKey) return;
+    event.preventDefault();
+    void this.#submit();
+  };
+
+  readonly #onInput = ({ target }: Event): void => {
+    const { session } = this.#options;
+    if (!this.#typing) session.preload();
+    this.#typing = true;
+    session.setDraft((target as HTMLTextAreaElement).value);
+  };
+
+  readonly #onPaste = (event: ClipboardEvent): void => {
+    const { files = [], types = [] } = event.clipboardData ?? {};
+    // Office programs put a picture of the selection beside its text, and the text is what was meant.
+    if (this.#panel.noImages || !files.length || (types.includes('text/plain') && types.includes('text/html'))) return;
+    event.preventDefault();
+    this.#attach([...files]);
+  };
+
+  readonly #onPick = ({ target }: Event): void => {
+    const input = target as HTMLInputElement;
+    this.#attach([...input.files!]);
+    input.value = '';
+  };
+
+  #attach(files: File[]): void {
+    const {
+      session,
+      language: { t },
+    } = this.#options;
+    const conversation = session.current.get();
+    const read = async (): Promise<void> => {
+      const { images, refusals } = await (await loadImages()).readImages(files, session.images.get().length, t);
+      if (session.current.get() === conversation) session.images.set([...session.images.get(), ...images]);
+      this.#refusals.set(refusals);
+    };
+    const reading = Promise.resolve(this.#reading)
+      .then(read)
+      .catch(() => this.#refusals.set([t('fault.chunk_failed')]))
+      .then(() => void (this.#reading === reading && (this.#reading = undefined)));
+    this.#reading = reading;
+  }
+
+  readonly #submit = async (): Promise<void> => {
+    if (this.#reading) await this.#reading;
+    const { session, onSend } = this.#options;
+    const text = session.draft.get();
+    const images = [...session.images.get()];
+    if (text.length > MESSAGE_LIMIT || (!text.trim() && !images.length)) return;
+    this.#typing = false;
+    session.setDraft('');
+    session.images.set([]);
+    this.#refusals.set([]);
+    onSend({ text: text.replace(/^\s*\n|\s+$/g, ''), images });
+  };
+}

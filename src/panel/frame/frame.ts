@@ -1,0 +1,236 @@
+import { signal } from '@lit-labs/signals';
+import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import type { UserMessage } from '../../agent/agent.js';
+import type { ThreadEvent } from '../../agent/events.js';
+import { Composer } from '../composer/composer.js';
+import { icon, iconButton } from '../../ui/icons.js';
+import { Language } from '../strings/language.js';
+import type { PanelOptions } from '../options.js';
+import { placeDock, raise } from './overlays.js';
+import type { Session } from '../session.js';
+import { ThreadList } from './thread-list.js';
+
+/** What the user sees of a panel around the transcript, and where focus goes in it. */
+export class Frame implements ReactiveController {
+  readonly composer: Composer;
+  readonly #panel: PanelOptions;
+  readonly #session: Session;
+  readonly #language: Language;
+  readonly #threads: ThreadList;
+  readonly #inspecting = signal(false);
+  /** The page's width when the dock was placed. */
+  #placedAt?: number;
+
+  constructor(panel: PanelOptions, session: Session) {
+    (this.#panel = panel).addController(this);
+    this.#session = session;
+    const language = (this.#language = new Language(panel));
+    this.#threads = new ThreadList(session);
+    this.composer = new Composer(panel, { session, language, onSend: this.#send, onEscape: this.#escape });
+  }
+
+  get #floats(): boolean {
+    return this.#panel.layout === 'floating';
+  }
+
+  #find(selector: string): HTMLElement | null {
+    return this.#panel.renderRoot?.querySelector(selector);
+  }
+
+  hostUpdated(): void {
+    if (this.#floats) raise(this.#find('.frame'));
+    if (this.#inspecting.get()) this.#placeDock();
+  }
+
+  hostConnected(): void {
+    window.addEventListener('resize', this.#placeDock);
+  }
+
+  hostDisconnected(): void {
+    window.removeEventListener('resize', this.#placeDock);
+  }
+
+  onSwitch(): void {
+    this.#find('.live')?.replaceChildren();
+    this.#threads.close();
+  }
+
+  /** An event of the thread on show. */
+  onEvent(event: ThreadEvent): void {
+    if (event.type === 'approval-request') {
+      // Nothing moves until the user answers, so the question must be in sight. It does not take the focus: an Enter
+      // meant for something else must not approve it.
+      if (this.#floats) this.#panel.open = true;
+      this.#threads.close();
+    }
+    if (this.#panel.hasUpdated)
+      this.#session.current.get().chat.get()?.view.onEvent(event, this.#panel.renderRoot, this.#language.t);
+  }
+
+  render(): TemplateResult {
+    const { t, code } = this.#language;
+    const panel = this.#panel;
+    const floats = this.#floats;
+    const heading = panel.heading || t('heading');
+    const conversation = this.#session.current.get();
+    const chat = conversation.chat.get()?.track();
+    const starting = this.#session.starting.get();
+    const { busy = false, queue = [] } = chat?.agent ?? {};
+
+    const body = chat?.transcript.rows.length
+      ? keyed(chat, chat.view.render({ t, panel, thenCompose: this.#thenCompose }))
+      : conversation.thread.events.length || starting.length
+        ? nothing
+        : this.#welcome();
+
+    return html`<div class="frame" lang=${code ?? nothing} popover=${floats ? 'manual' : nothing}>
+      <div class="live" role="status" aria-live="polite" aria-atomic="false"></div>
+      ${
+        floats
+          ? html`<button
+              class="primary launcher"
+              part="launcher"
+              aria-label=${t('launcher', { heading })}
+              aria-haspopup="dialog"
+              ?hidden=${panel.open}
+              @click=${() => this.#setOpen(true)}
+            >
+              <slot name="launcher">${icon('spark')}</slot>
+            </button>`
+          : nothing
+      }
+      <div
+        class="window"
+        part="window"
+        role=${floats ? 'dialog' : 'region'}
+        aria-label=${heading}
+        ?hidden=${floats && !panel.open}
+        @keydown=${({ key }: KeyboardEvent) => key === 'Escape' && this.#escape()}
+        @focusout=${this.#onFocusOut}
+        @dragover=${this.composer.onDrag}
+        @drop=${this.composer.onDrag}
+      >
+        ${this.#header(heading)} ${this.#notice()}
+        <div class="body">
+          <div class="chat" ?inert=${this.#threads.isOpen}>${body}</div>
+          ${this.#threads.render(this.#language, this.#thenCompose)}
+        </div>
+        ${this.composer.render(busy || starting.length > 0, [...queue, ...starting])}
+        <slot name="footer"></slot>
+      </div>
+      ${
+        panel.debug && this.#inspecting.get()
+          ? html`<div class="dock" part="inspector" popover="manual">
+              <agent-inspector
+                closable
+                .panel=${panel}
+                @agent-inspector-close=${this.#closeInspector}
+              ></agent-inspector>
+            </div>`
+          : nothing
+      }
+    </div>`;
+  }
+
+  #header(heading: string): TemplateResult {
+    const { t } = this.#language;
+    const { debug, storageKey } = this.#panel;
+    const threads = this.#threads;
+    const inspecting = this.#inspecting.get();
+    return html`<div class="header" part="header">
+      <slot name="heading"><span class="mark">${icon('spark')}</span><b>${heading}</b></slot>
+      <span class="tools">
+        <slot name="actions"></slot>
+        <span class="inspect"
+          >${debug ? iconButton('code', t('inspector'), () => this.#inspecting.set(!inspecting), inspecting) : nothing}</span
+        >
+        <span class="history"
+          >${storageKey ? iconButton('clock', t('threads'), () => (threads.isOpen ? threads.close() : threads.open()), threads.isOpen) : nothing}</span
+        >
+        ${iconButton('plus', t('newThread'), () => this.#thenCompose(this.#newThread))}
+        ${this.#floats ? iconButton('close', t('close'), () => this.#setOpen(false)) : nothing}
+      </span>
+    </div>`;
+  }
+
+  #notice(): TemplateResult | typeof nothing {
+    const { t } = this.#language;
+    const session = this.#session;
+    const notice = session.notice.get();
+    if (!notice) return nothing;
+    const unloaded = notice === 'chunk_failed';
+    return html`<div class="notice" part="notice" role="alert">
+      <p>${t(unloaded ? 'fault.chunk_failed' : `storage.${notice}`)}</p>
+      ${
+        unloaded
+          ? html`<button part="button" @click=${() => this.#thenCompose(() => session.reload())}>${t('retry')}</button>`
+          : iconButton('close', t('dismiss'), () => this.#thenCompose(() => session.notice.set(undefined)))
+      }
+    </div>`;
+  }
+
+  #welcome(): TemplateResult {
+    const { welcome, suggestions } = this.#panel;
+    const suggestion = (text: string): TemplateResult =>
+      html`<button part="button suggestion" dir="auto" @click=${() => this.#thenCompose(() => this.#send({ text }))}>
+        ${text}
+      </button>`;
+    return html`<div class="welcome" part="welcome">
+      <slot name="welcome"
+        ><span class="mark">${icon('spark')}</span>
+        <p dir="auto">${welcome || this.#language.t('welcome')}</p></slot
+      >
+      <div class="suggestions" @pointerenter=${() => this.#session.preload()}>${suggestions?.map?.(suggestion)}</div>
+    </div>`;
+  }
+
+  readonly #send = (message: UserMessage): void => {
+    this.#threads.close();
+    void this.#session.send(message);
+  };
+
+  /** A draft stays with its thread, unless nothing stores that. */
+  readonly #newThread = (): unknown => this.#session.newThread([], !this.#session.current.get().writer);
+
+  /** On a touch screen, focus in the composer would bring up the keyboard over the answer. */
+  readonly #thenCompose = (act: () => unknown): void => {
+    act();
+    if (!matchMedia('(pointer: coarse)').matches) this.composer.focus({ preventScroll: true });
+  };
+
+  readonly #escape = (): void => {
+    if (this.#threads.isOpen) {
+      this.#threads.close();
+      this.#find('.history button')?.focus();
+    } else if (this.#floats) void this.#setOpen(false);
+  };
+
+  /** A window that fills the screen would hide whatever takes the focus behind it. */
+  readonly #onFocusOut = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+    const panel = this.#panel;
+    const next = relatedTarget as Node | null;
+    const covers = this.#floats && (currentTarget as Element).clientWidth >= document.documentElement.clientWidth;
+    if (covers && next && !panel.contains(next) && !panel.renderRoot.contains(next)) panel.open = false;
+  };
+
+  async #setOpen(open: boolean): Promise<void> {
+    this.#panel.open = open;
+    if (!open) this.#inspecting.set(false);
+    await this.#panel.updateComplete;
+    this.#find(open ? 'textarea' : '.launcher')?.focus();
+  }
+
+  readonly #placeDock = (): void => {
+    const dock = this.#find('.dock');
+    if (!dock || (dock.matches(':popover-open') && this.#placedAt === innerWidth)) return;
+    this.#placedAt = innerWidth;
+    placeDock(dock, this.#find('.window')!);
+    raise(dock);
+  };
+
+  readonly #closeInspector = (): void => {
+    this.#inspecting.set(false);
+    this.#find('.inspect button')?.focus();
+  };
+}
