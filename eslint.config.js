@@ -3,30 +3,7 @@ import lit from 'eslint-plugin-lit';
 import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import ts from 'typescript-eslint';
-
-/** Each folder of `src`, and the folders that it may import. Imports run one way. */
-const LAYERS = {
-  port: [],
-  targets: ['port'],
-  models: ['port', 'targets'],
-  agent: ['port', 'targets', 'models'],
-  storage: ['port', 'targets', 'models', 'agent'],
-  inspector: ['port', 'targets', 'models', 'agent', 'storage'],
-  hosts: ['port', 'targets', 'agent'],
-  panel: ['port', 'targets', 'models', 'agent', 'storage', 'inspector', 'hosts'],
-  server: ['port', 'targets', 'models', 'agent'],
-  testing: ['port', 'targets', 'models', 'agent', 'storage'],
-};
-const ELEMENTS = ['panel', 'inspector'];
-
-const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
-  const others = Object.keys(LAYERS).filter((name) => name !== layer && !allowed.includes(name));
-  const patterns = [
-    { regex: `^(\\.\\./)+(${others.join('|')})/`, message: `src/${layer} may import only: ${allowed.join(', ')}.` },
-    ...(ELEMENTS.includes(layer) ? [] : [{ regex: '^(lit|@lit)', message: 'Only the elements use Lit.' }]),
-  ];
-  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-});
+import { importRules } from './scripts/import-rules.js';
 
 export default ts.config(
   { ignores: ['**/dist', '**/node_modules', '.data'] },
@@ -40,12 +17,24 @@ export default ts.config(
   {
     files: ['src/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { imports: importRules },
     rules: {
+      'imports/layers': 'error',
+      'imports/no-circles': 'error',
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/no-floating-promises': 'error',
     },
   },
-  ...layerRules,
+  {
+    files: ['src/**'],
+    ignores: ['src/{ui,inspector,panel}/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^(lit|@lit)', message: 'Only the elements use Lit.' }] },
+      ],
+    },
+  },
   {
     files: ['**/*.vue'],
     // Prettier lays the templates out.

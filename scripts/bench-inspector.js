@@ -48,7 +48,9 @@ async function prepare() {
   const { events } = JSON.parse(text);
   const later = events.splice(-33);
   const thread = new Thread({ events });
-  const panel = Object.assign(document.createElement('div'), { [Symbol.for('agent-panel.link')]: { thread } });
+  const panel = Object.assign(document.createElement('div'), {
+    session: { events, subscribe: (listener) => thread.subscribe(listener) },
+  });
   const queries = ['r', 'ro', 'row', 'row 5', 'row 50', 'row 500', 'nowhere'];
   const type = (n) => Object.assign(find('[type=search]'), { value: queries[n] }).dispatchEvent(new Event('input'));
   const press = (key) => find('[role=listbox]').dispatchEvent(new KeyboardEvent('keydown', { key }));

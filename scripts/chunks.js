@@ -17,7 +17,7 @@ function closureOf(path, getModuleInfo) {
 /** For `manualChunks`. A first reply then needs one request, and so does storage: what both use is in the entry. */
 export function chunkOf(id, { getModuleInfo }) {
   const usedBy = (path) => closureOf(path, getModuleInfo).has(id);
-  const chat = usedBy('src/panel/chat.ts');
+  const chat = usedBy('src/session/start-agent.ts') || usedBy('src/panel/transcript/transcript-view.ts');
   const storage = usedBy('src/storage/thread-store.ts');
   if (usedBy('src/index.ts') || (chat && storage)) return 'agent-panel';
   return chat ? 'chat' : storage ? 'storage' : undefined;

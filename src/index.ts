@@ -14,10 +14,10 @@ declare global {
 }
 
 export { AgentInspector, AgentPanel };
+export { createSession } from './session/index.js';
+export type { RunResult, Session, SessionSettings, SessionState, ThreadEvent } from './session/index.js';
 export { definePort, defineTool, registerPort } from './port/index.js';
 export type { Action, Call, JsonSchema, Port, PortRegistration, StandardSchema, Tool } from './port/index.js';
-export type { ThreadEvent } from './agent/events.js';
-export type { RunResult } from './agent/run.js';
 export type { PlainMessage } from './agent/thread.js';
 export type { Fault } from './models/model.js';
 export type { AgentPanelEventMap } from './panel/events.js';

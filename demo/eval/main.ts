@@ -1,7 +1,5 @@
 // `npm run eval`: puts the tasks to the endpoint that the environment names.
 import { parseArgs } from 'node:util';
-import { chatModel } from '../../src/models/chat.js';
-import { responsesModel } from '../../src/models/responses.js';
 import { modelFrom, type DemoModel } from '../server/model.js';
 import { summary, taskLines } from './report.js';
 import { runTask, type TaskResult } from './run-task.js';
@@ -43,7 +41,7 @@ async function evaluate(): Promise<void> {
   if (values.help) return console.log(USAGE);
   const { upstream, apiKey, model: name } = providerFrom(process.env);
   const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : undefined;
-  const model = (values.responses ? responsesModel : chatModel)({ endpoint: upstream, model: name, headers });
+  const model = { api: values.responses ? 'responses' : 'chat', endpoint: upstream, model: name, headers } as const;
 
   const results: TaskResult[] = [];
   for (const task of tasksMatching(positionals)) {

@@ -1,8 +1,6 @@
-import { Agent } from '../../src/agent/agent.js';
 import type { ReplyEvent } from '../../src/agent/events.js';
-import type { RunResult } from '../../src/agent/run.js';
-import { Thread } from '../../src/agent/thread.js';
-import type { Fault, FaultKind, Model } from '../../src/models/model.js';
+import type { Fault, FaultKind } from '../../src/models/model.js';
+import { createSession, type RunResult, type SessionSettings } from '../../src/session/index.js';
 import { INSTRUCTIONS } from '../shared/view/panel-settings.js';
 import { openBench } from './bench.js';
 import { mistakesIn } from './score.js';
@@ -21,34 +19,34 @@ export interface TaskResult {
   replies: ReplyEvent[];
 }
 
-/** Puts one task to a model, through the loop that the panel runs. */
-export async function runTask(task: Task, model: Model): Promise<TaskResult> {
+/** Puts one task to a model, through the session that the panel uses. */
+export async function runTask(task: Task, model: SessionSettings): Promise<TaskResult> {
   const bench = await openBench();
   await task.setUp?.(bench);
   let before = await bench.state();
 
   let { meanwhile } = task;
-  const interrupted: Model = async (request, options) => {
-    const reply = await model(request, options);
+  const interrupted: typeof fetch = async (url, init) => {
+    const response = await (model.fetch ?? fetch)(url, init);
     if (meanwhile) {
       await meanwhile(bench);
       meanwhile = undefined;
       before = await bench.state();
     }
-    return reply;
+    return response;
   };
 
-  const thread = new Thread();
-  const settings = { model: async () => interrupted, tools: bench.tools, instructions: INSTRUCTIONS };
-  const agent = new Agent({ thread, targets: bench.targets, settings: () => settings });
-  thread.subscribe((event) => {
-    if (event.type === 'approval-request') setImmediate(() => agent.answer(event.call, !task.declines));
+  const { ports, tools } = bench;
+  const session = createSession({ ...model, fetch: interrupted, ports, tools, instructions: INSTRUCTIONS });
+  session.subscribe(() => {
+    const { question } = session.state;
+    if (question) session.answer(question.id, !task.declines);
   });
 
   let run: RunResult = { status: 'done', text: '' };
-  for (const text of task.messages) if (run.status === 'done') run = await agent.send({ text });
+  for (const text of task.messages) if (run.status === 'done') run = await session.send(text);
 
-  const { events } = thread;
+  const { events } = session;
   const receipts = events.flatMap((event) => (event.type === 'receipt' ? [event.receipt] : []));
   const mistakes = mistakesIn(task, { before, after: await bench.state(), receipts, reply: run.text });
   if (run.status !== 'done') mistakes.push(`The run ended as "${run.status}". ${run.error?.message ?? ''}`.trim());

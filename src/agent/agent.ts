@@ -7,14 +7,14 @@ import { runCalls } from '../calls/run-calls.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
 import { UndoOffers } from '../calls/undo.js';
-import { waitUpTo } from '../util/waiting.js';
+import { untilAborted, waitUpTo } from '../util/waiting.js';
 import { isUnsettled } from './call-records.js';
 import { ContextWindow } from './context-window.js';
 import type { DirectCallEvent, NewEvent } from './events.js';
 import type { Draft } from './exchange.js';
 import { messageFault } from './limits.js';
 import { LogLimit } from './log-limit.js';
-import { runSteps, type AgentSettings, type RunResult } from './run.js';
+import { resultOfError, type AgentSettings, type RunOptions, type RunResult } from './run.js';
 import type { Thread } from './thread.js';
 import { Turns, type Turn } from './turns.js';
 
@@ -24,7 +24,7 @@ export interface AgentParts {
   /** Read at each step. */
   settings(): AgentSettings;
   newId?: () => string;
-  /** Hears what is too fleeting for the log. */
+  /** Is told what the log does not record. */
   watcher?: Partial<Watcher>;
 }
 
@@ -33,6 +33,8 @@ export interface Watcher {
   onChange(): void;
   onDraft(draft: Draft): void;
   onProgress(call: string, text: string): void;
+  /** Old payloads of the log have been cut. */
+  onStubbed(): void;
 }
 
 export interface UserMessage {
@@ -158,7 +160,7 @@ export class Agent {
       this.thread.append({ type: 'direct-call', source, request });
       const context = this.#context({ signal: either(turn.signal), interrupt: either(turn.interrupt) });
       const [receipt] = await runCalls([request], revisions, context);
-      this.#logLimit.enforce();
+      this.#limitLog();
       return receipt;
     }, undefined);
   }
@@ -167,18 +169,26 @@ export class Agent {
     const { thread } = this;
     const { settings, watcher } = this.#options;
     for (const event of opening) thread.append(event);
-    const result = await runSteps({
+    const options: RunOptions = {
       thread,
       settings,
       window: this.#window,
       calls: this.#context(turn),
       newId: this.#newId,
       onDraft: (draft) => watcher?.onDraft?.(draft),
-      onStep: () => this.#logLimit.enforce(),
-    });
-    this.#logLimit.enforce();
+      onStep: () => this.#limitLog(),
+    };
+    const result = await untilAborted(settings().loop(), turn.signal).then(
+      (loop) => loop(options),
+      (error) => resultOfError(error, turn.signal),
+    );
+    this.#limitLog();
     thread.append({ type: 'run-end', status: result.status, ...(result.error && { error: result.error }) });
     return result;
+  }
+
+  #limitLog(): void {
+    if (this.#logLimit.enforce()) this.#options.watcher?.onStubbed?.();
   }
 
   #context(turn: Turn): CallContext {

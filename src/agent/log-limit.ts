@@ -49,10 +49,11 @@ export class LogLimit {
     this.#limit = this.#threshold = limit;
   }
 
-  enforce(): void {
+  /** Returns whether any payload had to be cut. */
+  enforce(): boolean {
     const { events } = this.#thread;
     while (this.#measured < events.length) this.#size += sizeOf(events[this.#measured++]!);
-    if (this.#size <= this.#threshold) return;
+    if (this.#size <= this.#threshold) return false;
 
     const trim = events.findLast((event) => event.type === 'trim');
     const newest = events.findLast((event) => event.type === 'request');
@@ -71,6 +72,7 @@ export class LogLimit {
     this.#size = events.reduce((sum, event) => sum + sizeOf(event), 0);
     this.#threshold = Math.max(this.#limit, this.#size + this.#limit * (1 - REFILL));
     this.#thread.writer?.rewrite();
+    return true;
   }
 
   #resize(event: ThreadEvent, change: () => void): void {

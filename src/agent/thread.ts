@@ -1,4 +1,5 @@
 import { randomId } from '../util/ids.js';
+import { Listeners } from '../util/listeners.js';
 import { trackCalls, type CallRecord } from './call-records.js';
 import type { NewEvent, ThreadEvent } from './events.js';
 
@@ -15,7 +16,7 @@ export interface PlainMessage {
   content: string;
 }
 
-/** A conversation: one append-only log, of which everything else is a view. */
+/** A conversation: one log, of which everything else is a view. */
 export class Thread {
   readonly id: string;
   readonly events: ThreadEvent[];
@@ -24,7 +25,7 @@ export class Thread {
   /** Set by whoever stores the thread. `flush` resolves once all events so far are stored, and never rejects. */
   writer?: { flush(): Promise<void>; rewrite(): void };
   readonly #now: () => number;
-  readonly #listeners = new Set<(event: ThreadEvent) => void>();
+  readonly #listeners = new Listeners<[ThreadEvent]>();
   #delivered: number;
   #delivering = false;
 
@@ -43,24 +44,13 @@ export class Thread {
     // A listener may append in turn, and every listener must still hear the events in order.
     if (this.#delivering) return;
     this.#delivering = true;
-    while (this.#delivered < this.events.length) {
-      const next = this.events[this.#delivered++]!;
-      for (const listener of this.#listeners) {
-        try {
-          listener(next);
-        } catch (error) {
-          // Thrown on, it would leave a call without its receipt.
-          console.error(error);
-        }
-      }
-    }
+    while (this.#delivered < this.events.length) this.#listeners.notify(this.events[this.#delivered++]!);
     this.#delivering = false;
   }
 
-  /** Hears each event appended from now on. Returns the way to stop. */
+  /** Calls `listener` with each event appended from now on. Returns the function that stops this. */
   subscribe(listener: (event: ThreadEvent) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   /** What the user and the model have said. */

@@ -1,4 +1,5 @@
 import { css, html, LitElement } from 'lit';
+import type { Session } from '../session/session.js';
 import { isChinese, langOf } from '../ui/lang.js';
 
 /**
@@ -16,6 +17,7 @@ export class AgentInspector extends LitElement {
     for: {},
     closable: { type: Boolean },
     panel: { attribute: false },
+    session: { attribute: false },
     trace: { attribute: false },
     strings: { attribute: false },
     content: { state: true },
@@ -32,6 +34,8 @@ export class AgentInspector extends LitElement {
   closable = false;
   /** The panel to follow. It wins over `for`. */
   panel?: Element;
+  /** A session with no panel to follow. It wins over `panel`. */
+  session?: Session;
   /** A trace, or its JSON text, to show in place of the panel's thread. */
   trace?: object | string;
   /** Replaces any of the inspector's texts. */

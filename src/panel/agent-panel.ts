@@ -1,19 +1,14 @@
 import type { PropertyValues, TemplateResult } from 'lit';
-import { LINK, type PanelLink } from '../agent/panel-link.js';
 import type { RunResult } from '../agent/run.js';
 import type { PlainMessage } from '../agent/thread.js';
+import { Session } from '../session/session.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
-import { traceOf, type Trace } from '../storage/trace.js';
-import { registryOf } from '../targets/registry.js';
-import type { Targets } from '../targets/target.js';
-import { panelStyles } from './frame/frame.styles.js';
+import type { Trace } from '../storage/trace.js';
 import { loadWebMcp } from './chunks.js';
 import { Frame } from './frame/frame.js';
-import { linkTo } from './link.js';
-import { PanelOptions } from './options.js';
-import { scopedTargets } from './scope.js';
-import { Session } from './session.js';
+import { panelStyles } from './frame/frame.styles.js';
 import { SignalFollower } from './frame/signal-follower.js';
+import { PanelOptions } from './options.js';
 
 /**
  * A chat with an agent that drives the page through its ports.
@@ -82,76 +77,74 @@ import { SignalFollower } from './frame/signal-follower.js';
 export class AgentPanel extends PanelOptions {
   static override styles = panelStyles;
 
-  readonly #signals = new SignalFollower(this);
-  readonly #targets: Targets = scopedTargets(this);
-  readonly #session: Session = new Session(
-    {
-      panel: this,
-      targets: this.#targets,
-      onEvent: (event, thread) => {
-        if (thread === this.#session.current.get().thread) this.#frame.onEvent(event);
-        // A copy, so that no listener can change the log.
-        this.#fire(event.type, { ...JSON.parse(JSON.stringify(event)), thread: thread.id });
-      },
-    },
-    (thread) => {
+  /** The session that this panel draws. It has the panel's methods, and `state`, `subscribe`, `answer` and `undo`. */
+  readonly session: Session = new Session(() => this, {
+    element: this,
+    loadView: () => this.#frame.loadTranscript(),
+    onSwitch: (thread) => {
       this.#frame.onSwitch();
-      this.#fire('thread', { thread: thread.id });
+      this.#fire('thread', { thread });
     },
-  );
-  readonly #frame: Frame = new Frame(this, this.#session);
+  });
+  readonly #signals = new SignalFollower(this);
+  readonly #frame: Frame = new Frame(this, this.session);
 
-  /** @internal */
-  readonly [LINK]: PanelLink = linkTo(this, this.#session, this.#targets);
+  constructor() {
+    super();
+    this.session.subscribe(() => this.requestUpdate());
+    this.session.onEvent((event, thread) => {
+      if (thread === this.session.state.thread) this.#frame.onEvent(event);
+      // A copy, so that no listener can change the log.
+      this.#fire(event.type, { ...JSON.parse(JSON.stringify(event)), thread });
+    });
+  }
 
   /** What the user and the model have said in this thread, as `{role, content}`. */
   get messages(): PlainMessage[] {
-    return this.#keyed.thread.messages;
+    return this.session.messages;
   }
 
   /**
    * Sends a message, after any run under way. Resolves to `{status, text, error?}`, and does not reject for a fault of
    * the model, the network or an action.
    */
-  async send(text: string): Promise<RunResult> {
-    if (typeof text !== 'string') throw new TypeError('send(text): "text" must be a string.');
-    return this.#keyed.send({ text });
+  send(text: string): Promise<RunResult> {
+    return this.session.send(text);
   }
 
   /** Ends the run at once. Messages that were waiting go back to the composer. */
   stop(): void {
-    this.#session.stop();
+    this.session.stop();
   }
 
   /** Repeats the model request that failed. No call runs again. */
   retry(): Promise<RunResult> {
-    return this.#keyed.retry();
+    return this.session.retry();
   }
 
   /** Starts another thread, optionally seeded with an array of `{role, content}`. A run under way ends. */
   newThread(messages?: readonly PlainMessage[]): Promise<void> {
-    return this.#keyed.newThread(messages);
+    return this.session.newThread(messages);
   }
 
   /** The threads under `storage-key`, as `{id, title, updated}`, newest first. */
   listThreads(): Promise<ThreadSummary[]> {
-    return this.#keyed.listThreads();
+    return this.session.listThreads();
   }
 
   /** Shows a stored thread. One that cannot be opened gives a notice in the panel. */
   openThread(id: string): Promise<void> {
-    return this.#keyed.openThread(id);
+    return this.session.openThread(id);
   }
 
   /** Deletes all threads under `storage-key`, or those given, and rejects if storage fails. */
-  async deleteThreads(ids?: string[]): Promise<void> {
-    if (ids && !Array.isArray(ids)) throw new TypeError('deleteThreads(ids): "ids" must be an array.');
-    if (!(await this.#keyed.deleteThreads(ids))) throw new Error('The threads could not be deleted.');
+  deleteThreads(ids?: string[]): Promise<void> {
+    return this.session.deleteThreads(ids);
   }
 
   /** This thread's log as a trace, after `redact`. */
   exportTrace(): Trace {
-    return traceOf(this.#keyed.thread, this.redact);
+    return this.session.exportTrace();
   }
 
   /** Puts the caret in the composer. */
@@ -161,13 +154,13 @@ export class AgentPanel extends PanelOptions {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    registryOf(this.ownerDocument).discover();
+    this.session.page.registry.discover();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     // A panel that is only being moved is back before this.
-    setTimeout(() => this.isConnected || this.#session.suspend());
+    setTimeout(() => this.isConnected || this.session.close());
   }
 
   protected override performUpdate(): void {
@@ -175,7 +168,7 @@ export class AgentPanel extends PanelOptions {
   }
 
   protected override willUpdate(): void {
-    if (this.isConnected) this.#keyed.resume();
+    if (this.isConnected) this.session.open();
   }
 
   protected override render(): TemplateResult {
@@ -188,12 +181,6 @@ export class AgentPanel extends PanelOptions {
     if (changed.has('webmcp') && this.webmcp && 'modelContext' in document) {
       loadWebMcp().then(({ publish }) => publish(this), reportError);
     }
-  }
-
-  /** The session, in step with a `storage-key` that was set a moment ago. */
-  get #keyed(): Session {
-    this.#session.useKey(this.storageKey);
-    return this.#session;
   }
 
   #fire(type: string, detail: object): void {

@@ -1,6 +1,7 @@
 import { LitElement, type PropertyDeclaration, type PropertyDeclarations } from 'lit';
 import type { ModelSettings } from '../models/model.js';
 import type { Tool } from '../port/types.js';
+import type { SessionSettings } from '../session/settings.js';
 import type { Redact } from '../storage/trace.js';
 import type { ConfirmPolicy } from '../calls/call-context.js';
 import type { CardRenderer } from './cards/host-card.js';
@@ -17,7 +18,7 @@ const NUMBER = {
 };
 
 /** The attributes and properties of `<agent-panel>`. They are read at each step. */
-export class PanelOptions extends LitElement {
+export class PanelOptions extends LitElement implements SessionSettings {
   static override properties: PropertyDeclarations = {
     endpoint: {},
     api: {},

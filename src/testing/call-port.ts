@@ -6,7 +6,7 @@ import type { Json } from '../util/json.js';
 import type { Issue } from '../calls/parse-call.js';
 import type { Receipt } from '../calls/receipt.js';
 import { Driver } from './driver.js';
-import { listed, mountedNow, targetsOf } from './test-page.js';
+import { listed, mountedNow } from './target-names.js';
 
 export interface CallOptions {
   /** The user's answer, should the action ask. Default: true. */
@@ -36,6 +36,8 @@ export interface CallResult {
  * Calls an action as the agent would: the input is copied as JSON, checked and approved, and the end is a receipt.
  * `port` is a port object, or the name of one that is registered on the document. Rejects only for a mistake in the
  * test or a malformed port.
+ * @example
+ * const { receipt, state } = await callPort(chartPort, 'setTimeframe', { timeframe: '1w' });
  */
 export async function callPort(
   port: Port | string,
@@ -43,25 +45,29 @@ export async function callPort(
   input?: unknown,
   { approve = true, key }: CallOptions = {},
 ): Promise<CallResult> {
-  const targets = targetsOf(typeof port === 'string' ? undefined : [port]);
+  const driver = new Driver({ ports: typeof port === 'string' ? undefined : [port] });
+  const { targets } = driver;
   const name = typeof port === 'string' ? port : port.name;
   const [target, ...others] = targets.list().filter((t) => t.port.name === name && (key ?? t.key) === t.key);
   if (!target) throw new Error(`Port ${listed([{ name, key }])} is not mounted. Mounted: ${mountedNow(targets)}.`);
   if (others.length)
     throw new Error(`Several ports are named "${name}": give a "key". Mounted: ${mountedNow(targets)}.`);
 
-  const driver = new Driver({ targets });
   const args = { op: 'invoke', target: target.id, action, input };
   return resultOf(await driver.call({ name: STORE_TOOL, arguments: args }, approve), driver);
 }
 
-/** `callPort` for a plain tool. Its `call.waitFor` sees the ports that are registered on the document. */
+/**
+ * `callPort` for a plain tool. Its `call.waitFor` sees the ports that are registered on the document.
+ * @example
+ * const { receipt } = await callTool(getQuote, { symbol: 'ACME' });
+ */
 export async function callTool(
   tool: Tool,
   input?: unknown,
   { approve = true }: Pick<CallOptions, 'approve'> = {},
 ): Promise<CallResult> {
-  const driver = new Driver({ targets: targetsOf(typeof document === 'undefined' ? [] : undefined), tools: [tool] });
+  const driver = new Driver({ ports: typeof document === 'undefined' ? [] : undefined, tools: [tool] });
   return resultOf(await driver.call({ name: tool.name, arguments: input }, approve), driver);
 }
 

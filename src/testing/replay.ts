@@ -8,13 +8,14 @@ import { STORE_TOOL } from '../targets/check-port.js';
 import { revisionOf } from '../targets/describe.js';
 import { parseCall } from '../calls/parse-call.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
+import type { Ports } from '../targets/port-list.js';
 import type { Targets } from '../targets/target.js';
 import { waitUpTo } from '../util/waiting.js';
 import { Aliases } from './aliases.js';
 import { firstMismatch, type Ignore, type Mismatch } from './compare.js';
 import { Driver } from './driver.js';
 import { askedElsewhere, atLateEnd, atReceipt, atUndo, isRepeatable, type Pair } from './expectations.js';
-import { listed, mountedNow, targetsOf, type Ports } from './test-page.js';
+import { listed, mountedNow } from './target-names.js';
 
 export interface ReplayOptions {
   /** Default: the ports that are registered on the document. */
@@ -56,6 +57,9 @@ export interface ReplayResult {
 /**
  * Makes a trace's calls again, for real, and compares each receipt and state with the recorded one. It asks no model.
  * Rejects for a trace that cannot be read or holds nothing to compare.
+ * @example
+ * const { difference } = await replay(await readFile('trace.json'), { ports: [cartPort] });
+ * expect(difference?.message).toBeUndefined();
  */
 export async function replay(trace: unknown, options: ReplayOptions = {}): Promise<ReplayResult> {
   const { events } = readTrace(trace);
@@ -105,8 +109,8 @@ class Player {
     this.#options = options;
     this.#recorded = new Thread({ events }).calls;
     this.#askedElsewhere = askedElsewhere(events);
-    this.#targets = targetsOf(options.ports);
-    this.#driver = new Driver({ ...options, targets: this.#targets });
+    this.#driver = new Driver({ ports: options.ports, tools: options.tools, confirmWrites: options.confirm });
+    this.#targets = this.#driver.targets;
     this.#aliases = new Aliases(events);
   }
 

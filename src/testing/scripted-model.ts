@@ -76,7 +76,11 @@ function streamOf(chunks: AsyncGenerator<object>): Response {
   });
 }
 
-/** A stand-in for a provider that streams the given turns in order, one for each request, over Chat Completions. */
+/**
+ * A stand-in for a provider that streams the given turns in order, one for each request, over Chat Completions.
+ * @example
+ * panel.fetch = scriptedModel([{ calls: [{ target: 'cart', action: 'clear' }] }, 'It is empty.']).fetch;
+ */
 export function scriptedModel(turns: ScriptedTurn[] = []): ScriptedModel {
   const script = [...turns];
   const requests: ScriptedRequest[] = [];

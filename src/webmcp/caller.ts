@@ -1,5 +1,5 @@
 import type { EventOf } from '../agent/events.js';
-import type { PanelLink } from '../agent/panel-link.js';
+import type { Session } from '../session/session.js';
 import { receiptForModel, toolOutput } from '../agent/window-entry.js';
 import type { ReceiptEvent, Subject } from '../calls/call-events.js';
 import type { JsonObject } from '../util/json.js';
@@ -8,10 +8,9 @@ import { ShownPage, type ExpectedRevisions } from '../targets/shown.js';
 
 type News = EventOf<'late-end' | 'undo'>;
 
-/** The browser's agent as one panel knows it: what it has been shown, and what it has yet to hear. */
+/** The browser's agent as one session knows it: what it has been shown, and what it has yet to hear. */
 export class Caller {
-  readonly #panel: EventTarget;
-  readonly #link: PanelLink;
+  readonly #session: Session;
   readonly #dismissed = new AbortController();
   readonly #shown = new ShownPage();
   /** The calls that arrive between two answers share one, like the calls of one reply. */
@@ -19,20 +18,21 @@ export class Caller {
   /** What its own calls were about, by call id. */
   readonly #subjects = new Map<string, Subject>();
   readonly #news: News[] = [];
+  #isDismissed = false;
 
-  constructor(panel: EventTarget, link: PanelLink) {
-    this.#panel = panel;
-    this.#link = link;
-    const keep = (event: Event): unknown => this.#news.push((event as CustomEvent<News>).detail);
-    for (const type of ['agent-late-end', 'agent-undo']) {
-      panel.addEventListener(type, keep, { signal: this.#dismissed.signal });
-    }
+  constructor(session: Session) {
+    this.#session = session;
+    const stop = session.onEvent((event) => {
+      if (event.type === 'late-end' || event.type === 'undo') this.#news.push(event);
+      if (event.type === 'receipt' && this.#isDismissed) this.#dismissed.abort();
+    });
+    this.#dismissed.signal.addEventListener('abort', stop);
   }
 
   /** Resolves to what a model would get as its tool message. Never rejects: the browser would lose the reason. */
   async call(name: string, input: unknown, cancel?: AbortSignal): Promise<JsonObject> {
     const signal = AbortSignal.any([this.#dismissed.signal, ...(cancel ? [cancel] : [])]);
-    const event = await this.#link.call({
+    const event = await this.#session.call({
       name,
       arguments: input,
       source: 'webmcp',
@@ -47,16 +47,15 @@ export class Caller {
 
   /** Cancels the calls that have not started. An action under way is left to end, and gets its real receipt. */
   dismiss(): void {
-    const abort = (): void => this.#dismissed.abort();
-    const running = [...this.#link.thread.calls.values()].some(({ start, end }) => start && !end);
-    if (running) this.#panel.addEventListener('agent-receipt', abort, { once: true });
-    else abort();
+    const parts = this.#session.state.messages.flatMap(({ parts }) => parts);
+    this.#isDismissed = true;
+    if (!parts.some((part) => part.type === 'call' && part.status === 'running')) this.#dismissed.abort();
   }
 
   #answer(event: ReceiptEvent): JsonObject {
     const { targets } = this.#shown;
     this.#shown.add(event.shownTargets);
-    for (const id of targets.keys()) if (!this.#link.targets.get(id)) targets.delete(id);
+    for (const id of targets.keys()) if (!this.#session.page.targets.get(id)) targets.delete(id);
     this.#revisions = this.#shown.revisions();
     const updates = this.#news.splice(0).flatMap((news) => this.#update(news));
     return { ...toolOutput(event), ...(updates.length > 0 && { updates }) };

@@ -1,6 +1,6 @@
 // Offers a panel's tools to the browser's own agent, through `document.modelContext`.
-import { LINK, type PanelLink } from '../agent/panel-link.js';
 import type { Tool } from '../port/types.js';
+import type { Session } from '../session/session.js';
 import { FRONTEND_STORE } from '../targets/frontend-store.js';
 import { randomId } from '../util/ids.js';
 import { messageOf } from '../util/json.js';
@@ -24,7 +24,7 @@ interface ModelContext {
 }
 
 interface Panel extends HTMLElement {
-  readonly [LINK]: PanelLink;
+  readonly session: Session;
   readonly webmcp?: boolean;
   readonly heading?: string;
   readonly scope?: string;
@@ -88,7 +88,7 @@ class Publisher {
   #sync(): void {
     const panel = this.#panel;
     const on = panel.isConnected && panel.webmcp;
-    const definitions = on ? [storeTool(panel), ...panel[LINK].tools.map(plainTool)] : [];
+    const definitions = on ? [storeTool(panel), ...panel.session.tools.map(plainTool)] : [];
     const wanted = new Map(definitions.map((definition) => [JSON.stringify(definition), definition]));
     for (const [key, registration] of this.#registered) {
       if (wanted.has(key)) continue;
@@ -103,7 +103,7 @@ class Publisher {
 
   async #register(key: string, definition: Definition): Promise<void> {
     const { modelContext } = this.#panel.ownerDocument as { modelContext?: ModelContext };
-    const caller = (this.#caller ??= new Caller(this.#panel, this.#panel[LINK]));
+    const caller = (this.#caller ??= new Caller(this.#panel.session));
     const registration = new AbortController();
     const { signal } = registration;
     this.#registered.set(key, registration);

@@ -2,7 +2,6 @@ import { describe, expect, it } from 'vitest';
 import { runTask } from '../../demo/eval/run-task.ts';
 import { ADMITS_FAILURE, statesNumber } from '../../demo/eval/task.ts';
 import { TASKS } from '../../demo/eval/tasks/index.ts';
-import { chatModel } from '../../src/models/chat.ts';
 import { scriptedModel } from '../../src/testing/index.ts';
 import { violations } from '../support/strict-provider.js';
 import { SCRIPTS } from './eval-scripts.js';
@@ -10,7 +9,7 @@ import { SCRIPTS } from './eval-scripts.js';
 async function run(id, turns = SCRIPTS[id][0]) {
   const { fetch, requests } = scriptedModel(turns);
   const task = TASKS.find((task) => task.id === id);
-  const result = await runTask(task, chatModel({ endpoint: 'http://model.test/v1', fetch }));
+  const result = await runTask(task, { endpoint: 'http://model.test/v1', fetch });
   expect(requests.flatMap(violations)).toEqual([]);
   expect(result.fault).toBeUndefined();
   return { ...result, sent: JSON.stringify(requests) };

@@ -7,6 +7,7 @@ import { indicatorLabel } from '../../demo/shared/domain/chart-settings.ts';
 import { createWorkbench } from '../../demo/shared/stores/workbench.ts';
 import { createStandIn } from '../../demo/stand-in/index.ts';
 import { chatModel } from '../../src/models/chat.ts';
+import { createSession } from '../../src/session/index.ts';
 import { testAgent } from '../support/agent.js';
 import { violations } from '../support/strict-provider.js';
 
@@ -29,7 +30,8 @@ export const labels = ({ indicators }) => indicators.map(indicatorLabel).join(',
 /** The workbench with an agent, which the stand-in answers unless `turns` are given. Approvals get `approve`. */
 export async function openWorkbench({ turns, approve = true, backend, ...settings } = {}) {
   const stores = await openStores({ backend });
-  const { targets, tools, goTo } = headlessPage(stores);
+  const { ports, tools, goTo } = headlessPage(stores);
+  const { targets } = createSession({ ports }).page;
 
   const requests = [];
   const standIn = createStandIn({ pace: 0 });

@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { LINK } from '../../src/agent/panel-link.ts';
 import { Thread } from '../../src/agent/thread.ts';
 import { addLine, cartCall } from '../support/cart.js';
 import { box, deferred, mountPanel, nextFrame, onCleanUp, until } from '../support/panel.js';
@@ -83,7 +82,7 @@ describe('the inspector, beside a panel', () => {
     customElements.define(
       'late-panel',
       class extends HTMLElement {
-        [LINK] = { thread };
+        session = { events: thread.events, subscribe: thread.subscribe };
       },
     );
     await until(() => listeners === 1);

@@ -1,8 +1,5 @@
 import { expect } from 'chai';
-import { Agent } from '../../src/agent/agent.ts';
-import { Thread } from '../../src/agent/thread.ts';
-import { chatModel } from '../../src/models/chat.ts';
-import { registryOf } from '../../src/targets/registry.ts';
+import { createSession } from '../../src/session/index.ts';
 import { scriptedModel } from '../../src/testing/scripted-model.ts';
 
 /** Runs the host that docs/protocol.md prints, as it is printed. It imports nothing. */
@@ -27,11 +24,10 @@ it('drives a host written from the protocol document alone', async () => {
   const set = (timeframe) => ({ calls: [{ target: 'chart', action: 'setTimeframe', input: { timeframe } }] });
   const withdraw = () => (mounted.abort(), set('1w'));
   const { fetch } = scriptedModel([set('1y'), set('1w'), set('1d'), withdraw, 'Ok.']);
-  const settings = { model: async () => chatModel({ endpoint: `${location.origin}/v1`, fetch }) };
-  const thread = new Thread();
-  await new Agent({ thread, targets: registryOf(document).within(), settings: () => settings }).send({ text: 'Go' });
+  const session = createSession({ endpoint: '/v1', fetch });
+  await session.send('Go');
 
-  const outcomes = [...thread.calls.values()].map(({ end: { receipt } }) => receipt.code ?? receipt.status);
+  const outcomes = session.events.flatMap(({ receipt }) => receipt?.code ?? receipt?.status ?? []);
   expect(outcomes).to.eql(['invalid_input', 'done', 'failed', 'target_gone']);
   expect(store.timeframe).to.equal('1w');
 });

@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { Agent } from '../../src/agent/agent.ts';
+import { pageLoop } from '../../src/agent/page-loop.ts';
 import { Thread } from '../../src/agent/thread.ts';
 import { chatModel } from '../../src/models/chat.ts';
 import { checkEvents } from '../../src/storage/event-schema.ts';
@@ -65,7 +66,11 @@ export const storeCall = (args) => ({ name: 'frontend_store', arguments: JSON.st
  */
 export function testAgent({ turns, ports = [], page = fakePage(), thread = new Thread(), watcher, ...given } = {}) {
   const model = scriptedModel(turns);
-  const settings = { model: async () => chatModel({ endpoint: 'http://model.test/v1', fetch: model.fetch }), ...given };
+  const settings = {
+    model: async () => chatModel({ endpoint: 'http://model.test/v1', fetch: model.fetch }),
+    loop: async () => pageLoop(() => settings.model()),
+    ...given,
+  };
   const mountings = ports.map((port) => page.mount(port));
   const agent = new Agent({ thread, targets: page.targets, settings: () => settings, watcher });
   onTestFinished(() => {

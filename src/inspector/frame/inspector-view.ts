@@ -1,12 +1,12 @@
 import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
-import type { AgentInspector } from '../agent-inspector.js';
+import type { InspectorOptions } from '../source/inspector-options.js';
 import { Connection } from '../source/connection.js';
 import { define } from '../parts/define.js';
 import type { Side } from '../details/detail-view.js';
 import { detailStyles } from '../details/detail.styles.js';
 import { emptyView, notices, totalsView } from './frame-parts.js';
-import { toolbarButton } from '../parts/icons.js';
+import { toolbarButton } from '../parts/toolbar-button.js';
 import { inspectorStyles } from './inspector.styles.js';
 import { jsonStyles } from '../parts/json.styles.js';
 import { Keys } from './keys.js';
@@ -45,7 +45,7 @@ class InspectorView extends LitElement {
     copying: STATE,
   };
 
-  inspector!: AgentInspector;
+  inspector!: InspectorOptions;
   private tab: Tab = 'timeline';
   private side: Side = 'request';
   private search = new Search('');
@@ -86,8 +86,8 @@ class InspectorView extends LitElement {
     // Trees render after this. Details that are in use stay where they are.
     if (isOther && !detail?.querySelector(':focus')) requestAnimationFrame(() => revealMark(detail));
     clearTimeout(this.#tick);
-    const { link, timeline } = this.#source;
-    if (!link || !this.isConnected) return;
+    const { session, timeline } = this.#source;
+    if (!session || !this.isConnected) return;
     const isRunning = timeline.run && this.tab !== 'ports';
     this.#tick = setTimeout(() => this.requestUpdate(), isRunning ? RUNNING_TICK : IDLE_TICK);
   }
@@ -109,7 +109,7 @@ class InspectorView extends LitElement {
       @dragover=${this.#onDrag}
       @drop=${this.#onDrag}
     >
-      ${this.#toolbar()}${notices(this.#source, { canGoBack: Boolean(this.#connection.link), uncopied: this.copying?.text, dismiss: (act) => this.#dismiss(act) }, this.#t)}${this.#filters(pane)}
+      ${this.#toolbar()}${notices(this.#source, { canGoBack: Boolean(this.#connection.session), uncopied: this.copying?.text, dismiss: (act) => this.#dismiss(act) }, this.#t)}${this.#filters(pane)}
       <div id="pane" role="tabpanel" aria-labelledby="pane-${tab}">
         ${pane.keys.length ? keyed(this.#listKey(), paneView(tab, pane, selection, this.#t)) : this.#empty(pane)}
       </div>
@@ -142,7 +142,7 @@ class InspectorView extends LitElement {
       filter,
       sides: { current: this.side, choose: (side: Side) => (this.side = side) },
     };
-    return tab === 'ports' ? portsPane(source.ports, options, source.link) : logPane(tab, options);
+    return tab === 'ports' ? portsPane(source.ports, options, source.session) : logPane(tab, options);
   }
 
   #toolbar(): unknown {
@@ -162,7 +162,7 @@ class InspectorView extends LitElement {
       ${tabs('pane', labels, this.tab, (tab) => this.#choose(tab))}
       <input type="file" accept=".json,application/json" hidden @change=${onFile} />
       ${toolbarButton('import', t('import'), () => this.#browse())}
-      ${source.opened || source.link ? toolbarButton('export', t('export'), () => source.export()) : nothing}
+      ${source.opened || source.session ? toolbarButton('export', t('export'), () => source.export()) : nothing}
       ${this.inspector.closable ? toolbarButton('close', t('close'), () => this.#close()) : nothing}
     </div>`;
   }
@@ -184,22 +184,22 @@ class InspectorView extends LitElement {
         @input=${onInput}
       />
       <div class="chips" role="group" aria-label=${t('filter')}>${FILTERS_OF[this.tab].map(chip)}</div>
-      ${this.#source.link && this.tab !== 'ports' ? toolbarButton('follow', t('follow'), follow, isFollowing) : nothing}
+      ${this.#source.session && this.tab !== 'ports' ? toolbarButton('follow', t('follow'), follow, isFollowing) : nothing}
     </div>`;
   }
 
   #empty({ matches }: Pane): unknown {
     const t = this.#t;
-    const { opened, link } = this.#source;
-    if (!opened && !link) {
+    const { opened, session } = this.#source;
+    if (!opened && !session) {
       const id = this.inspector.for;
       const help = id ? t('noPanelHelp', { id }) : t('noSourceHelp');
       return emptyView(t('noSource'), help, [t('import'), () => this.#browse()]);
     }
     if (matches === 0)
       return emptyView(t('noMatches'), '', [t('clearFilters'), () => this.#dismiss(() => this.#clear())]);
-    if (this.tab === 'ports') return emptyView(t('noPorts'), link ? t('noPortsHelp') : '');
-    return emptyView(t(this.tab === 'calls' ? 'noCalls' : 'noEvents'), link ? t('noEventsHelp') : '');
+    if (this.tab === 'ports') return emptyView(t('noPorts'), session ? t('noPortsHelp') : '');
+    return emptyView(t(this.tab === 'calls' ? 'noCalls' : 'noEvents'), session ? t('noEventsHelp') : '');
   }
 
   #choose(tab: Tab): void {
@@ -277,5 +277,5 @@ class InspectorView extends LitElement {
 
 define('agent-inspector-view', InspectorView);
 
-export const view = (inspector: AgentInspector): unknown =>
+export const view = (inspector: InspectorOptions): unknown =>
   html`<agent-inspector-view .inspector=${inspector}></agent-inspector-view>`;

@@ -53,7 +53,7 @@ export const inspectorStyles = css`
     font-size: 11px;
   }
 
-  .icon {
+  .tool {
     display: grid;
     flex: none;
     place-items: center;
@@ -63,12 +63,12 @@ export const inspectorStyles = css`
     color: var(--muted);
   }
 
-  .icon svg {
+  .tool svg {
     width: 16px;
     height: 16px;
     fill: none;
     stroke: currentColor;
-    stroke-width: 1.4;
+    stroke-width: 2;
     stroke-linecap: round;
     stroke-linejoin: round;
   }

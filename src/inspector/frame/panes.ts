@@ -1,6 +1,6 @@
 // Each tab is a list beside the details of its selected row.
 import { html, nothing } from 'lit';
-import type { PanelLink } from '../../agent/panel-link.js';
+import type { Session } from '../../session/session.js';
 import { detailView, type Sides } from '../details/detail-view.js';
 import type { Context } from '../parts/parts.js';
 import { portsHead, portsRow, portView } from '../ports/port-view.js';
@@ -49,7 +49,7 @@ export function logPane(tab: 'timeline' | 'calls', { context, search, filter, si
   };
 }
 
-export function portsPane(all: PortRow[], { context, filter }: PaneOptions, link?: PanelLink): Pane {
+export function portsPane(all: PortRow[], { context, filter }: PaneOptions, session?: Session): Pane {
   const { t, pattern } = context;
   const hasProblem = (row: PortRow): boolean =>
     row.standing === 'refused' || hintsFor(row.name, row.details(), t).length > 0;
@@ -64,7 +64,7 @@ export function portsPane(all: PortRow[], { context, filter }: PaneOptions, link
     latest: rows[0]?.key,
     head: portsHead(t),
     row: (index) => portsRow(rows[index]!, context),
-    detail: (index) => portView(rows[index]!, context, link),
+    detail: (index) => portView(rows[index]!, context, session),
   };
 }
 

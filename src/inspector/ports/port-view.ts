@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { PanelLink } from '../../agent/panel-link.js';
+import type { Session } from '../../session/session.js';
 import { STORE_TOOL } from '../../targets/check-port.js';
 import './action-form.js';
 import { fold } from '../parts/fold.js';
@@ -35,12 +35,12 @@ function actionFold(
   row: PortRow,
   [action, view]: [string, PortDetails['actions'][string]],
   context: Context,
-  link?: PanelLink,
+  session?: Session,
 ): unknown {
   const { t, pattern } = context;
   const { description = '', input, available = true, readOnly, confirm } = view;
   const call = (input: unknown): unknown =>
-    link!.call(
+    session!.call(
       row.standing === 'tool'
         ? { source: 'inspector', name: action, arguments: input }
         : { source: 'inspector', name: STORE_TOOL, arguments: { op: 'invoke', target: row.id, action, input } },
@@ -53,11 +53,11 @@ function actionFold(
   const content = (): unknown =>
     html`<p>${marked(String(description), pattern)}</p>
       ${typeof available === 'string' ? note('warn', available) : nothing} ${treeSection(t('schema'), input, context)}
-      ${link ? html`<agent-inspector-form .action=${action} .schema=${input} .context=${context} .call=${call}></agent-inspector-form>` : nothing}`;
+      ${session ? html`<agent-inspector-form .action=${action} .schema=${input} .context=${context} .call=${call}></agent-inspector-form>` : nothing}`;
   return fold(summary, content, row.standing === 'tool');
 }
 
-function portContent(row: PortRow, context: Context, link?: PanelLink): unknown {
+function portContent(row: PortRow, context: Context, session?: Session): unknown {
   const { t, pattern } = context;
   const { id, objectKey, departure } = row;
   const details = row.details();
@@ -67,10 +67,10 @@ function portContent(row: PortRow, context: Context, link?: PanelLink): unknown 
   const folds = repeat(
     actions,
     ([name]) => name,
-    (action) => actionFold(row, action, context, link),
+    (action) => actionFold(row, action, context, session),
   );
   return html`${departure ? note(departure.problem ? 'bad' : 'plain', `${clock(departure.at)} · ${why}`) : nothing}
-  ${link ? nothing : note('plain', t('recordedPort'))}
+  ${session ? nothing : note('plain', t('recordedPort'))}
   ${description ? html`<p>${marked(description, pattern)}</p>` : nothing}
   ${facts([
     [t('target'), id && html`<code>${id}</code>`],
@@ -82,12 +82,12 @@ function portContent(row: PortRow, context: Context, link?: PanelLink): unknown 
   ${treeSection(t('state'), state, context)}`;
 }
 
-/** Without `link`, as for a trace, there is no way to run anything. */
-export const portView = (row: PortRow, context: Context, link?: PanelLink): unknown =>
+/** Without `session`, as for a trace, there is no way to run anything. */
+export const portView = (row: PortRow, context: Context, session?: Session): unknown =>
   html`<div class="title">${nameCell(labelOf(row))}${badge(standingOf(row, context.t))}</div>
     ${keyed(
       row.key,
       html`<div id="detail" class="scroll" tabindex="0" role="group" aria-label=${context.t('details')}>
-        ${portContent(row, context, link)}
+        ${portContent(row, context, session)}
       </div>`,
     )}`;

@@ -1,6 +1,6 @@
 // What the Ports tab lists: read from the page where there is one, otherwise from what the log has shown the model.
 import type { ThreadEvent } from '../../agent/events.js';
-import type { PanelLink } from '../../agent/panel-link.js';
+import type { Session } from '../../session/session.js';
 import type { Action } from '../../port/types.js';
 import { actionsOf, attempt, availability, briefOf, read, type ActionView } from '../../targets/describe.js';
 import { DIGEST_TOKENS } from '../../targets/digest.js';
@@ -34,8 +34,8 @@ export interface PortRow {
 
 const traitsOf = (action?: Action): object => ({ readOnly: action?.readOnly, confirm: Boolean(action?.confirm) });
 
-export function livePorts({ targets, tools, departures }: PanelLink): PortRow[] {
-  const live = targets.list().map((target): PortRow => {
+export function livePorts({ page, tools }: Session): PortRow[] {
+  const live = page.targets.list().map((target): PortRow => {
     const { description, ...brief } = briefOf(target);
     const details = (): PortDetails => {
       const views = Object.entries(actionsOf(target));
@@ -55,7 +55,7 @@ export function livePorts({ targets, tools, departures }: PanelLink): PortRow[] 
     };
     return { key: `tool ${name}`, standing: 'tool', name, title, details };
   });
-  const left = departures.toReversed().map((departure): PortRow => {
+  const left = page.registry.departures.toReversed().map((departure): PortRow => {
     const { id, name, why, problem } = departure;
     return { key: id ?? `refused ${problem}`, standing: why, name, id, departure, details: () => ({ actions: {} }) };
   });

@@ -1,34 +1,29 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { LINK, type PanelLink } from '../../agent/panel-link.js';
-import type { Thread } from '../../agent/thread.js';
-import type { Trace } from '../../storage/trace.js';
-import type { AgentInspector } from '../agent-inspector.js';
+import type { Session } from '../../session/session.js';
 import { isChinese, langOf } from '../../ui/lang.js';
+import type { InspectorOptions } from './inspector-options.js';
 
-type Panel = Element & { [LINK]?: PanelLink; exportTrace?(): Trace | Promise<Trace> };
+type Panel = Element & { session?: Session };
+type Host = ReactiveControllerHost & Element & { inspector: InspectorOptions };
 
-/** Follows the inspector's panel, which may be defined, attached or replaced at any time, and its thread. */
+/** Follows the inspector's session. Its panel may be defined, attached or replaced at any time. */
 export class Connection implements ReactiveController {
-  panel?: Panel;
-  thread?: Thread;
+  session?: Session;
   lang = 'en';
-  readonly #host: ReactiveControllerHost & Element & { inspector: AgentInspector };
+  readonly #host: Host;
   readonly #observer = new MutationObserver(() => {
     const panel = this.#find();
-    if (panel !== this.panel || panel?.[LINK]?.thread !== this.thread || this.#lang(panel) !== this.lang)
+    if (panel !== this.#panel || this.#sessionOf(panel) !== this.session || this.#lang(panel) !== this.lang)
       this.#update();
   });
   readonly #update = (): void => this.#host.requestUpdate();
+  #panel?: Panel;
   #unsubscribe?: () => void;
   #frame = 0;
 
-  constructor(host: ReactiveControllerHost & Element & { inspector: AgentInspector }) {
+  constructor(host: Host) {
     this.#host = host;
     host.addController(this);
-  }
-
-  get link(): PanelLink | undefined {
-    return this.panel?.[LINK];
   }
 
   hostConnected(): void {
@@ -46,8 +41,13 @@ export class Connection implements ReactiveController {
 
   /** Call it before each render. */
   refresh(): void {
-    this.#follow(this.#host.isConnected ? this.#find() : undefined);
-    this.lang = this.#lang(this.panel);
+    const panel = this.#find();
+    if (panel !== this.#panel && panel?.localName.includes('-')) {
+      void customElements.whenDefined(panel.localName).then(this.#update);
+    }
+    this.#panel = panel;
+    this.#follow(this.#host.isConnected ? this.#sessionOf(panel) : undefined);
+    this.lang = this.#lang(panel);
   }
 
   #find(): Panel | undefined {
@@ -57,25 +57,21 @@ export class Connection implements ReactiveController {
     return inspector.panel ?? named ?? undefined;
   }
 
+  #sessionOf(panel?: Panel): Session | undefined {
+    return this.#host.inspector.session ?? panel?.session;
+  }
+
   #lang(panel?: Element): string {
     return isChinese(langOf(this.#host.inspector) ?? langOf(panel)) ? 'zh' : 'en';
   }
 
-  #follow(panel: Panel | undefined): void {
-    if (panel !== this.panel) {
-      this.panel?.removeEventListener('agent-thread', this.#update);
-      panel?.addEventListener('agent-thread', this.#update);
-      if (panel?.localName.includes('-')) void customElements.whenDefined(panel.localName).then(this.#update);
-      this.panel = panel;
-    }
-    const thread = this.link?.thread;
-    if (thread === this.thread) return;
+  #follow(session: Session | undefined): void {
+    if (session === this.session) return;
     this.#unsubscribe?.();
-    this.thread = thread;
+    this.session = session;
     // However fast events come, one render a frame is enough.
-    this.#unsubscribe = thread?.subscribe(() => {
-      if (this.#frame) return;
-      this.#frame = requestAnimationFrame(() => {
+    this.#unsubscribe = session?.subscribe(() => {
+      this.#frame ||= requestAnimationFrame(() => {
         this.#frame = 0;
         this.#update();
       });

@@ -1,5 +1,5 @@
 import type { ReactiveControllerHost } from 'lit';
-import type { PanelLink } from '../../agent/panel-link.js';
+import type { Session } from '../../session/session.js';
 import { readTrace } from '../../storage/read-trace.js';
 import type { Trace } from '../../storage/trace.js';
 import { messageOf } from '../../util/json.js';
@@ -29,8 +29,8 @@ export class Source {
   }
 
   /** Absent while a trace is on show, so that nothing in it can reach the page. */
-  get link(): PanelLink | undefined {
-    return this.opened ? undefined : this.#connection.link;
+  get session(): Session | undefined {
+    return this.opened ? undefined : this.#connection.session;
   }
 
   /** A trace's clock stopped at its last event. */
@@ -39,8 +39,8 @@ export class Source {
   }
 
   get ports(): PortRow[] {
-    const { opened, link } = this;
-    return opened ? (opened.ports ??= recordedPorts(opened.trace.events)) : link ? livePorts(link) : [];
+    const { opened, session } = this;
+    return opened ? (opened.ports ??= recordedPorts(opened.trace.events)) : session ? livePorts(session) : [];
   }
 
   /** Call it before each render, with the element's `trace`. */
@@ -54,7 +54,7 @@ export class Source {
         this.fault = (t) => traceFault(error, t);
       }
     }
-    const events = this.opened?.trace.events ?? this.#connection.thread?.events ?? NO_EVENTS;
+    const events = this.opened?.trace.events ?? this.#connection.session?.events ?? NO_EVENTS;
     if (events !== this.timeline.events) {
       this.timeline = new Timeline(events);
       this.count++;
@@ -70,10 +70,10 @@ export class Source {
     }
   }
 
-  /** A live thread goes through the panel, which applies the host's `redact`. */
-  async export(): Promise<void> {
+  /** A live thread goes through its session, which applies the host's `redact`. */
+  export(): void {
     try {
-      saveTrace(this.opened?.trace ?? (await this.#connection.panel!.exportTrace!()));
+      saveTrace(this.opened?.trace ?? this.#connection.session!.exportTrace());
     } catch (error) {
       this.#fail((t) => t('exportFailed', { detail: messageOf(error) }));
     }

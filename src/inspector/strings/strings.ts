@@ -1,3 +1,4 @@
+import { CALL_WORDS } from '../../ui/call-status.js';
 import { TRACE_FAULTS } from '../../storage/read-trace.js';
 import { ZH } from './strings.zh.js';
 
@@ -66,9 +67,7 @@ const EN = {
   notSent: 'not sent',
   running: 'running',
   queued: 'queued',
-  undone: 'undone',
-  undoFailed: 'not undone',
-  awaitingApproval: 'awaiting approval',
+  ...CALL_WORDS,
   timing: 'Timing',
   wholeTime: 'Total',
   retryingTime: 'Failed attempts',

@@ -1,3 +1,4 @@
+import { CALL_WORDS_ZH } from '../../ui/call-status.js';
 import type { InspectorStrings } from './strings.js';
 
 export const ZH: InspectorStrings = {
@@ -64,9 +65,7 @@ export const ZH: InspectorStrings = {
   notSent: '未发送',
   running: '进行中',
   queued: '排队中',
-  undone: '已撤销',
-  undoFailed: '未能撤销',
-  awaitingApproval: '等待批准',
+  ...CALL_WORDS_ZH,
   timing: '耗时',
   wholeTime: '总计',
   retryingTime: '失败的尝试',

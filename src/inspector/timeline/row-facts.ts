@@ -1,12 +1,12 @@
 // What a row is called and how it stands, for the list, the details and the search alike.
-import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
+import { outcomeOf, type CallRecord } from '../../agent/call-records.js';
 import type { Subject } from '../../calls/call-events.js';
 import { parseCall } from '../../calls/parse-call.js';
 import type { Receipt } from '../../calls/receipt.js';
+import { callStatusOf } from '../../session/call-part.js';
+import { CALL_LOOKS, undoProblemText, type Tone } from '../../ui/call-status.js';
 import type { InspectorTranslate } from '../strings/strings.js';
 import type { Row, StepRow, Timeline } from './timeline.js';
-
-export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
 export interface Status {
   text: string;
@@ -14,11 +14,7 @@ export interface Status {
 }
 
 const TONES: Record<string, Tone> = {
-  done: 'good',
-  pending: 'busy',
-  failed: 'bad',
-  refused: 'warn',
-  unknown: 'warn',
+  ...Object.fromEntries(Object.entries(CALL_LOOKS).map(([status, { tone }]) => [status, tone])),
   stopped: 'warn',
   empty: 'warn',
   'step-limit': 'warn',
@@ -29,12 +25,14 @@ const statusFor = (word: string, text = word): Status => ({ text, tone: TONES[wo
 
 export const receiptStatus = ({ status, code }: Receipt): Status => statusFor(status, code ?? status);
 
+/** A receipt is shown in the protocol's words. Any other status has the words of the chat. */
 function callStatus(record: CallRecord, t: InspectorTranslate): Status {
-  const outcome = outcomeOf(record);
-  if (openApproval(record)) return { text: t('awaitingApproval'), tone: 'busy' };
-  if (record.undo?.receipt.status === 'done') return { text: t('undone'), tone: 'plain' };
-  if (record.undo) return { text: t('undoFailed'), tone: 'bad' };
-  return outcome ? receiptStatus(outcome.receipt) : { text: t(record.start ? 'running' : 'queued'), tone: 'busy' };
+  const status = callStatusOf(record);
+  const receipt = outcomeOf(record)?.receipt;
+  const undo = record.undo?.receipt.status;
+  if (status === 'running' && !record.start) return { text: t('queued'), tone: 'busy' };
+  if (status !== receipt?.status) return { text: t(`call.${status}`).toLowerCase(), tone: CALL_LOOKS[status].tone };
+  return undo ? { text: undoProblemText(undo, t), tone: CALL_LOOKS[undo].tone } : receiptStatus(receipt);
 }
 
 function stepStatus({ replies, calls, endedAt }: StepRow, t: InspectorTranslate): Status {
@@ -90,7 +88,7 @@ export const approverOf = (record: CallRecord, { calls }: Timeline): CallRecord 
   record.asked ? record : (calls.get(record.batch?.[0] ?? '')?.record ?? record);
 
 export function approvalOf({ asked, answered }: CallRecord, t: InspectorTranslate): string {
-  if (!answered) return t(asked ? 'awaitingApproval' : 'notAsked');
+  if (!answered) return asked ? t('call.approval').toLowerCase() : t('notAsked');
   const ways = {
     user: answered.decision === 'approved' ? 'approvedByUser' : 'declinedByUser',
     message: 'declinedByMessage',

@@ -1,25 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
-import type { ApprovalRequestEvent, Subject } from '../../calls/call-events.js';
+import type { ApprovalRequestEvent } from '../../calls/call-events.js';
+import type { CallPart, Question } from '../../session/call-part.js';
+import { CALL_LOOKS, undoProblemText } from '../../ui/call-status.js';
+import { icon } from '../../ui/icons.js';
 import { fit, MODEL_LIMIT } from '../../util/fit.js';
-import { actionTitle, callTitle, explanationOf, questionOf, statusOf } from './call-words.js';
-import { hostCard, type CardStatus } from './host-card.js';
-import { icon, type IconName } from '../../ui/icons.js';
-import type { RowContext } from '../transcript/rows.js';
-import type { CallRow } from '../transcript.js';
+import type { RowContext } from '../transcript/row-context.js';
+import { actionTitle, callTitle, explanationOf, questionText } from './call-words.js';
+import { hostCard } from './host-card.js';
 import { changesView, fieldsView } from './values.js';
-
-const ICONS: Record<CardStatus, IconName> = {
-  approval: 'question',
-  running: 'spinner',
-  pending: 'spinner',
-  undoing: 'spinner',
-  done: 'check',
-  undone: 'undo',
-  failed: 'alert',
-  unknown: 'question',
-  refused: 'barred',
-};
 
 /** The button that was pressed is about to go, and focus must not fall back to the page's start. */
 const inCard = (act: () => unknown) => (event: Event) => {
@@ -27,34 +15,27 @@ const inCard = (act: () => unknown) => (event: Event) => {
   act();
 };
 
-export function callCard({ record, progress }: CallRow, context: RowContext): TemplateResult | typeof nothing {
-  const { t, agent } = context;
-  const { subject, request, start, end, lateEnd, undo } = record;
-  if (!subject) return nothing;
-  const status = statusOf(record);
+export function callCard(call: CallPart, context: RowContext): TemplateResult {
+  const { t, session } = context;
+  const { id, status, subject, input, receipt, reason, progress, question: approval, undo, undoable } = call;
   if (status === 'done' && (subject.op === 'list' || subject.op === 'inspect')) {
     return html`<p class="row note" part="note">
       ${icon('eye')}${t(subject.op, { target: subject.target?.title ?? '' })}
     </p>`;
   }
 
-  const outcome = outcomeOf(record);
-  const approval = openApproval(record);
   // While a batch asks, its first card speaks for all of it.
   const head = approval?.batch
     ? { ...subject, title: t('batch', { count: approval.batch.length }), target: undefined }
     : subject;
-  const underWay = ICONS[status] === 'spinner';
+  const underWay = CALL_LOOKS[status].icon === 'spinner';
   const label = (underWay && progress) || (status === 'done' && subject.doneLabel) || t(`call.${status}`);
-  const explanation = outcome && explanationOf(outcome, t);
-  // A batch has one button, on its last card.
-  const undoable = (record.batch ?? [request.id]).filter((id) => agent.canUndo(id));
-  const undoLabel = undoable.length > 1 ? t('undoBatch', { count: undoable.length }) : t('undo');
-  const canUndo = undoable.at(-1) === request.id && status !== 'undoing' && !approval;
-  const input = end?.input ?? start?.input;
+  const explanation = receipt && explanationOf({ receipt, reason }, t);
+  const undoLabel = undoable > 1 ? t('undoBatch', { count: undoable }) : t('undo');
+  const canUndo = undoable > 0;
   const details = [
     fieldsView(input, t('input')),
-    fieldsView(outcome?.receipt.result && fit(outcome.receipt.result, MODEL_LIMIT), t('result')),
+    fieldsView(receipt?.result && fit(receipt.result, MODEL_LIMIT), t('result')),
   ];
 
   return html`<div
@@ -66,22 +47,21 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
     tabindex="-1"
   >
     <div class="card-head">
-      <span class="badge">${icon(ICONS[status])}</span>
+      <span class="badge">${icon(CALL_LOOKS[status].icon)}</span>
       <span class="card-title"
         ><b>${actionTitle(head, t)}</b>${head.target ? html` · <bdi>${head.target.title}</bdi>` : nothing}</span
       >
       <span class="card-status" part="card-status">${label}</span>
     </div>
-    ${explanation ? html`<p class="explanation" dir="auto">${explanation}</p>` : nothing}
-    ${subject.write && status !== 'undone' ? changesView({ before: start?.before, after: lateEnd ? lateEnd.state : end?.data.state, input }, t) : nothing}
+    ${explanation ? html`<p class="explanation" dir="auto">${explanation}</p>` : nothing} ${changesView(call, t)}
     ${
       undo && undo.receipt.status !== 'done'
         ? html`<p class="explanation undo-problem">
-            ${t('undoProblem', { status: t(`call.${undo.receipt.status}`) })} ${explanationOf(undo, t)}
+            ${undoProblemText(undo.receipt.status, t)} ${explanationOf(undo, t)}
           </p>`
         : nothing
     }
-    ${ownCard(record, subject, status, context)} ${approval ? approvalView(approval, context) : nothing}
+    ${ownCard(call, context)} ${approval ? approvalView(approval, context) : nothing}
     ${
       !approval && (canUndo || details.some((view) => view !== nothing))
         ? html`<div class="card-foot">
@@ -98,9 +78,9 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
                 ? html`<button
                     class="quiet undo"
                     part="button"
-                    ?disabled=${agent.busy}
+                    ?disabled=${session.state.busy}
                     aria-label="${undoLabel}: ${callTitle(subject, t)}"
-                    @click=${inCard(() => agent.undo([request.id]))}
+                    @click=${inCard(() => session.undo(id))}
                   >
                     ${icon('undo')}${undoLabel}
                   </button>`
@@ -112,12 +92,12 @@ export function callCard({ record, progress }: CallRow, context: RowContext): Te
   </div>`;
 }
 
-function approvalView(approval: ApprovalRequestEvent, { t, agent }: RowContext): TemplateResult {
+function approvalView(approval: Question, { t, session }: RowContext): TemplateResult {
   // The second click of a double click must not land on the next call's button.
   const answer = (approved: boolean) => (event: MouseEvent) =>
-    event.detail < 2 && inCard(() => agent.answer(approval.call, approved))(event);
+    event.detail < 2 && inCard(() => session.answer(approval.id, approved))(event);
   return html`<div class="approval" part="approval">
-    <p dir="auto">${questionOf(approval, t)}</p>
+    <p dir="auto">${questionText(approval, t)}</p>
     ${approval.batch ? batchView(approval.batch, t) : fieldsView(approval.input, t('input'))}
     <div class="buttons">
       <button class="primary" part="button" @click=${answer(true)}>${t('approve')}</button>
@@ -138,12 +118,8 @@ function batchView(batch: NonNullable<ApprovalRequestEvent['batch']>, t: RowCont
   </ol>`;
 }
 
-function ownCard(record: CallRecord, { name, target }: Subject, status: CardStatus, { panel }: RowContext): unknown {
-  const key = target ? `${target.name}.${name}` : name;
+function ownCard({ id, status, subject, input, result, receipt }: CallPart, { panel }: RowContext): unknown {
+  const key = subject.target ? `${subject.target.name}.${subject.name}` : subject.name;
   const renderer = panel.cards && Object.hasOwn(panel.cards, key) && panel.cards[key];
-  if (!renderer) return nothing;
-  const receipt = outcomeOf(record)?.receipt;
-  const input = (record.end ?? record.start ?? record.asked)?.input;
-  const result = receipt?.result ?? record.end?.receipt.result;
-  return hostCard(panel, renderer, { id: record.request.id, status, input, result, receipt });
+  return renderer ? hostCard(panel, renderer, { id, status, input, result, receipt }) : nothing;
 }

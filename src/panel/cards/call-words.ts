@@ -1,18 +1,9 @@
 // What a call's card says, apart from how it looks.
-import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
 import type { ApprovalRequestEvent, Subject } from '../../calls/call-events.js';
 import { STORE_TOOL } from '../../targets/check-port.js';
 import type { Outcome } from '../../calls/receipt.js';
-import type { CardStatus } from './host-card.js';
 import type { Translate } from '../strings/strings.js';
 import { inWords } from './values.js';
-
-export function statusOf(record: CallRecord): CardStatus {
-  if (openApproval(record)) return 'approval';
-  if (record.undoStart && !record.undo) return 'undoing';
-  if (record.undo?.receipt.status === 'done') return 'undone';
-  return outcomeOf(record)?.receipt.status ?? 'running';
-}
 
 export const actionTitle = ({ title, name }: Subject, t: Translate): string =>
   title ?? (name === STORE_TOOL ? t('unreadableCall') : inWords(name));
@@ -22,7 +13,10 @@ export const callTitle = (subject: Subject, t: Translate): string =>
   [actionTitle(subject, t), subject.target?.title].filter(Boolean).join(' · ');
 
 /** The host's question. A warning of the panel's own comes first, and is never replaced by it. */
-export function questionOf({ why, batch, ...request }: ApprovalRequestEvent, t: Translate): string {
+export function questionText(
+  { why, batch, ...request }: Omit<ApprovalRequestEvent, 'type' | 'call'>,
+  t: Translate,
+): string {
   const question = batch ? t('ask.batch', { count: batch.length }) : request.question;
   return why === 'confirm' ? (question ?? t('ask.confirm')) : [t(`ask.${why}`), question].filter(Boolean).join(' ');
 }

@@ -1,14 +1,13 @@
 import { html, type TemplateResult } from 'lit';
 import { AsyncDirective, directive } from 'lit/async-directive.js';
 import type { Json } from '../../util/json.js';
-import type { Receipt, ReceiptStatus } from '../../calls/receipt.js';
-
-export type CardStatus = ReceiptStatus | 'approval' | 'running' | 'undoing' | 'undone';
+import type { Receipt } from '../../calls/receipt.js';
+import type { CallStatus } from '../../session/call-part.js';
 
 /** A call, as a host's own card sees it. */
 export interface Card {
   id: string;
-  status: CardStatus;
+  status: CallStatus;
   input?: Json;
   result?: Json;
   receipt?: Receipt;

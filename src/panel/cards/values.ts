@@ -1,6 +1,6 @@
 // JSON, as people read it.
 import { html, nothing, type TemplateResult } from 'lit';
-import { diff, type Change } from '../../util/diff.js';
+import type { Change } from '../../util/diff.js';
 import { isObject, type Json } from '../../util/json.js';
 import type { Translate } from '../strings/strings.js';
 
@@ -67,10 +67,9 @@ function changeView({ path, before, after }: Change, t: Translate): TemplateResu
  * user asked for, and the rest follow from them and are only counted.
  */
 export function changesView(
-  { before, after, input }: { before?: Json; after?: Json; input?: Json },
+  { changes: all, input }: { changes: readonly Change[]; input?: Json },
   t: Translate,
 ): TemplateResult | typeof nothing {
-  const all = before === undefined || after === undefined ? [] : diff(before, after);
   if (!all.length) return nothing;
   const named = (part: string | number): boolean => isObject(input) && Object.hasOwn(input, part);
   const asked = all.flatMap((change) => {

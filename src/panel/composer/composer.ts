@@ -7,7 +7,7 @@ import { loadImages } from '../chunks.js';
 import { icon, iconButton } from '../../ui/icons.js';
 import type { Language } from '../strings/language.js';
 import type { PanelOptions } from '../options.js';
-import type { Session } from '../session.js';
+import type { Session } from '../../session/session.js';
 import { thumbnail } from './thumbnail.js';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'keyup'] as const;
@@ -51,7 +51,7 @@ export class Composer implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const draft = this.#options.session.draft.get();
+    const draft = this.#options.session.state.draft.text;
     const box = draft !== this.#measured && this.#box;
     if (!box) return;
     box.style.height = '';
@@ -61,13 +61,14 @@ export class Composer implements ReactiveController {
     this.#measured = draft;
   }
 
-  render(busy: boolean, queue: readonly UserMessage[]): TemplateResult {
+  render(): TemplateResult {
     const {
       session,
       language: { t },
     } = this.#options;
-    const draft = session.draft.get();
-    const images = session.images.get();
+    const draft = session.state.draft.text;
+    const images = session.state.draft.images;
+    const { busy, queue } = session.state;
     const tooLong = draft.length > MESSAGE_LIMIT;
     const problems = tooLong ? [t('tooLong', { length: draft.length, limit: MESSAGE_LIMIT })] : this.#refusals.get();
     const isEmpty = !draft.trim() && !images.length;
@@ -76,7 +77,7 @@ export class Composer implements ReactiveController {
       this.focus();
     };
     const remove = (index: number): void => {
-      session.images.set(images.toSpliced(index, 1));
+      session.setDraft({ images: images.toSpliced(index, 1) });
       this.focus();
     };
 
@@ -177,7 +178,7 @@ export class Composer implements ReactiveController {
     const { session } = this.#options;
     if (!this.#typing) session.preload();
     this.#typing = true;
-    session.setDraft((target as HTMLTextAreaElement).value);
+    session.setDraft({ text: (target as HTMLTextAreaElement).value });
   };
 
   readonly #onPaste = (event: ClipboardEvent): void => {
@@ -199,10 +200,10 @@ export class Composer implements ReactiveController {
       session,
       language: { t },
     } = this.#options;
-    const conversation = session.current.get();
+    const { thread } = session.state;
     const read = async (): Promise<void> => {
-      const { images, refusals } = await (await loadImages()).readImages(files, session.images.get().length, t);
-      if (session.current.get() === conversation) session.images.set([...session.images.get(), ...images]);
+      const { images, refusals } = await (await loadImages()).readImages(files, session.state.draft.images.length, t);
+      if (session.state.thread === thread) session.setDraft({ images: [...session.state.draft.images, ...images] });
       this.#refusals.set(refusals);
     };
     const reading = Promise.resolve(this.#reading)
@@ -215,12 +216,11 @@ export class Composer implements ReactiveController {
   readonly #submit = async (): Promise<void> => {
     if (this.#reading) await this.#reading;
     const { session, onSend } = this.#options;
-    const text = session.draft.get();
-    const images = [...session.images.get()];
+    const text = session.state.draft.text;
+    const images = [...session.state.draft.images];
     if (text.length > MESSAGE_LIMIT || (!text.trim() && !images.length)) return;
     this.#typing = false;
-    session.setDraft('');
-    session.images.set([]);
+    session.setDraft({ text: '', images: [] });
     this.#refusals.set([]);
     onSend({ text: text.replace(/^\s*\n|\s+$/g, ''), images });
   };

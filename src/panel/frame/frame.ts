@@ -8,7 +8,9 @@ import { icon, iconButton } from '../../ui/icons.js';
 import { Language } from '../strings/language.js';
 import type { PanelOptions } from '../options.js';
 import { placeDock, raise } from './overlays.js';
-import type { Session } from '../session.js';
+import type { Session } from '../../session/session.js';
+import { loadTranscript } from '../chunks.js';
+import type { TranscriptView } from '../transcript/transcript-view.js';
 import { ThreadList } from './thread-list.js';
 
 /** What the user sees of a panel around the transcript, and where focus goes in it. */
@@ -19,6 +21,9 @@ export class Frame implements ReactiveController {
   readonly #language: Language;
   readonly #threads: ThreadList;
   readonly #inspecting = signal(false);
+  #TranscriptView?: typeof TranscriptView;
+  /** The open thread's view. Each thread gets a new one, which starts at its end. */
+  #transcript?: TranscriptView;
   /** The page's width when the dock was placed. */
   #placedAt?: number;
 
@@ -51,7 +56,17 @@ export class Frame implements ReactiveController {
     window.removeEventListener('resize', this.#placeDock);
   }
 
+  async loadTranscript(): Promise<void> {
+    this.#TranscriptView = (await loadTranscript()).TranscriptView;
+    this.#panel.requestUpdate();
+  }
+
+  get #view(): TranscriptView | undefined {
+    return (this.#transcript ??= this.#TranscriptView && new this.#TranscriptView(this.#session));
+  }
+
   onSwitch(): void {
+    this.#transcript = undefined;
     this.#find('.live')?.replaceChildren();
     this.#threads.close();
   }
@@ -64,8 +79,7 @@ export class Frame implements ReactiveController {
       if (this.#floats) this.#panel.open = true;
       this.#threads.close();
     }
-    if (this.#panel.hasUpdated)
-      this.#session.current.get().chat.get()?.view.onEvent(event, this.#panel.renderRoot, this.#language.t);
+    if (this.#panel.hasUpdated) this.#view?.onEvent(event, this.#panel.renderRoot, this.#language.t);
   }
 
   render(): TemplateResult {
@@ -73,16 +87,11 @@ export class Frame implements ReactiveController {
     const panel = this.#panel;
     const floats = this.#floats;
     const heading = panel.heading || t('heading');
-    const conversation = this.#session.current.get();
-    const chat = conversation.chat.get()?.track();
-    const starting = this.#session.starting.get();
-    const { busy = false, queue = [] } = chat?.agent ?? {};
-
-    const body = chat?.transcript.rows.length
-      ? keyed(chat, chat.view.render({ t, panel, thenCompose: this.#thenCompose }))
-      : conversation.thread.events.length || starting.length
-        ? nothing
-        : this.#welcome();
+    const { messages, loading, queue } = this.#session.state;
+    const view = messages.length ? this.#view : undefined;
+    const isBlank = !messages.length && !loading && !queue.length;
+    const transcript = view ? keyed(view, view.render({ t, panel, thenCompose: this.#thenCompose })) : nothing;
+    const body = isBlank ? this.#welcome() : transcript;
 
     return html`<div class="frame" lang=${code ?? nothing} popover=${floats ? 'manual' : nothing}>
       <div class="live" role="status" aria-live="polite" aria-atomic="false"></div>
@@ -116,7 +125,7 @@ export class Frame implements ReactiveController {
           <div class="chat" ?inert=${this.#threads.isOpen}>${body}</div>
           ${this.#threads.render(this.#language, this.#thenCompose)}
         </div>
-        ${this.composer.render(busy || starting.length > 0, [...queue, ...starting])}
+        ${this.composer.render()}
         <slot name="footer"></slot>
       </div>
       ${
@@ -157,15 +166,17 @@ export class Frame implements ReactiveController {
   #notice(): TemplateResult | typeof nothing {
     const { t } = this.#language;
     const session = this.#session;
-    const notice = session.notice.get();
+    const notice = session.state.notice;
     if (!notice) return nothing;
     const unloaded = notice === 'chunk_failed';
     return html`<div class="notice" part="notice" role="alert">
       <p>${t(unloaded ? 'fault.chunk_failed' : `storage.${notice}`)}</p>
       ${
         unloaded
-          ? html`<button part="button" @click=${() => this.#thenCompose(() => session.reload())}>${t('retry')}</button>`
-          : iconButton('close', t('dismiss'), () => this.#thenCompose(() => session.notice.set(undefined)))
+          ? html`<button part="button" @click=${() => this.#thenCompose(() => session.dismissNotice())}>
+              ${t('retry')}
+            </button>`
+          : iconButton('close', t('dismiss'), () => this.#thenCompose(() => session.dismissNotice()))
       }
     </div>`;
   }
@@ -191,7 +202,7 @@ export class Frame implements ReactiveController {
   };
 
   /** A draft stays with its thread, unless nothing stores that. */
-  readonly #newThread = (): unknown => this.#session.newThread([], !this.#session.current.get().writer);
+  readonly #newThread = (): unknown => this.#session.newThread([], { keepDraft: !this.#session.state.stored });
 
   /** On a touch screen, focus in the composer would bring up the keyboard over the answer. */
   readonly #thenCompose = (act: () => unknown): void => {

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { ThreadSummary } from '../../storage/thread-store.js';
 import { iconButton } from '../../ui/icons.js';
 import type { Language } from '../strings/language.js';
-import type { Session } from '../session.js';
+import type { Session } from '../../session/session.js';
 
 /** The stored threads, shown in place of the transcript. */
 export class ThreadList {
@@ -52,7 +52,8 @@ export class ThreadList {
       void session.openThread(id);
     };
     const remove = async (id: string): Promise<void> => {
-      await session.deleteThreads([id]);
+      // A failure is shown as the session's notice.
+      await session.deleteThreads([id]).catch(() => {});
       await this.open();
     };
 
@@ -61,7 +62,7 @@ export class ThreadList {
       return html`<li>
         <button
           class="quiet thread"
-          aria-current=${id === session.current.get().thread.id}
+          aria-current=${id === session.state.thread}
           @click=${() => thenCompose(() => choose(id))}
         >
           <span dir="auto">${title}</span><small>${updated ? dates.format(updated) : ''}</small>

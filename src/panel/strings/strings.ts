@@ -1,3 +1,5 @@
+import { CALL_WORDS } from '../../ui/call-status.js';
+
 /** Every text of the panel, in English. `{name}` marks a value. */
 export const ENGLISH = {
   heading: 'Assistant',
@@ -73,16 +75,7 @@ export const ENGLISH = {
   undo: 'Undo',
   undoBatch: 'Undo {count} changes',
   undoRun: 'Undo all',
-  undoProblem: 'Undo: {status}.',
-  'call.approval': 'Needs approval',
-  'call.running': 'Working…',
-  'call.done': 'Done',
-  'call.pending': 'Under way',
-  'call.failed': 'Failed',
-  'call.refused': 'Not run',
-  'call.unknown': 'Outcome unknown',
-  'call.undoing': 'Undoing…',
-  'call.undone': 'Undone',
+  ...CALL_WORDS,
   'code.unknown_tool': 'There is no such tool.',
   'code.target_gone': 'It is no longer on the page.',
   'code.unknown_action': 'There is no such action.',

@@ -1,3 +1,4 @@
+import { CALL_WORDS_ZH } from '../../ui/call-status.js';
 import type { Strings } from './strings.js';
 
 export const CHINESE: Strings = {
@@ -74,16 +75,7 @@ export const CHINESE: Strings = {
   undo: '撤销',
   undoBatch: '撤销 {count} 项更改',
   undoRun: '全部撤销',
-  undoProblem: '撤销：{status}。',
-  'call.approval': '等待批准',
-  'call.running': '执行中…',
-  'call.done': '已完成',
-  'call.pending': '进行中',
-  'call.failed': '失败',
-  'call.refused': '未执行',
-  'call.unknown': '结果未知',
-  'call.undoing': '撤销中…',
-  'call.undone': '已撤销',
+  ...CALL_WORDS_ZH,
   'code.unknown_tool': '没有这个工具。',
   'code.target_gone': '它已不在页面上。',
   'code.unknown_action': '没有这个操作。',

@@ -1,6 +1,7 @@
-import type { CallRecord } from '../../agent/call-records.js';
 import type { ThreadEvent } from '../../agent/events.js';
-import { callTitle, explanationOf, questionOf } from '../cards/call-words.js';
+import type { Message } from '../../session/state.js';
+import { undoProblemText } from '../../ui/call-status.js';
+import { callTitle, explanationOf, questionText } from '../cards/call-words.js';
 import type { Translate } from '../strings/strings.js';
 
 /** The rest of a long reply is read in the transcript, at the listener's own pace. */
@@ -10,18 +11,19 @@ const SPOKEN_LENGTH = 2000;
 const MARKS = /\]\([^)\s]*\)|^[ \t]*(#{1,6} |>|[-|: ]{3,}$)|[*`|[]+|~~/gm;
 
 /** What a screen reader is told of an event, if anything: each whole reply, each approval, and each bad or late end. */
-export function announcementOf(event: ThreadEvent, calls: Map<string, CallRecord>, t: Translate): string | undefined {
+export function announcementOf(event: ThreadEvent, messages: readonly Message[], t: Translate): string | undefined {
   switch (event.type) {
     case 'reply':
       if (event.summary || event.kind === 'failed' || event.kind === 'stopped') return;
       return event.kind === 'empty' ? t('reply.empty') : event.text.slice(0, SPOKEN_LENGTH).replace(MARKS, '').trim();
     case 'approval-request':
-      return `${t('call.approval')}: ${callTitle(event.subject, t)}. ${questionOf(event, t)}`;
+      return `${t('call.approval')}: ${callTitle(event.subject, t)}. ${questionText(event, t)}`;
     case 'late-end':
     case 'undo': {
-      const { subject } = calls.get(event.call) ?? {};
-      const status = t(`call.${event.receipt.status}`);
-      const words = event.type === 'undo' ? t('undoProblem', { status }) : `${status}.`;
+      const calls = messages.flatMap(({ parts }) => parts).filter((part) => part.type === 'call');
+      const subject = calls.findLast(({ id }) => id === event.call)?.subject;
+      const { status } = event.receipt;
+      const words = event.type === 'undo' ? undoProblemText(status, t) : `${t(`call.${status}`)}.`;
       return subject && `${callTitle(subject, t)}: ${words} ${explanationOf(event, t)}`;
     }
     case 'run-end':

@@ -1,32 +1,30 @@
 // One template for each kind of row in the transcript.
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Agent } from '../../agent/agent.js';
+import type { Activity, EndPart, Message, Part, TextPart } from '../../session/state.js';
 import { callCard } from '../cards/call-card.js';
 import { icon } from '../../ui/icons.js';
-import type { PanelOptions } from '../options.js';
 import { replyText } from './reply-text.js';
 import type { Translate } from '../strings/strings.js';
 import { thumbnail } from '../composer/thumbnail.js';
-import type { Activity, EndRow, ReplyRow, Row, UserRow } from '../transcript.js';
+import type { RowContext } from './row-context.js';
 
 const COPIED_MS = 2000;
 
-export interface RowContext {
-  t: Translate;
-  agent: Agent;
-  panel: PanelOptions;
-  /** Runs `act` and puts the caret back in the composer. */
-  thenCompose(act: () => unknown): void;
-}
+/** A user's whole message, or one part of an answer. */
+export type TranscriptRow = Message | Part;
 
 type View = TemplateResult | typeof nothing;
 
-export function rowView(row: Row, isLast: boolean, context: RowContext): View {
-  switch (row.kind) {
-    case 'user':
-      return userView(row, context);
-    case 'reply':
+export const rowsOf = (message: Message): readonly TranscriptRow[] =>
+  message.role === 'user' ? [message] : message.parts;
+
+export function rowView(row: TranscriptRow, isLast: boolean, context: RowContext): View {
+  if ('role' in row) return userView(row, context);
+  switch (row.type) {
+    case 'text':
       return replyView(row, context);
+    case 'image':
+      return thumbnail(row.url, context.t('image'));
     case 'call':
       return callCard(row, context);
     case 'end':
@@ -59,17 +57,19 @@ function copyButton(text: string, t: Translate): TemplateResult {
   </button>`;
 }
 
-function userView({ event: { text, images } }: UserRow, { t }: RowContext): View {
+function userView({ parts }: Message, { t }: RowContext): View {
+  const text = parts.find((part) => part.type === 'text')?.text ?? '';
+  const images = parts.filter((part) => part.type === 'image');
   return html`<div class="row user" role="article" aria-label=${t('you')}>
     <div class="bubble" part="message user-message">
-      ${images ? html`<div class="thumbnails">${images.map((image) => thumbnail(image, t('image')))}</div>` : nothing}
+      ${images.length ? html`<div class="thumbnails">${images.map(({ url }) => thumbnail(url, t('image')))}</div>` : nothing}
       <div class="text" dir="auto" .textContent=${text}></div>
     </div>
     ${text ? copyButton(text, t) : nothing}
   </div>`;
 }
 
-function replyView({ text, reasoning, streaming, flaw }: ReplyRow, { t, panel }: RowContext): View {
+function replyView({ text, reasoning, streaming, flaw }: TextPart, { t, panel }: RowContext): View {
   return html`<div class="row reply" part="message reply" role="article" aria-label=${panel.heading || t('heading')}>
     ${
       reasoning
@@ -88,14 +88,13 @@ function replyView({ text, reasoning, streaming, flaw }: ReplyRow, { t, panel }:
   </div>`;
 }
 
-function endView({ event, calls }: EndRow, isLast: boolean, { t, agent, thenCompose }: RowContext): View {
-  const { status, error, interrupted } = event;
-  const undoable = calls.filter((call) => agent.canUndo(call));
-  const steps = new Set(undoable.map((call) => agent.thread.calls.get(call)?.batch?.[0] ?? call)).size;
-  if (status === 'done' && steps < 2) return nothing;
-  const canGoOn = isLast && !agent.busy;
+function endView(end: EndPart, isLast: boolean, { t, session, thenCompose }: RowContext): View {
+  const { status, error, interrupted, undoable } = end;
+  const { busy } = session.state;
+  if (status === 'done' && undoable.length < 2) return nothing;
+  const canGoOn = isLast && !busy;
   const button = (label: string, act: () => unknown): TemplateResult =>
-    html`<button part="button" ?disabled=${agent.busy} @click=${() => thenCompose(act)}>${label}</button>`;
+    html`<button part="button" ?disabled=${busy} @click=${() => thenCompose(act)}>${label}</button>`;
 
   return html`<div class="row end ${status}" part=${error ? 'error' : 'note'}>
     ${
@@ -110,11 +109,11 @@ function endView({ event, calls }: EndRow, isLast: boolean, { t, agent, thenComp
     ${status === 'stopped' || status === 'step-limit' ? html`<p>${t(interrupted ? 'run.interrupted' : `run.${status}`)}</p>` : nothing}
     <div class="buttons">
       ${[
-        canGoOn && status === 'failed' ? button(t('retry'), () => agent.retry()) : nothing,
+        canGoOn && status === 'failed' ? button(t('retry'), () => session.retry()) : nothing,
         canGoOn && status !== 'failed' && status !== 'done'
-          ? button(t('continue'), () => agent.send({ text: t('continue') }))
+          ? button(t('continue'), () => session.send(t('continue')))
           : nothing,
-        steps > 1 ? button(t('undoRun'), () => agent.undo(undoable)) : nothing,
+        undoable.length > 1 ? button(t('undoRun'), () => session.undo(undoable)) : nothing,
       ]}
     </div>
   </div>`;
@@ -123,8 +122,8 @@ function endView({ event, calls }: EndRow, isLast: boolean, { t, agent, thenComp
 export function activityView(activity: Activity | undefined, t: Translate): View {
   if (!activity) return nothing;
   const text =
-    typeof activity === 'string'
-      ? t(activity)
+    activity.type !== 'retry'
+      ? t(activity.type)
       : t('retrying', { seconds: Math.ceil(activity.delay / 1000), cause: activity.fault.message });
   return html`<p class="note activity" part="activity">${icon('spinner')}${text}</p>`;
 }

@@ -6,14 +6,17 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { ThreadEvent } from '../../agent/events.js';
 import { announcementOf } from './announcement.js';
 import { announce } from './announcer.js';
-import type { Chat } from '../chat.js';
+import type { Session } from '../../session/session.js';
+import type { Message } from '../../session/state.js';
 import { FollowScroll } from './follow-scroll.js';
 import { icon } from '../../ui/icons.js';
 import { markdownStyles } from '../markdown/markdown-view.js';
-import { activityView, rowView, type RowContext } from './rows.js';
+import { activityView, rowsOf, rowView, type TranscriptRow } from './rows.js';
+import type { RowContext } from './row-context.js';
 import type { Translate } from '../strings/strings.js';
 import { transcriptStyles } from './transcript.styles.js';
-import type { Row } from '../transcript.js';
+
+export { warmUp } from '../markdown/warm-up.js';
 
 /** Only the newest rows are drawn, so a long thread costs what a short one does. */
 const FIRST_PAGE = 12;
@@ -22,16 +25,16 @@ const MOST_WHILE_FOLLOWING = 120;
 /** Scrolling up to within this many pixels of the top brings earlier rows. */
 const NEAR_TOP = 300;
 
-/** Draws a chat's rows, and owns their scrolling. */
+/** Draws a session's messages as rows, and owns their scrolling. */
 export class TranscriptView {
-  readonly #chat: Chat;
+  readonly #session: Session;
   readonly #scrolled = signal({});
   readonly #scroll = new FollowScroll(() => this.#scrolled.set({}));
-  /** The index of the first row drawn. */
+  /** The index of the first message drawn. */
   #from?: number;
 
-  constructor(chat: Chat) {
-    this.#chat = chat;
+  constructor(session: Session) {
+    this.#session = session;
   }
 
   /** Brings an event of the thread on show to the user's eyes and ears. */
@@ -41,27 +44,28 @@ export class TranscriptView {
     if (event.type === 'approval-request' && event.why === 'undo') {
       requestAnimationFrame(() => root.querySelector('.approval')?.scrollIntoView({ block: 'nearest' }));
     }
-    announce(root.querySelector('.live'), announcementOf(event, this.#chat.agent.thread.calls, t));
+    announce(root.querySelector('.live'), announcementOf(event, this.#session.state.messages, t));
   }
 
-  render(given: Omit<RowContext, 'agent'>): TemplateResult {
-    const { agent, transcript } = this.#chat;
-    const { rows, activity } = transcript;
+  render(given: Omit<RowContext, 'session'>): TemplateResult {
+    const session = this.#session;
+    const { messages, activity, busy } = session.state;
     const { t, panel } = given;
-    const context = { ...given, agent };
+    const context = { ...given, session };
     const scroll = this.#scroll;
     this.#scrolled.get();
     adoptStyles(panel.renderRoot as ShadowRoot);
 
-    this.#from ??= Math.max(0, rows.length - FIRST_PAGE);
-    if (scroll.following && rows.length - this.#from > MOST_WHILE_FOLLOWING)
-      this.#from = rows.length - MOST_WHILE_FOLLOWING / 2;
+    if (this.#from === undefined || this.#from >= messages.length) this.#from = pageStart(messages, FIRST_PAGE);
+    if (scroll.following && this.#from < pageStart(messages, MOST_WHILE_FOLLOWING))
+      this.#from = pageStart(messages, MOST_WHILE_FOLLOWING / 2);
+    const rows = messages.slice(this.#from).flatMap(rowsOf);
     // Only the end of the last run offers a way to go on.
-    const last = rows.findLast(({ kind }) => kind === 'end' || kind === 'user');
-    const view = (row: Row): unknown => {
-      const shared = [row.version, t, panel.imageOrigins, panel.heading];
-      const own = row.kind === 'call' || row.kind === 'end' ? [agent.busy, panel.cards, row === last] : [];
-      return guard([...shared, ...own], () => rowView(row, row === last, context));
+    const last = rows.findLast((row) => 'role' in row || row.type === 'end');
+    const view = (row: TranscriptRow): unknown => {
+      const hasButtons = 'type' in row && (row.type === 'call' || row.type === 'end');
+      const own = hasButtons ? [busy, panel.cards, row === last] : [];
+      return guard([row, t, panel.imageOrigins, panel.heading, ...own], () => rowView(row, row === last, context));
     };
 
     return html`<div
@@ -77,7 +81,7 @@ export class TranscriptView {
       >
         <div class="rows">
           ${this.#from > 0 ? html`<button class="quiet earlier" part="button" @click=${this.#onEarlier}>${t('earlier')}</button>` : nothing}
-          ${repeat(rows.slice(this.#from), (row) => row, view)} ${activityView(activity, t)}
+          ${repeat(rows, (row) => row.id, view)} ${activityView(activity, t)}
         </div>
         <div class="strut"></div>
       </div>
@@ -102,15 +106,21 @@ export class TranscriptView {
   };
 
   readonly #onEarlier = ({ target }: Event): void => {
-    if (this.#from! <= PAGE) (target as Element).closest<HTMLElement>('.transcript')!.focus();
     this.#showEarlier();
+    if (!this.#from) (target as Element).closest<HTMLElement>('.transcript')!.focus();
   };
 
   #showEarlier(): void {
     this.#scroll.holdFirst();
-    this.#from = Math.max(0, this.#from! - PAGE);
+    this.#from = pageStart(this.#session.state.messages, PAGE, this.#from);
     this.#scrolled.set({});
   }
+}
+
+/** The index of the message from which there are at least `rows` rows before the message at `end`. */
+function pageStart(messages: readonly Message[], rows: number, end = messages.length): number {
+  while (end > 0 && rows > 0) rows -= rowsOf(messages[--end]!).length;
+  return end;
 }
 
 /** These styles come with this chunk, after the element's own. */

@@ -1,5 +1,6 @@
 // Plays one case: the real registry, loop and adapter, between a fake provider, host, user, clock and disk.
 import { Agent } from '../../../src/agent/agent.ts';
+import { pageLoop } from '../../../src/agent/page-loop.ts';
 import { openApproval } from '../../../src/agent/call-records.ts';
 import { recover } from '../../../src/agent/recover.ts';
 import { Thread } from '../../../src/agent/thread.ts';
@@ -48,7 +49,8 @@ export async function simulate(plan, clock) {
     const { targets, views, tools } = fakeHost(plan.ports, referee, isOpen);
     allViews.push(...views);
     const settings = {
-      model: async () => (request, options) => (isOpen() ? model(request, options) : new Promise(() => {})),
+      loop: async () =>
+        pageLoop(async () => (request, options) => (isOpen() ? model(request, options) : new Promise(() => {}))),
       tools,
       contextTokens: plan.contextTokens,
       maxMessages: plan.maxMessages,

@@ -1,19 +1,16 @@
 // Fetches what a message will need while it is being written, all at once, so that no request waits for another.
 import type { Action } from '../port/types.js';
 import { isStandard } from '../targets/schema.js';
-import type { ChatHost } from './chat.js';
+import type { Targets } from '../targets/target.js';
 import { loadAgUi, loadResponses, loadValidator } from './chunks.js';
-import { toolsOf } from './link.js';
-import type { PanelOptions } from './options.js';
-
-export const apiOf = (panel: PanelOptions): string => panel.api?.trim().toLowerCase() || 'chat';
+import { apiOf, toolsOf, type SessionSettings } from './settings.js';
 
 const hasPlainSchema = ({ input, jsonSchema }: Action): unknown => (input ? !isStandard(input) : jsonSchema);
 
-/** The chunks beside the chat's own that this panel and its page call for. */
-export async function preloadExtras({ panel, targets }: ChatHost): Promise<unknown> {
-  const actions = [...toolsOf(panel), ...targets.list().flatMap(({ port }) => Object.values(port.actions))];
-  const api = apiOf(panel);
+/** Loads the optional chunks that these settings and this page call for. */
+export async function preloadExtras(settings: SessionSettings, targets: Targets): Promise<unknown> {
+  const actions = [...toolsOf(settings), ...targets.list().flatMap(({ port }) => Object.values(port.actions))];
+  const api = apiOf(settings);
   return Promise.all([
     api === 'responses' && loadResponses(),
     api === 'ag-ui' && loadAgUi(),

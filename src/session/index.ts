@@ -1,0 +1,7 @@
+export { createSession, type Session } from './session.js';
+export type { CallPart, CallStatus, Question } from './call-part.js';
+export type { SessionSettings } from './settings.js';
+export type { Activity, EndPart, Message, Notice, Part, SessionState, TextPart } from './state.js';
+export type { UserMessage } from '../agent/agent.js';
+export type { ThreadEvent } from '../agent/events.js';
+export type { RunResult } from '../agent/run.js';

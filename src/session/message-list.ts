@@ -1,0 +1,175 @@
+// Folds a thread's log into messages and their parts.
+import type { EventOf, ThreadEvent } from '../agent/events.js';
+import type { Draft } from '../agent/exchange.js';
+import type { Thread } from '../agent/thread.js';
+import { frozen } from '../util/frozen.js';
+import { callPartOf, questionOf, type Question } from './call-part.js';
+import type { Activity, Message, Part, TextPart } from './state.js';
+
+const THINKING: Activity = { type: 'thinking' };
+const SUMMARISING: Activity = { type: 'summarising' };
+
+/** A message or a part is built when it is first read, and again only after it has changed. */
+interface MessageSlot extends Pick<Message, 'id' | 'role'> {
+  parts: PartSlot[];
+  built?: Message;
+}
+
+interface PartSlot {
+  id: string;
+  message: MessageSlot;
+  build(id: string): Part;
+  built?: Part;
+}
+
+export class MessageList {
+  activity?: Activity;
+  question?: Question;
+  readonly #thread: Thread;
+  readonly #canUndo: (call: string) => boolean;
+  readonly #slots: MessageSlot[] = [];
+  /** By call id: its own part, and the ends of the runs that offer to undo it. */
+  readonly #calls = new Map<string, { part: PartSlot; ends: PartSlot[] }>();
+  #built?: readonly Message[];
+  #streaming?: PartSlot;
+  #runCalls: string[] = [];
+  #eventCount = 0;
+  #partCount = 0;
+
+  constructor(thread: Thread, canUndo: (call: string) => boolean) {
+    this.#thread = thread;
+    this.#canUndo = canUndo;
+    for (const event of thread.events) this.add(event);
+  }
+
+  get messages(): readonly Message[] {
+    const partOf = (slot: PartSlot): Part => (slot.built ??= frozen(slot.build(slot.id)));
+    const messageOf = (slot: MessageSlot): Message =>
+      (slot.built ??= frozen({ id: slot.id, role: slot.role, parts: slot.parts.map(partOf) }));
+    return (this.#built ??= Object.freeze(this.#slots.filter(({ parts }) => parts.length).map(messageOf)));
+  }
+
+  /** Takes in the log's next event. */
+  add(event: ThreadEvent): void {
+    switch (event.type) {
+      case 'message':
+        this.#addMessage(event);
+        break;
+      case 'run-start':
+        this.activity = THINKING;
+        if (event.retry) break;
+        this.#runCalls = [];
+        this.#startMessage('assistant');
+        break;
+      case 'request':
+        this.activity = event.summary ? SUMMARISING : THINKING;
+        break;
+      case 'retry':
+        this.activity = { ...event };
+        this.#dropStream();
+        break;
+      case 'reply':
+        if (!event.summary) this.#addReply(event);
+        break;
+      case 'node':
+      case 'remote':
+        // A server goes on working after a reply, until its run ends.
+        this.activity = this.#streaming || 'end' in event ? undefined : THINKING;
+        break;
+      case 'trim':
+        if (event.dropped) this.#addPart((id) => ({ type: 'trim', id }));
+        break;
+      case 'run-end':
+        this.#addEnd(event);
+        break;
+      default:
+        if (event.type === 'approval-request') this.question = questionOf(event);
+        if (event.type === 'approval') this.question = undefined;
+        if ('call' in event) this.updateCall(event.call);
+    }
+    this.#eventCount++;
+  }
+
+  /** Shows what has arrived of the reply in progress. */
+  stream({ text, reasoning }: Draft): void {
+    this.#streaming = this.#putText({ text, reasoning, streaming: true });
+    this.activity = undefined;
+  }
+
+  /** A call has a part from the first event that says what it is about. */
+  updateCall(id: string, progress?: string): void {
+    const record = this.#thread.calls.get(id);
+    if (!record?.subject) return;
+    const build = (): Part => callPartOf(record, this.#canUndo, progress);
+    if (this.#calls.has(id)) this.#calls.get(id)!.part.build = build;
+    else {
+      this.#calls.set(id, { part: this.#addPart(build), ends: [] });
+      if (record.source === 'model') this.#runCalls.push(id);
+    }
+    // Undo is offered for a whole batch and a whole run.
+    for (const sibling of record.batch ?? [id]) this.#invalidate(this.#calls.get(sibling)?.part);
+    for (const end of this.#calls.get(id)!.ends) this.#invalidate(end);
+  }
+
+  /** A message's id is the index of its first event in the log. */
+  #startMessage(role: Message['role']): void {
+    this.#slots.push({ id: String(this.#eventCount), role, parts: [] });
+  }
+
+  #addMessage({ role, text, images = [] }: EventOf<'message'>): void {
+    this.#startMessage(role);
+    for (const url of images) this.#addPart((id) => ({ type: 'image', id, url }), role);
+    if (text || !images.length) this.#addPart((id) => ({ type: 'text', id, text }), role);
+  }
+
+  #addPart(build: PartSlot['build'], role: Message['role'] = 'assistant'): PartSlot {
+    if (this.#slots.at(-1)?.role !== role) this.#startMessage(role);
+    const slot = { id: `part-${this.#partCount++}`, message: this.#slots.at(-1)!, build };
+    slot.message.parts.push(slot);
+    this.#invalidate(slot);
+    return slot;
+  }
+
+  #invalidate(slot?: PartSlot): void {
+    if (slot) slot.built = slot.message.built = this.#built = undefined;
+  }
+
+  /** Fills the part that is being streamed, or else a new one. */
+  #putText({ reasoning, ...fields }: Omit<TextPart, 'type' | 'id'>): PartSlot {
+    const build = (id: string): Part => ({ type: 'text', id, ...fields, reasoning: reasoning || undefined });
+    this.#invalidate(this.#streaming);
+    return this.#streaming ? Object.assign(this.#streaming, { build }) : this.#addPart(build);
+  }
+
+  #dropStream(): void {
+    const slot = this.#streaming;
+    slot?.message.parts.splice(slot.message.parts.lastIndexOf(slot), 1);
+    this.#invalidate(slot);
+    this.#streaming = undefined;
+  }
+
+  #addReply({ kind, text, reasoning, finish }: EventOf<'reply'>): void {
+    const cut = finish === 'length' || finish === 'filtered' ? finish : undefined;
+    const flaw = cut ?? (kind === 'empty' ? 'empty' : kind === 'failed' && text ? 'broken' : undefined);
+    if (text.trim() || reasoning || flaw) this.#putText({ text, reasoning, flaw });
+    else this.#dropStream();
+    this.#streaming = this.activity = undefined;
+  }
+
+  #addEnd({ status, error, interrupted }: EventOf<'run-end'>): void {
+    const calls = [...this.#runCalls];
+    const stepOf = (call: string): string => this.#thread.calls.get(call)?.batch?.[0] ?? call;
+    const undoable = (): string[] => [...new Set(calls.filter(this.#canUndo).map(stepOf))];
+    const end = this.#addPart((id) => ({ type: 'end', id, status, error, interrupted, undoable: undoable() }));
+    for (const call of calls) this.#calls.get(call)!.ends.push(end);
+    this.activity = undefined;
+  }
+
+  /** Lets go of the payloads that the log has cut to stay within its limit. */
+  releaseStubbed(): void {
+    for (const [id, { part }] of this.#calls) {
+      const { start, end } = this.#thread.calls.get(id)!;
+      if (start?.stubbed || end?.stubbed) this.#invalidate(part);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import type { Agent } from '../agent/agent.js';
+import type { CallRecord } from '../agent/call-records.js';
+import type { ThreadEvent } from '../agent/events.js';
+import type { Thread } from '../agent/thread.js';
+import type { ThreadWriter } from '../storage/thread-writer.js';
+import { chunk } from './chunk.js';
+import type { MessageList } from './message-list.js';
+import type { ThreadOwner } from './start-agent.js';
+
+const loadAgent = chunk(() => import('./start-agent.js'));
+
+/** How long a thread that the session has left stays open for its calls to end. */
+const LINGER = 60_000;
+const LINGER_POLL = 100;
+
+export interface OpenThreadOwner extends ThreadOwner {
+  onEvent(event: ThreadEvent, thread: Thread): void;
+  /** Loads what the session's view needs to draw messages. */
+  loadView?(): Promise<unknown>;
+}
+
+/** Stored threads that were left with work in progress, by id. Any session of the page may take one back. */
+const lingering = new Map<string, { open: OpenThread }>();
+
+const mayEndLate = ({ end, lateEnd }: CallRecord): boolean =>
+  !lateEnd && /^(pending|timeout|stopped)$/.test(end?.receipt.code ?? end?.receipt.status ?? '');
+
+/** A thread while a session has it, with its writer and, once their code has loaded, its agent and messages. */
+export class OpenThread {
+  agent?: Agent;
+  list?: MessageList;
+
+  constructor(
+    readonly thread: Thread,
+    public owner: OpenThreadOwner,
+    public writer?: ThreadWriter,
+  ) {
+    thread.subscribe((event) => {
+      this.list?.add(event);
+      this.owner.onEvent(event, thread);
+    });
+  }
+
+  /** Takes back a lingering thread, with its undo offers and its lock. */
+  static reclaim(key: string, id: string, owner: OpenThreadOwner): OpenThread | undefined {
+    const open = lingering.get(id)?.open;
+    if (!open?.writer?.storesUnder(key)) return;
+    lingering.delete(id);
+    return Object.assign(open, { owner });
+  }
+
+  /** Resolves to the thread's agent. Rejects with a `chunk_failed` fault if the code cannot be loaded. */
+  async load(): Promise<Agent> {
+    const [{ startAgent }] = await Promise.all([loadAgent(), this.owner.loadView?.()]);
+    if (!this.agent) {
+      Object.assign(
+        this,
+        startAgent(this.thread, () => this.owner),
+      );
+      this.owner.onChange();
+    }
+    return this.agent!;
+  }
+
+  /** Releases a stored thread, once a save in progress has finished and its receipt is stored. */
+  async leave(): Promise<void> {
+    const { writer, thread, agent } = this;
+    if (!writer) return;
+    writer.onProblem = undefined;
+    const stay = { open: this };
+    lingering.set(thread.id, stay);
+    const isWorking = (): boolean => Boolean(agent && (agent.busy || [...thread.calls.values()].some(mayEndLate)));
+    for (let waited = 0; isWorking() && waited < LINGER; waited += LINGER_POLL) {
+      await new Promise((resolve) => setTimeout(resolve, LINGER_POLL));
+      if (lingering.get(thread.id) !== stay) return;
+    }
+    lingering.delete(thread.id);
+    await writer.close();
+  }
+}

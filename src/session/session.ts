@@ -1,0 +1,300 @@
+import type { DirectCall, UserMessage } from '../agent/agent.js';
+import type { ThreadEvent } from '../agent/events.js';
+import { messageFault } from '../agent/limits.js';
+import type { RunResult } from '../agent/run.js';
+import type { PlainMessage, Thread } from '../agent/thread.js';
+import type { ReceiptEvent } from '../calls/call-events.js';
+import type { Receipt } from '../calls/receipt.js';
+import type { Tool } from '../port/types.js';
+import type { ThreadSummary } from '../storage/thread-store.js';
+import { traceOf, type Trace } from '../storage/trace.js';
+import { frozen } from '../util/frozen.js';
+import { Listeners } from '../util/listeners.js';
+import { Outbox } from './outbox.js';
+import { Page } from './page.js';
+import { preloadExtras } from './preload.js';
+import { toolsOf, type SessionSettings } from './settings.js';
+import type { SessionState } from './state.js';
+import { Subscribers } from './subscribers.js';
+import { ThreadSwitcher } from './thread-switcher.js';
+
+/** What an element adds to the session that it draws. */
+export interface SessionView {
+  /** Where the session stands in the document. */
+  element?: Element;
+  /** Loads what draws messages, together with the loop's own code. */
+  loadView?(): Promise<unknown>;
+  /** Is called in the instant that another thread is open. */
+  onSwitch?(thread: string): void;
+}
+
+const NO_MESSAGES: never[] = [];
+
+const notLoaded = (): RunResult => ({
+  status: 'failed',
+  text: '',
+  error: { kind: 'chunk_failed', message: "The panel's code failed to load." },
+});
+
+/** The whole product with no UI: threads, the loop, approvals, undo and storage. */
+export class Session {
+  /** @internal */
+  readonly page: Page;
+  readonly #settings: () => SessionSettings;
+  readonly #subscribers = new Subscribers();
+  readonly #eventListeners = new Listeners<[event: ThreadEvent, thread: string]>();
+  readonly #outbox: Outbox;
+  readonly #switcher: ThreadSwitcher;
+  #state?: SessionState;
+
+  constructor(settings: () => SessionSettings, { element, loadView, onSwitch }: SessionView = {}) {
+    const onChange = (streamed?: boolean): void => {
+      this.#state = undefined;
+      this.#subscribers.announce(streamed);
+    };
+    const onEvent = (event: ThreadEvent, thread: Thread): void => {
+      onChange();
+      this.#eventListeners.notify(event, thread.id);
+    };
+    this.#settings = settings;
+    this.page = new Page(settings, element);
+    this.#outbox = new Outbox((draft) => {
+      if (draft?.text !== undefined) this.#switcher.current.writer?.saveDraft(draft.text);
+      onChange();
+    });
+    const owner = { page: this.page, settings, onChange, onEvent, loadView };
+    this.#switcher = new ThreadSwitcher(owner, this.#outbox, ({ id }) => onSwitch?.(id));
+  }
+
+  /** All that a chat draws. It is the same object until something changes. */
+  get state(): SessionState {
+    const { current, notice } = this.#switcher;
+    const { thread, writer, agent, list } = current;
+    const { draft, waiting } = this.#outbox;
+    return (this.#state ??= frozen({
+      thread: thread.id,
+      stored: Boolean(writer),
+      loading: !list && thread.events.length > 0,
+      messages: list?.messages ?? NO_MESSAGES,
+      busy: Boolean(agent?.busy) || waiting.length > 0,
+      activity: list?.activity,
+      question: list?.question,
+      queue: [...(agent?.queue ?? []), ...waiting],
+      draft,
+      notice,
+    }));
+  }
+
+  /** The open thread's log. It is the same array while that thread is open, and grows. Do not change it. */
+  get events(): readonly ThreadEvent[] {
+    return this.#switcher.thread.events;
+  }
+
+  /** What the user and the model have said in this thread, as `{role, content}`. */
+  get messages(): PlainMessage[] {
+    return this.#threads.thread.messages;
+  }
+
+  /**
+   * Calls `listener` after `state` has changed. Returns the function that stops this.
+   * @example
+   * const state = useSyncExternalStore(session.subscribe, () => session.state);
+   */
+  readonly subscribe = (listener: () => void): (() => void) => this.#subscribers.add(listener);
+
+  /**
+   * Calls `listener` with each event as it enters a log, also that of a thread which was left while a call was running.
+   * @example
+   * const stop = session.onEvent((event) => event.type === 'receipt' && audit(event));
+   */
+  onEvent(listener: (event: ThreadEvent, thread: string) => void): () => void {
+    return this.#eventListeners.add(listener);
+  }
+
+  /**
+   * Sends a message, after any run in progress. It does not reject for a fault of the model, the network or an action.
+   * @example
+   * const { status, text, error } = await session.send('Switch to weekly');
+   */
+  async send(given: string | UserMessage): Promise<RunResult> {
+    const { text, images = [] } = typeof given === 'object' && given ? given : { text: given };
+    if (typeof text !== 'string') throw new TypeError('send(text): "text" must be a string.');
+    const error = messageFault(text, images);
+    if (error) return { status: 'failed', text: '', error };
+
+    const message = { text, images: [...images] };
+    const threads = this.#threads;
+    this.#outbox.add(message);
+    if (!threads.current.agent) this.preload();
+    const agent = await threads.agent();
+    if (!this.#outbox.remove(message)) return { status: 'stopped', text: '' };
+    if (!agent) {
+      this.#outbox.giveBack([message]);
+      return notLoaded();
+    }
+    const result = await agent.send(message);
+    // A host may navigate away as soon as this resolves.
+    await agent.thread.writer?.flush();
+    return result;
+  }
+
+  /**
+   * Ends the run at once. Messages that were queued go back to the draft.
+   * @example
+   * stopButton.onclick = () => session.stop();
+   */
+  stop(): void {
+    this.#switcher.stop();
+  }
+
+  /**
+   * Repeats the model request that failed. No call runs again.
+   * @example
+   * if (result.status === 'failed') await session.retry();
+   */
+  async retry(): Promise<RunResult> {
+    return (await this.#threads.agent())?.retry() ?? notLoaded();
+  }
+
+  /**
+   * Answers the open question. Only `true` approves. An answer with the id of any other question is ignored.
+   * @example
+   * session.answer(session.state.question.id, true);
+   */
+  answer(id: string, approved: boolean): void {
+    this.#switcher.current.agent?.answer(id, approved === true);
+  }
+
+  /**
+   * Undoes calls, newest first, once no run is in progress. Resolves to the receipts of those that it tried.
+   * @example
+   * if (part.type === 'call' && part.undoable) await session.undo(part.id);
+   */
+  async undo(calls: string | readonly string[]): Promise<Receipt[]> {
+    return this.#switcher.current.agent?.undo([calls].flat()) ?? [];
+  }
+
+  /**
+   * Sets the text or the images of the message that is being written. The text is stored with the thread.
+   * @example
+   * input.oninput = () => session.setDraft({ text: input.value });
+   */
+  setDraft(draft: Partial<UserMessage>): void {
+    this.#outbox.setDraft(draft);
+  }
+
+  /**
+   * Starts another thread, optionally seeded with messages. A run in progress ends.
+   * @example
+   * await session.newThread([{ role: 'assistant', content: 'Which order?' }]);
+   */
+  newThread(messages?: readonly PlainMessage[], { keepDraft = false } = {}): Promise<void> {
+    return this.#threads.newThread(messages, keepDraft);
+  }
+
+  /**
+   * The stored threads, newest first.
+   * @example
+   * for (const { id, title, updated } of await session.listThreads()) addRow(id, title, updated);
+   */
+  listThreads(): Promise<ThreadSummary[]> {
+    return this.#threads.listThreads();
+  }
+
+  /**
+   * Opens a stored thread. If it cannot be opened, `state.notice` says why.
+   * @example
+   * await session.openThread(id);
+   */
+  openThread(id: string): Promise<void> {
+    return this.#threads.openThread(id);
+  }
+
+  /**
+   * Deletes the given stored threads, or all of them. Rejects if storage fails.
+   * @example
+   * await session.deleteThreads(); // at sign-out
+   */
+  async deleteThreads(ids?: string[]): Promise<void> {
+    if (ids && !Array.isArray(ids)) throw new TypeError('deleteThreads(ids): "ids" must be an array.');
+    if (!(await this.#threads.deleteThreads(ids))) throw new Error('The threads could not be deleted.');
+  }
+
+  /**
+   * This thread's log as a trace, after `redact`.
+   * @example
+   * await writeFile('bug.json', JSON.stringify(session.exportTrace()));
+   */
+  exportTrace(): Trace {
+    return traceOf(this.#threads.thread, this.#settings().redact);
+  }
+
+  /**
+   * Fetches the code that a message will need, so that sending it does not wait. A failure is reported by `send`.
+   * @example
+   * input.onfocus = () => session.preload();
+   */
+  preload(): void {
+    void Promise.allSettled([this.#switcher.current.load(), preloadExtras(this.#settings(), this.page.targets)]);
+  }
+
+  /**
+   * Clears `state.notice`. After `chunk_failed`, it tries to load the code again.
+   * @example
+   * dismissButton.onclick = () => session.dismissNotice();
+   */
+  dismissNotice(): void {
+    if (this.#switcher.notice === 'chunk_failed') void this.#switcher.reload();
+    else this.#switcher.setNotice(undefined);
+  }
+
+  /**
+   * Opens the last thread of the current `storageKey`. Call it when that key has changed, or to go on after `close`.
+   * @example
+   * settings.storageKey = user.id;
+   * session.open();
+   */
+  open(): void {
+    this.#threads.resume();
+  }
+
+  /**
+   * Ends the run and releases the stored thread. An action in progress is left to finish, and gets its real receipt.
+   * @example
+   * onUnmounted(() => session.close());
+   */
+  close(): void {
+    this.#switcher.suspend();
+  }
+
+  /** @internal The plain tools that are offered. */
+  get tools(): Tool[] {
+    return toolsOf(this.#settings());
+  }
+
+  /** @internal Makes one call with no model, through the usual checks. Undefined if Stop came before its turn. */
+  async call(call: DirectCall): Promise<ReceiptEvent | undefined> {
+    return (await this.#threads.agent())?.call(call);
+  }
+
+  /** The threads, in step with a `storageKey` that was set a moment ago. */
+  get #threads(): ThreadSwitcher {
+    this.#switcher.useKey(this.#settings().storageKey);
+    return this.#switcher;
+  }
+}
+
+/**
+ * Creates a session for a chat that you draw yourself. It needs no Lit, and runs in Node too. The settings are read at
+ * each step, so you may change them, or pass a function that returns the current ones.
+ * @example
+ * const session = createSession({ endpoint: '/v1', model: 'gpt-5', ports: [port] });
+ * const stop = session.subscribe(() => draw(session.state));
+ * await session.send('Switch to weekly');
+ */
+export function createSession(settings: SessionSettings | (() => SessionSettings) = {}): Session {
+  const session = new Session(typeof settings === 'function' ? settings : () => settings);
+  // Server rendering has no browser storage to open.
+  if (session.page.document) session.open();
+  return session;
+}

@@ -1,0 +1,41 @@
+// The root of the code that loads with a thread's first message: the loop, the default adapter and the message list.
+import { Agent } from '../agent/agent.js';
+import type { Thread } from '../agent/thread.js';
+import { agentSettingsOf } from './agent-settings.js';
+import { MessageList } from './message-list.js';
+import type { Page } from './page.js';
+import type { SessionSettings } from './settings.js';
+
+/** What a thread needs from the session that has it open. */
+export interface ThreadOwner {
+  page: Page;
+  settings(): SessionSettings;
+  /** Is called when the thread's state has changed. `streamed` means that only the streaming text has grown. */
+  onChange(streamed?: boolean): void;
+}
+
+/** Gives a thread its agent and its messages. `owner` is read at each use, since a thread can pass to another session. */
+export function startAgent(thread: Thread, owner: () => ThreadOwner): { agent: Agent; list: MessageList } {
+  const list: MessageList = new MessageList(thread, (call) => agent.canUndo(call));
+  const agent: Agent = new Agent({
+    thread,
+    get targets() {
+      return owner().page.targets;
+    },
+    settings: () => agentSettingsOf(owner().settings, owner().page),
+    watcher: {
+      onChange: () => owner().onChange(),
+      onDraft(draft) {
+        const isFirst = Boolean(list.activity);
+        list.stream(draft);
+        owner().onChange(!isFirst);
+      },
+      onProgress(call, text) {
+        list.updateCall(call, text);
+        owner().onChange();
+      },
+      onStubbed: () => list.releaseStubbed(),
+    },
+  });
+  return { agent, list };
+}

@@ -1,0 +1,73 @@
+// What a chat draws. A state is frozen JSON, and whatever has not changed keeps its identity in the next state.
+import type { UserMessage } from '../agent/agent.js';
+import type { EventOf, RunEndEvent } from '../agent/events.js';
+import type { StorageProblem } from '../storage/problem.js';
+import type { CallPart, Question } from './call-part.js';
+
+export interface TextPart {
+  type: 'text';
+  id: string;
+  /** Markdown in a reply, and plain text in a user's message. */
+  text: string;
+  reasoning?: string;
+  /** More of it is on the way. */
+  streaming?: boolean;
+  /** Why the text is not the whole answer. */
+  flaw?: 'length' | 'filtered' | 'empty' | 'broken';
+}
+
+export interface ImagePart {
+  type: 'image';
+  id: string;
+  /** A data URL. */
+  url: string;
+}
+
+/** From here on, the model no longer sees older messages in full. */
+export interface TrimPart {
+  type: 'trim';
+  id: string;
+}
+
+/** How a run ended. */
+export interface EndPart extends Omit<RunEndEvent, 'type'> {
+  type: 'end';
+  id: string;
+  /** The ids of the run's calls that can still be undone, one for each step. A batch is one step. */
+  undoable: readonly string[];
+}
+
+export type Part = TextPart | ImagePart | CallPart | TrimPart | EndPart;
+
+/** What the user sent, or everything that the agent said and did in answer. */
+export interface Message {
+  id: string;
+  role: 'user' | 'assistant';
+  parts: readonly Part[];
+}
+
+/** What the model is doing while there is nothing of it to show. */
+export type Activity = { type: 'thinking' } | { type: 'summarising' } | EventOf<'retry'>;
+
+/** A problem with storage, or with loading the session's own code. */
+export type Notice = StorageProblem | 'chunk_failed';
+
+export interface SessionState {
+  /** The id of the open thread. */
+  thread: string;
+  /** Whether that thread is being stored. */
+  stored: boolean;
+  /** The thread has messages, and the code that reads them has not arrived yet. */
+  loading: boolean;
+  messages: readonly Message[];
+  /** A run, an undo or a direct call is in progress, or a message is about to start one. */
+  busy: boolean;
+  activity?: Activity;
+  /** The question that waits for `answer`. */
+  question?: Question;
+  /** Messages that wait for their turn. */
+  queue: readonly UserMessage[];
+  /** The message that the user is writing. Messages that were queued but never sent come back here. */
+  draft: Required<UserMessage>;
+  notice?: Notice;
+}
