@@ -27,7 +27,7 @@ describe('the inspector, beside a panel', () => {
     const sent = panel.send('Empty it');
     await shows('running', '.is-step');
     reply.resolve({ calls: [cartCall('clear')] });
-    await shows('awaiting approval', '.is-call');
+    await shows('needs approval', '.is-call');
     await chat.click('Approve');
     await sent;
     await click('[role=option]', 'clear');
@@ -151,7 +151,7 @@ describe('the Ports tab', () => {
     await press('textarea', 'Escape');
     expect([closings, root.activeElement.id]).to.deep.equal([0, 'detail']);
     await click('button.primary', 'Run');
-    await shows('awaiting approval', 'agent-inspector-form [role=status]');
+    await shows('needs approval', 'agent-inspector-form [role=status]');
     await chat.click('Decline');
     await shows('declined', 'agent-inspector-form [role=status]');
   });

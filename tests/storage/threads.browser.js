@@ -324,8 +324,14 @@ describe('stored threads', () => {
 
     const { panel, textarea, statuses } = await mountPanel({ storageKey, turns: ['Still here.'] });
     await until(() => statuses().length);
-    expect(panel.exportTrace().events).to.deep.equal(batches.flatMap(([, batch]) => JSON.parse(batch)));
+    const renamed = (text) =>
+      text.replaceAll('"sightings":', '"shownTargets":').replaceAll('"carry":', '"providerState":');
+    expect(panel.exportTrace().events).to.deep.equal(batches.flatMap(([, batch]) => JSON.parse(renamed(batch))));
     expect([textarea.value, statuses()]).to.deep.equal(['还没发送', ['undone', 'failed']]);
     expect((await panel.send('Hello?')).text).to.equal('Still here.');
+    expect((await db.get('heads', [storageKey, head.id])).version).to.equal(2);
+    expect(await db.get('batches', [storageKey, head.id, 0]))
+      .to.include('"shownTargets"')
+      .and.not.include('"sightings"');
   });
 });

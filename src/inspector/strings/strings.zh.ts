@@ -1,5 +1,5 @@
 import { CALL_WORDS_ZH } from '../../ui/call-status.js';
-import type { InspectorStrings } from './strings.js';
+import type { InspectorStrings } from './strings.en.js';
 
 export const ZH: InspectorStrings = {
   inspector: 'Agent 调试器',
