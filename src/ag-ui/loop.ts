@@ -4,7 +4,8 @@ import { runAgent, type RunEnd } from './stream.js';
 import { endpointUrl, publicUrl } from '../models/endpoint.js';
 import type { ModelSettings } from '../models/model.js';
 import { isObject } from '../util/json.js';
-import { done, refused, unknown } from '../calls/receipt.js';
+import { runBatch } from '../calls/batch.js';
+import { done, refused, unanswered } from '../calls/receipt.js';
 import { resolveCall } from '../calls/resolve-call.js';
 import { runCalls } from '../calls/run-calls.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
@@ -12,7 +13,6 @@ import type { CallRecord } from '../agent/call-records.js';
 import { faultOf, nextBody } from '../agent/exchange.js';
 import { DEFAULT_MAX_STEPS, type RunOptions, type RunResult } from '../agent/run.js';
 import type { Thread } from '../agent/thread.js';
-import { runBatch } from './batch.js';
 import { extensionOf, type WireRevisions } from './extension.js';
 import { API } from './history.js';
 import { endCall, Recorder, recordFor } from './recorder.js';
@@ -150,8 +150,8 @@ class RemoteRun {
     const { calls } = this.#options;
     const { basis: given, batch } = extensionOf(end.metadata) ?? {};
     const revisions: ExpectedRevisions = new Map(given?.targets ?? this.#revisions);
-    const requests = due.map(({ request }) => request);
-    await (batch ? runBatch(requests, batch, revisions, this.#options) : runCalls(requests, revisions, calls));
+    const requests = due.map(({ request }) => ({ ...request, expectedResult: batch?.[request.toolCallId!] }));
+    await (batch ? runBatch : runCalls)(requests, revisions, calls);
     this.#revisions = undefined;
     if (given) movedOn.set(this.#options.thread, { reply: given.reply, targets: [...revisions] });
     await this.#closeCalls();
@@ -161,7 +161,7 @@ class RemoteRun {
   async #closeCalls(): Promise<void> {
     const { thread, calls } = this.#options;
     for (const record of this.#open) {
-      if (record.request.server) endCall(thread, record, unknown(undefined, 'The server did not say how it ended.'));
+      if (record.request.server) endCall(thread, record, unanswered('server'));
       else await runCalls([record.request], new Map(), { ...calls, signal: AbortSignal.abort() });
     }
   }

@@ -2,12 +2,12 @@
 import { textOf, type AgUiMessage } from './wire.js';
 import type { RunEnd, RunListener, StreamedCall } from './stream.js';
 import { checkCallCount } from '../models/limits.js';
-import type { Subject } from '../calls/call-events.js';
+import { toolSubject } from '../calls/receipt-events.js';
 import { randomId } from '../util/ids.js';
 import { parseJson } from '../util/json.js';
 import { done, failed, type Outcome } from '../calls/receipt.js';
 import { snapshot } from '../util/snapshot.js';
-import { outcomeOf, type CallRecord } from '../agent/call-records.js';
+import { endEvent, outcomeOf, type CallRecord } from '../agent/call-records.js';
 import type { ModelCall, RemoteEvent, ReplyEvent } from '../agent/events.js';
 import type { Draft } from '../agent/exchange.js';
 import type { RunOptions } from '../agent/run.js';
@@ -15,15 +15,9 @@ import type { Thread } from '../agent/thread.js';
 import { extensionOf, NOTICE, type RequestNotice } from './extension.js';
 import { callsIn, lastRun, messagesOf } from './history.js';
 
-const subjectFor = ({ name }: { name: string }): Subject => ({ op: 'tool', name, write: true });
-
 /** Ends a call that the page does not run; or, if it has ended before, corrects how. */
-export function endCall(thread: Thread, record: CallRecord, outcome: Outcome): void {
-  const { request, subject = subjectFor(request), start, asked, end } = record;
-  if (end) return thread.append({ type: 'late-end', call: request.id, ...outcome });
-  const input = (start ?? asked)?.input;
-  thread.append({ type: 'receipt', call: request.id, subject, input, data: {}, duration: 0, ...outcome });
-}
+export const endCall = (thread: Thread, record: CallRecord, outcome: Outcome): void =>
+  thread.append(endEvent(record, outcome));
 
 /** The newest call that the server knows by this id. */
 export const recordFor = (thread: Thread, toolCallId?: string): CallRecord | undefined =>
@@ -175,7 +169,7 @@ export class Recorder implements RunListener {
 
   #startOnServer(call: StreamedCall): void {
     const request = { ...this.#modelCall(call), server: true };
-    const subject = extensionOf(call.metadata)?.subject ?? subjectFor(call);
+    const subject = extensionOf(call.metadata)?.subject ?? toolSubject(call.name);
     this.#keep(messageFor(call));
     this.#flush({ calls: [request] });
     this.#thread.append({ type: 'call-start', call: request.id, subject, input: snapshot(parseJson(call.arguments)) });

@@ -1,4 +1,5 @@
-import type { CallRequest, Subject } from '../calls/call-events.js';
+import type { CallRequest, LateEndEvent, ReceiptEvent, Subject } from '../calls/call-events.js';
+import { lateResultEvent, receiptEvent, toolSubject } from '../calls/receipt-events.js';
 import type { Outcome } from '../calls/receipt.js';
 import type { DirectCallEvent, EventOf, ModelCall, ThreadEvent } from './events.js';
 
@@ -25,6 +26,20 @@ export const outcomeOf = (record: CallRecord): Outcome | undefined => record.lat
 /** The question that waits for the user's answer, if there is one. */
 export const openApproval = ({ asked, answered, undoAsked }: CallRecord): EventOf<'approval-request'> | undefined =>
   undoAsked ?? (answered ? undefined : asked);
+
+/**
+ * The event that ends a call that is not run here: its receipt or, if it has one, a late result. `resolve` says what
+ * the call is about, where the log does not say.
+ */
+export function endEvent(
+  { request, start, asked, end }: CallRecord,
+  outcome: Outcome,
+  resolve = (): Pick<ReceiptEvent, 'subject' | 'input'> => ({ subject: toolSubject(request.name) }),
+): ReceiptEvent | LateEndEvent {
+  if (end) return lateResultEvent(request.id, outcome);
+  const { subject, input } = start ?? asked ?? resolve();
+  return receiptEvent({ id: request.id, subject, input }, outcome);
+}
 
 export function trackCalls(records: Map<string, CallRecord>, event: ThreadEvent): void {
   if (event.type === 'reply') for (const request of event.calls) records.set(request.id, { request, source: 'model' });

@@ -1,6 +1,6 @@
 // The thread's log. Events are plain JSON, and their shapes are the stored format: add fields, never change them.
 import type { ProviderState, Fault, Reply, Usage } from '../models/model.js';
-import type { CallEvent, CallRequest } from '../calls/call-events.js';
+import type { BatchEndEvent, BatchEvent, CallEvent, CallRequest } from '../calls/call-events.js';
 import type { Digest } from '../targets/digest.js';
 import type { Json, JsonObject } from '../util/json.js';
 import type { ShownTargets } from '../targets/shown.js';
@@ -159,18 +159,6 @@ export interface RemoteEvent {
     /** It is agent-panel's own server, which keeps the history itself. */
     own?: boolean;
   };
-}
-
-/** These calls are to be applied all or not at all, and are one step to undo. */
-export interface BatchEvent {
-  type: 'batch';
-  calls: string[];
-}
-
-/** How the batch ended; in a server's log, also a plan that never became one. */
-export interface BatchEndEvent {
-  type: 'batch-end';
-  status: 'done' | 'pending' | 'failed';
 }
 
 export type NewEvent =

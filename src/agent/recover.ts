@@ -1,13 +1,14 @@
 import type { CallRequest, Subject } from '../calls/call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
 import { isObject, parseJson } from '../util/json.js';
+import { toolSubject, undoEvent } from '../calls/receipt-events.js';
 import { refused, unknown } from '../calls/receipt.js';
-import { openApproval, outcomeOf } from './call-records.js';
+import { endEvent, openApproval, outcomeOf } from './call-records.js';
 import type { Thread } from './thread.js';
 
 /** As much as its arguments say of a call that was never resolved. Its target's id means nothing any more. */
 function subjectOf({ name, arguments: written }: CallRequest): Subject {
-  if (name !== STORE_TOOL) return { op: 'tool', name, write: true };
+  if (name !== STORE_TOOL) return toolSubject(name);
   const args = parseJson(written);
   return { op: 'invoke', name: isObject(args) && typeof args.action === 'string' ? args.action : name, write: true };
 }
@@ -22,15 +23,14 @@ export function recover(thread: Thread, { incomplete = false } = {}): void {
     const receipt = outcomeOf(record)?.receipt;
     if (openApproval(record)) thread.append({ type: 'approval', call, decision: 'cancelled', by: 'reload' });
     if (!receipt) {
-      const subject = record.subject ?? subjectOf(request);
       // A server's call is under way from the moment it is streamed, unless the server then asks about it.
       const started = start && (!record.asked || record.answered?.decision === 'approved');
       const outcome = started || incomplete ? unknown('interrupted') : refused('cancelled');
-      thread.append({ type: 'receipt', call, subject, input: start?.input, data: {}, duration: 0, ...outcome });
+      thread.append(endEvent(record, outcome, () => ({ subject: subjectOf(request) })));
     } else if (receipt.status === 'pending' || (receipt.status === 'unknown' && receipt.code !== 'interrupted')) {
-      thread.append({ type: 'late-end', call, ...unknown('interrupted') });
+      thread.append(endEvent(record, unknown('interrupted')));
     }
-    if (undoStart && !undo) thread.append({ type: 'undo', call, ...unknown('interrupted') });
+    if (undoStart && !undo) thread.append(undoEvent(call, unknown('interrupted')));
   }
   const last = thread.events.findLast(({ type }) => type === 'run-start' || type === 'run-end');
   if (last?.type === 'run-start') thread.append({ type: 'run-end', status: 'stopped', interrupted: true });

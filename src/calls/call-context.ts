@@ -1,5 +1,5 @@
 import type { Tool } from '../port/types.js';
-import type { ApprovalRequestEvent, CallEvent, Decision, Subject } from './call-events.js';
+import type { ApprovalRequestEvent, BatchEndEvent, BatchEvent, CallEvent, Decision, Subject } from './call-events.js';
 import type { Json } from '../util/json.js';
 import type { Targets } from '../targets/target.js';
 import type { UndoOffers } from './undo.js';
@@ -30,7 +30,7 @@ export interface CallContext {
   isUnsettled(subject: Subject): boolean;
   /** Asks the user. Resolves to `cancelled` when `signal` aborts. */
   approve(request: ApprovalRequestEvent): Promise<Decision>;
-  record(event: CallEvent): void;
+  record(event: CallEvent | BatchEvent | BatchEndEvent): void;
   /** Resolves once all that was recorded is stored, or `signal` aborts. Never rejects. */
   stored(): Promise<void>;
   progress(call: string, text: string): void;

@@ -98,5 +98,17 @@ export interface UndoEvent extends Outcome {
   state?: Json;
 }
 
+/** These calls are to be applied all or not at all, and are one step to undo. */
+export interface BatchEvent {
+  type: 'batch';
+  calls: string[];
+}
+
+/** How the batch ended; in a server's log, also a plan that never became one. */
+export interface BatchEndEvent {
+  type: 'batch-end';
+  status: 'done' | 'pending' | 'failed';
+}
+
 export type CallEvent =
   ApprovalRequestEvent | ApprovalEvent | CallStartEvent | ReceiptEvent | LateEndEvent | UndoStartEvent | UndoEvent;

@@ -1,3 +1,4 @@
+// Every receipt, and all of its wording for the model.
 import { fitText } from '../util/fit.js';
 import type { Json } from '../util/json.js';
 
@@ -45,6 +46,9 @@ const UNSEEN: Record<UnknownCode, string> = {
   interrupted: 'The page was closed or reloaded before its end was seen.',
 };
 
+const NOT_KNOWN =
+  'It may or may not have taken effect. Do not repeat it unasked; tell the user that the outcome is not known.';
+
 /** Quoted, so that a host's words cannot pass for the panel's. */
 const quoting = (lead: string, reason: string | undefined): string =>
   reason ? ` ${lead}: ${JSON.stringify(reason)}.` : '';
@@ -82,9 +86,62 @@ export const refused = (code: RefusalCode, reason?: string): Outcome =>
 export const unknown = (code?: UnknownCode, error?: string): Outcome =>
   outcome(
     { status: 'unknown', ...(code && { code }) },
-    (error) =>
-      `${code ? UNSEEN[code] : 'The page could not confirm it.'}${quoting('The error', error)} It may or may not have taken effect. Do not repeat it unasked; tell the user that the outcome is not known.`,
+    (error) => `${code ? UNSEEN[code] : 'The page could not confirm it.'}${quoting('The error', error)} ${NOT_KNOWN}`,
     error,
   );
+
+export const noUndo = (): Outcome => failed('The action offers no undo.');
+
+/** For a call that the other side of an AG-UI run never answered. */
+export const unanswered = (by: 'page' | 'server'): Outcome =>
+  unknown(undefined, by === 'page' ? 'The page sent no receipt.' : 'The server did not say how it ended.');
+
+export const serverStopped = (): Outcome => ({
+  receipt: {
+    status: 'unknown',
+    code: 'interrupted',
+    message: `The server stopped while the tool was running. ${NOT_KNOWN}`,
+  },
+  reason: 'The server stopped while the tool was running. Check whether it went through.',
+});
+
+export const STAGED: string = 'staged';
+
+/** The receipt of a simulated write. Only a server's log holds one; the real receipt follows as its late result. */
+export const stagedReceipt = (result?: Json): Receipt => ({
+  status: STAGED as ReceiptStatus,
+  result,
+  message:
+    'Staged on a copy of the page, and not applied yet. Go on from this state, and finish as if the plan had been applied: your words are shown only once the page confirms all of it. If it does not, you will be told.',
+});
+
+const DISCARDED = {
+  conflict: 'The page changed while you were planning.',
+  skipped: 'A later step of the plan was impossible.',
+  cancelled: 'The run ended first.',
+};
+export type DiscardCode = keyof typeof DISCARDED;
+
+/** For a staged write that never reached the page. */
+export const planDiscarded = (code: DiscardCode): Outcome => ({
+  receipt: {
+    status: 'refused',
+    code,
+    message: `Not run. ${DISCARDED[code]} The whole staged plan was discarded, and the page is without it.`,
+  },
+});
+
+/** For a step that succeeded in a batch that did not. `strayed` means that its result was not the staged one. */
+export function inFailedBatch(
+  { receipt, reason }: Outcome,
+  { undo, strayed }: { undo?: Outcome; strayed: boolean },
+): Outcome {
+  const status = undo?.receipt.status;
+  const unsure = status === 'unknown' || status === 'pending';
+  const fate = status === 'done' ? 'was' : unsure ? 'may or may not have been' : 'could not be';
+  const cause = strayed ? 'The page gave another result than the staged one. ' : '';
+  const message = `${cause}The batch did not succeed, and this step ${fate} taken back.`;
+  return { receipt: { ...receipt, message }, reason };
+}
 
 export const succeeded = ({ status }: Receipt): boolean => status === 'done' || status === 'pending';

@@ -1,26 +1,17 @@
-// The stages of a call that only look: what it is about, and whether it may run now.
+// Looks a call up on the page: which action of which target it names, or the answer if it only reads.
 import type { Action } from '../port/types.js';
 import type { CallContext } from './call-context.js';
 import type { CallRequest, Correction, Subject } from './call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
-import { actionOf, availability, briefOf, revisionOf } from '../targets/describe.js';
-import {
-  FRONTEND_STORE,
-  inspectTarget,
-  listTargets,
-  showActions,
-  showState,
-  type Answer,
-} from '../targets/frontend-store.js';
+import { actionOf, briefOf } from '../targets/describe.js';
+import { FRONTEND_STORE, inspectTarget, listTargets, showActions } from '../targets/frontend-store.js';
 import type { Json } from '../util/json.js';
 import { parseCall } from './parse-call.js';
-import { done, refused, type Outcome } from './receipt.js';
+import type { Ending } from './receipt-events.js';
+import { done, refused } from './receipt.js';
 import { inputSchema } from '../targets/schema.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Target, Targets } from '../targets/target.js';
-
-/** How a call ends, with what the model needs beside the receipt. */
-export type Ending = Outcome & Partial<Answer>;
 
 /** A call that names something that can run. */
 export interface Runnable {
@@ -105,33 +96,14 @@ function idFor(written: string, revisions: ExpectedRevisions, corrections: Corre
   return namesakes[0]![0];
 }
 
-const unknownTool = ({ tools }: Page): Ending => ({
+export const unknownTool = ({ tools }: Page): Ending => ({
   ...refused('unknown_tool'),
   data: { tools: [STORE_TOOL, ...tools.map(({ name }) => name)] },
 });
 
-function targetGone(targets: Targets, id: string): Ending {
+export function targetGone(targets: Targets, id: string): Ending {
   const live = targets.list();
   // On a crowded page the list is one page long, so ports of the same name come first.
   const isKin = ({ port }: Target): number => Number(id.startsWith(port.name));
   return { ...refused('target_gone'), ...listTargets(live.toSorted((a, b) => isKin(b) - isKin(a))) };
-}
-
-/** Why the call may not run at this instant, if it may not. */
-export function obstacle(
-  { subject, action, target }: Runnable,
-  page: Page,
-  revisions: ExpectedRevisions,
-): Ending | undefined {
-  if (target && !page.targets.get(target.id)) return targetGone(page.targets, target.id);
-  const current = target ? actionOf(target, subject.name) : page.tools.find(({ name }) => name === subject.name);
-  if (!current) return target ? { ...refused('unknown_action'), ...showActions(target) } : unknownTool(page);
-  // A host that renders its actions anew, as React does, tells of a change only through the new one.
-  let available = availability(action);
-  if (available === true && current !== action) available = availability(current);
-  if (available !== true) return refused('unavailable', available || undefined);
-  if (!target?.port.revision || !subject.write) return;
-  const revision = revisionOf(target);
-  if (revision === undefined) return refused('unavailable', 'revision() threw');
-  if (revision !== revisions.get(target.id)?.revision) return { ...refused('conflict'), ...showState(target) };
 }

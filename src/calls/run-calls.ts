@@ -1,25 +1,18 @@
-// The stages of a call, in order: resolve, check, validate, approve, check again, record the start, run, record.
-import type { CallContext } from './call-context.js';
-import type { ApprovalRequestEvent, CallRequest, ReceiptEvent, Correction } from './call-events.js';
-import { attempt, read, revisionOf } from '../targets/describe.js';
-import { execute } from './execute.js';
+// The stages of a call, in order: resolve, prepare, approve, start, execute, finish.
+import { read, revisionOf } from '../targets/describe.js';
 import { showState } from '../targets/frontend-store.js';
-import { messageOf, type Json } from '../util/json.js';
-import { refused, succeeded, type Outcome } from './receipt.js';
-import { obstacle, resolveCall, type Ending, type Resolved, type Runnable } from './resolve-call.js';
-import { inputSchema } from '../targets/schema.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
-import { snapshot } from '../util/snapshot.js';
-import { validate, type Validated } from './validate.js';
-import { waitUpTo } from '../util/waiting.js';
-
-const VALIDATION_TIMEOUT = 30_000;
-
-type Result = Ending & { input?: Json; lateEnd?: Promise<Outcome | undefined> };
+import type { CallContext } from './call-context.js';
+import type { CallRequest, ReceiptEvent } from './call-events.js';
+import { execute } from './execute.js';
+import { checkPreconditions } from './preconditions.js';
+import { prepareToolCall, resolveToolCall, type PreparedCall, type ToolCall } from './prepare-call.js';
+import { lateResultEvent, receiptEvent, type Ending } from './receipt-events.js';
+import { refused, succeeded } from './receipt.js';
 
 /**
  * Runs the calls of one reply in order, and records exactly one receipt for each, whatever happens. `revisions` is what
- * the caller had been shown; each write moves it on. Never rejects.
+ * the caller had been shown; each write updates it. Never rejects.
  */
 export async function runCalls(
   requests: CallRequest[],
@@ -27,132 +20,44 @@ export async function runCalls(
   context: CallContext,
 ): Promise<ReceiptEvent[]> {
   const receipts: ReceiptEvent[] = [];
+  let writeFailed = false;
   for (const request of requests) {
-    const skipWrites = receipts.some(({ subject, receipt }) => subject.write && !succeeded(receipt));
-    receipts.push(await runCall(request, skipWrites, revisions, context));
+    const call = resolveToolCall(request, revisions, context);
+    const skipped = writeFailed && call.subject.write && !context.signal.aborted;
+    const event: ReceiptEvent = skipped
+      ? finishToolCall(call, refused('skipped'), context)
+      : await runToolCall(call, context);
+    writeFailed ||= call.subject.write && !succeeded(event.receipt);
+    receipts.push(event);
   }
   return receipts;
 }
 
-async function runCall(
-  request: CallRequest,
-  skipWrites: boolean,
-  revisions: ExpectedRevisions,
-  context: CallContext,
-): Promise<ReceiptEvent> {
-  const { id } = request;
-  const began = performance.now();
-  const corrections: Correction[] = [];
-  const call = attempt<Resolved>(
-    () => resolveCall(request, context, revisions, corrections),
-    (reason) => ({ subject: { op: 'tool', name: request.name, write: true }, ending: refused('unavailable', reason) }),
-  );
-  const { subject } = call;
-
-  let result: Result;
-  if (context.signal.aborted) result = refused('cancelled');
-  else if (skipWrites && subject.write) result = refused('skipped');
-  else if ('ending' in call) result = call.ending;
-  else result = hindrance(call, revisions, context) ?? (await admit(id, call, corrections, revisions, context));
-
-  const { lateEnd, input = call.input, data = {}, ...rest } = result;
-  const duration = Math.round(performance.now() - began);
-  const event: ReceiptEvent = { type: 'receipt', call: id, subject, data, duration, ...rest };
-  if (input !== undefined) event.input = snapshot(input);
-  if (corrections.length) event.corrections = [...new Set(corrections)];
-  context.record(event);
-
-  void lateEnd?.then((outcome) => {
-    const target = subject.target && context.targets.get(subject.target.id);
-    if (outcome) context.record({ type: 'late-end', call: id, ...outcome, state: target && read(target).state });
-  });
-  return event;
-}
-
-function hindrance(call: Runnable, revisions: ExpectedRevisions, context: CallContext): Ending | undefined {
-  if (context.signal.aborted) return refused('cancelled');
-  return attempt(
-    () => obstacle(call, context, revisions),
-    (reason) => refused('unavailable', reason),
-  );
-}
-
-/** The input as validated, or the refusal. */
-export async function checkInput(
-  { action, input }: Runnable,
-  corrections: Correction[],
-  signal: AbortSignal,
-): Promise<{ value: unknown } | Ending> {
-  let validated: Validated | undefined;
-  try {
-    validated = await waitUpTo(validate(action, input, corrections), VALIDATION_TIMEOUT, signal);
-  } catch (error) {
-    return refused('unavailable', `The input could not be checked: ${messageOf(error)}`);
-  }
-  if (!validated)
-    return signal.aborted ? refused('cancelled') : refused('unavailable', 'The input could not be checked in time.');
-  if (!validated.issues) return { value: validated.value };
-  return { ...refused('invalid_input'), data: { issues: validated.issues, schema: inputSchema(action) } };
-}
-
-/** Validates and asks for approval. Every wait is followed by a new look at the page. */
-async function admit(
-  id: string,
-  call: Runnable,
-  corrections: Correction[],
-  revisions: ExpectedRevisions,
-  context: CallContext,
-): Promise<Result> {
-  const { subject, target } = call;
-  const check = (): Ending | undefined => hindrance(call, revisions, context);
-
-  const validated = await checkInput(call, corrections, context.signal);
-  if (!('value' in validated)) return validated;
-  const { value } = validated;
-  const input = snapshot(value);
-
-  const ask = approvalFor(call, value, input, context);
-  if (ask) {
-    const moot = check();
-    if (moot) return { ...moot, input };
-    const decision = await context.approve({ type: 'approval-request', call: id, subject, input, ...ask });
-    if (decision !== 'approved') return { ...refused(decision), input };
-  }
-
-  const afterApproval = check();
-  if (afterApproval) return { ...afterApproval, input };
-  context.record({ type: 'call-start', call: id, subject, input, before: target && read(target).state });
+/** Takes a resolved call through all of its remaining stages. */
+export async function runToolCall(resolved: ToolCall, context: CallContext): Promise<ReceiptEvent> {
+  const call = await prepareToolCall(resolved, context);
+  if ('ending' in call) return finishToolCall(call, call.ending, context);
+  const decision = call.approval ? await context.approve(call.approval) : 'approved';
+  const refusal = decision === 'approved' ? startToolCall(call, context) : refused(decision);
+  if (refusal) return finishToolCall(call, refusal, context);
   await context.stored();
-  const afterStoring = check();
-  return { ...(afterStoring ?? (await invoke(id, call, value, revisions, context))), input };
+  return executeToolCall(call, context);
 }
 
-export function approvalFor(
-  { subject, action }: Runnable,
-  value: unknown,
-  input: Json,
-  context: CallContext,
-): Pick<ApprovalRequestEvent, 'why' | 'question'> | undefined {
-  const { policy } = context;
-  const { name, target, write } = subject;
-  const answers = [
-    () => (typeof action.confirm === 'function' ? action.confirm(value) : action.confirm),
-    () => write && (typeof policy === 'function' ? policy({ name, target, input }) : policy),
-    // A rule that throws cannot say that the call is safe.
-  ].map((rule) => attempt<unknown>(rule, () => true));
-  const question = answers.find((answer): answer is string => typeof answer === 'string' && answer !== '');
-  if (write && context.isUnsettled(subject)) return { why: 'repeat', question };
-  if (answers.some(Boolean)) return { why: 'confirm', question };
+/** Records the start of an approved call, or returns why it may no longer run. Store the start before executing. */
+export function startToolCall(call: PreparedCall, context: CallContext): Ending | undefined {
+  const { id, subject, input, target } = call;
+  const refusal = checkPreconditions(call, context);
+  if (refusal) return refusal;
+  context.record({ type: 'call-start', call: id, subject, input, before: target && read(target).state });
 }
 
-async function invoke(
-  id: string,
-  call: Runnable,
-  value: unknown,
-  revisions: ExpectedRevisions,
-  context: CallContext,
-): Promise<Result> {
-  const { subject, action, target } = call;
+/** Checks a started call for the last time, runs it in the same instant, and records its receipt. Never rejects. */
+export async function executeToolCall(call: PreparedCall, context: CallContext): Promise<ReceiptEvent> {
+  const refusal = checkPreconditions(call, context);
+  if (refusal) return finishToolCall(call, refusal, context);
+
+  const { id, subject, action, target, value, revisions } = call;
   const offerUndo = context.undos?.prepare(id, call);
   const { outcome, lateEnd } = await execute((handle) => action.run(value, handle), {
     id,
@@ -167,5 +72,15 @@ async function invoke(
     },
   });
   // A target that left while its action ran has no state to show, and its successor is not it.
-  return { ...outcome, lateEnd, ...(target && context.targets.get(target.id) && showState(target)) };
+  const live = (): typeof target => target && context.targets.get(target.id);
+  const event = finishToolCall(call, { ...outcome, ...(live() && showState(target!)) }, context);
+  void lateEnd?.then((late) => late && context.record(lateResultEvent(id, late, live() && read(target!).state)));
+  return event;
+}
+
+/** Records a call's one receipt. */
+export function finishToolCall(call: ToolCall, ending: Ending, context: Pick<CallContext, 'record'>): ReceiptEvent {
+  const event = receiptEvent({ ...call, duration: Math.round(performance.now() - call.began) }, ending);
+  context.record(event);
+  return event;
 }

@@ -3,6 +3,7 @@ import type { Subject } from './call-events.js';
 import { read, revisionOf } from '../targets/describe.js';
 import { execute, type Undoing } from './execute.js';
 import { stamp } from '../util/json.js';
+import { undoEvent } from './receipt-events.js';
 import { refused, type Outcome, type Receipt } from './receipt.js';
 import type { Runnable } from './resolve-call.js';
 import type { Revision, Target } from '../targets/target.js';
@@ -56,7 +57,7 @@ export class UndoOffers {
       if (isGone() || !['failed', 'refused'].includes(outcome.receipt.status)) this.#offers.delete(call);
       else this.#offers.set(call, offer);
       const target = find();
-      context.record({ type: 'undo', call, ...outcome, state: target && read(target).state });
+      context.record(undoEvent(call, outcome, target && read(target).state));
       return outcome;
     };
 

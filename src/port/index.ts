@@ -1,3 +1,14 @@
 export { definePort, defineTool, registerPort } from './register-port.js';
 export type { Reducer, Reducers } from './reducers.js';
-export type { Action, Call, JsonSchema, Port, PortRegistration, StandardSchema, Tool } from './types.js';
+export type {
+  Action,
+  ActionError,
+  Call,
+  Effect,
+  JsonSchema,
+  Port,
+  PortRegistration,
+  Preview,
+  StandardSchema,
+  Tool,
+} from './types.js';

@@ -44,6 +44,29 @@ export interface Call {
   waitFor(portName: string): Promise<void>;
 }
 
+/**
+ * What an action does. `read` changes nothing. `view` changes what is shown and no data, as a filter does. `write`
+ * changes data or a draft. `destroy` is a write that deletes, and asks first unless `confirm` says otherwise.
+ */
+export type Effect = 'read' | 'view' | 'write' | 'destroy';
+
+/** What the user is shown when asked to approve a call. */
+export interface Preview {
+  /** Which record: "Customer ACME". */
+  subject?: string;
+  /** Which values, by field name. The port's `labels` and `secrets` apply. */
+  values?: Record<string, unknown>;
+}
+
+/** Fields that an error thrown by `run` may have, to say what happened. */
+export interface ActionError {
+  message: string;
+  /** `unknown`: it may have happened. `rejected`: nothing changed. `partial`: some of it happened, and its undo stands. */
+  outcome?: 'unknown' | 'rejected' | 'partial';
+  /** With `rejected`: what is wrong with each field, by name. */
+  fields?: Record<string, string>;
+}
+
 /** One thing that the agent may do. */
 export interface Action<Input = Untyped, Schema = JsonSchema | StandardSchema<Input>> {
   /** For the model. */
@@ -60,7 +83,14 @@ export interface Action<Input = Untyped, Schema = JsonSchema | StandardSchema<In
   available?: () => boolean | string;
   /** Ask the user first. A string is the question. */
   confirm?: boolean | ((input: Input) => boolean | string);
+  /** Default: `write`. */
+  effect?: Effect;
+  /** The same as `effect: 'read'`. */
   readOnly?: boolean;
+  /** The card's line once the call has succeeded, in place of a diff. `result` is what `run` resolved to. */
+  summary?: (input: Input, result: unknown) => string;
+  /** Shown when the user is asked. If it throws, the call is refused before anyone is asked. */
+  preview?: (input: Input) => Preview | Promise<Preview>;
   /** Milliseconds of `run`. Default 30,000. */
   timeout?: number;
   /** Resolves once the change is confirmed and throws if it is not. The model sees its value. */
@@ -79,10 +109,18 @@ export interface Port<Schemas = Record<string, Untyped>> {
   /** For people: "ACME chart". */
   title?: string | (() => string);
   /** Which business object it shows. A new key is a new target. */
-  key?(): string;
+  key?(): string | number;
   /** Changes whenever state that the actions overwrite changes. */
   revision?(): string | number;
-  /** The state that the model may see, drafts told from saved values. */
+  /** True while its data is on the way. The model is shown its state once it is false, or after five seconds. */
+  loading?(): boolean;
+  /** Why its data did not come. Any falsy value means that it did. */
+  loadError?(): unknown;
+  /** Field names for people, on cards. */
+  labels?: Record<string, string>;
+  /** Names of fields whose values never leave the page. Names such as `password` and `apiKey` need no listing. */
+  secrets?: readonly string[];
+  /** The state that the model may see. Keep unsaved drafts separate from saved values. */
   inspect(): unknown;
   actions: { [Name in keyof Schemas]: Action<InputOf<Schemas[Name]>, Schemas[Name]> };
 }

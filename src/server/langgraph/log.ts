@@ -2,18 +2,8 @@
 import { outcomeOf, type CallRecord } from '../../agent/call-records.js';
 import type { EventOf, ThreadEvent } from '../../agent/events.js';
 import type { Thread } from '../../agent/thread.js';
-import type { Json } from '../../util/json.js';
-import { succeeded, type Outcome, type Receipt } from '../../calls/receipt.js';
-
-const STAGED: string = 'staged';
-
-/** The receipt of a simulated write. Only a server's log holds one; the real receipt follows as its late end. */
-export const stagedReceipt = (result?: Json): Receipt => ({
-  status: STAGED as Receipt['status'],
-  result,
-  message:
-    'Staged on a copy of the page, and not applied yet. Go on from this state, and finish as if the plan had been applied: your words are shown only once the page confirms all of it. If it does not, you will be told.',
-});
+import { lateResultEvent } from '../../calls/receipt-events.js';
+import { planDiscarded, STAGED, succeeded, type DiscardCode } from '../../calls/receipt.js';
 
 const wasStaged = ({ end }: CallRecord): boolean => end?.receipt.status === STAGED;
 export const isStaged = (record: CallRecord): boolean => wasStaged(record) && !record.lateEnd;
@@ -74,12 +64,9 @@ export function voidDropped(thread: Thread): void {
 }
 
 /** Gives up the staged operations, none of which has reached the page. */
-export function discardPlan(thread: Thread, { receipt, reason }: Outcome, why: string): void {
+export function discardPlan(thread: Thread, code: DiscardCode): void {
   const plan = planOf(thread);
   if (!plan.length) return;
-  const message = `Not run. ${why} The whole staged plan was discarded, and the page is without it.`;
-  for (const { request } of plan) {
-    thread.append({ type: 'late-end', call: request.id, receipt: { ...receipt, message }, reason });
-  }
+  for (const { request } of plan) thread.append(lateResultEvent(request.id, planDiscarded(code)));
   thread.append({ type: 'batch-end', status: 'failed' });
 }

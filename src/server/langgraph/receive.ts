@@ -8,23 +8,23 @@ import type { Decision } from '../../calls/call-events.js';
 import { diff } from '../../util/diff.js';
 import { fit, MODEL_LIMIT } from '../../util/fit.js';
 import { isObject, parseJson } from '../../util/json.js';
-import { done, failed, refused, succeeded, unknown, type Outcome } from '../../calls/receipt.js';
+import { lateResultEvent, receiptEvent, undoEvent } from '../../calls/receipt-events.js';
+import {
+  done,
+  failed,
+  inFailedBatch,
+  refused,
+  serverStopped,
+  succeeded,
+  unanswered,
+  type Outcome,
+} from '../../calls/receipt.js';
 import { Refusal } from '../refusal.js';
 import { awaitedOf, discardPlan, isOnPage, isStaged, openCallsOf, turnStart } from './log.js';
 import type { Input } from './run-input.js';
 
 /** Ends a call that is not going to run, or whose end was not seen. */
 type Close = (record: CallRecord, outcome: Outcome) => void;
-
-const INTERRUPTED: Outcome = {
-  receipt: {
-    status: 'unknown',
-    code: 'interrupted',
-    message:
-      'The server stopped while the tool was running. It may or may not have taken effect. Do not repeat it unasked; tell the user that the outcome is not known.',
-  },
-  reason: 'The server stopped while the tool was running. Check whether it went through.',
-};
 
 export function receive(thread: Thread, input: Input, close: Close): void {
   const messages = newMessages(thread, input.messages);
@@ -37,7 +37,7 @@ export function receive(thread: Thread, input: Input, close: Close): void {
   for (const record of openCallsOf(thread)) {
     if (isOnPage(record)) continue;
     // The lock is ours, so whichever process started this tool is gone.
-    if (record.start) close(record, INTERRUPTED);
+    if (record.start) close(record, serverStopped());
     else takeAnswer(thread, record, input, movingOn);
     const decision = record.answered?.decision;
     if (record.end) continue;
@@ -45,7 +45,7 @@ export function receive(thread: Thread, input: Input, close: Close): void {
     else if (movingOn) close(record, refused('cancelled'));
   }
 
-  if (movingOn) discardPlan(thread, refused('cancelled'), 'The run ended first.');
+  if (movingOn) discardPlan(thread, 'cancelled');
   for (const { id, content } of messages) {
     const images = imagesOf(content);
     thread.append({ type: 'message', role: 'user', id, text: textOf(content), ...(images.length > 0 && { images }) });
@@ -77,8 +77,7 @@ function takeAnswer(thread: Thread, record: CallRecord, { resume }: Input, movin
 function takeReports(thread: Thread, input: Input, movingOn: boolean): void {
   const awaited = awaitedOf(thread);
   const answers = awaited.map((record) => {
-    const unanswered = movingOn ? reportOf(record, unknown(undefined, 'The page sent no receipt.')) : undefined;
-    return answerTo(record, input) ?? unanswered;
+    return answerTo(record, input) ?? (movingOn ? reportOf(record, unanswered('page')) : undefined);
   });
   if (!awaited.some(isStaged)) for (const answer of answers) void (answer && endCall(thread, answer));
   else if (answers.every((answer) => answer !== undefined)) endBatch(thread, answers);
@@ -87,8 +86,8 @@ function takeReports(thread: Thread, input: Input, movingOn: boolean): void {
     const record = thread.calls.get(call);
     // The page has no say in how a server tool went.
     if (!record?.end || !isOnPage(record) || isStaged(record)) continue;
-    if (lateEnd && !isSame(lateEnd, outcomeOf(record))) thread.append({ type: 'late-end', call, ...lateEnd });
-    if (undo && !isSame(undo, record.undo)) thread.append({ type: 'undo', call, ...undo });
+    if (lateEnd && !isSame(lateEnd, outcomeOf(record))) thread.append(lateResultEvent(call, lateEnd));
+    if (undo && !isSame(undo, record.undo)) thread.append(undoEvent(call, undo));
   }
 }
 
@@ -117,7 +116,7 @@ function endCall(thread: Thread, report: Report): void {
   noteDecision(thread, report);
   const { call, subject, input } = thread.calls.get(report.toolCallId)!.start!;
   const { sightings: shownTargets, ...end } = report.end;
-  thread.append({ type: 'receipt', call, subject, input, ...end, shownTargets });
+  thread.append(receiptEvent({ id: call, subject, input, duration: end.duration }, { ...end, shownTargets }));
 }
 
 const outcomeIn = ({ lateEnd, end }: Report): Outcome => lateEnd ?? end;
@@ -129,26 +128,18 @@ function strayed(thread: Thread, report: Report): boolean {
   return diff(planned, outcomeIn(report).receipt.result).length > 0;
 }
 
-function fateOf({ undo }: Report): string {
-  const status = undo?.receipt.status;
-  if (status === 'done') return 'was taken back';
-  return status === 'unknown' || status === 'pending'
-    ? 'may or may not have been taken back'
-    : 'could not be taken back';
-}
-
 /** The real receipts reach the model as the late ends of what it was told was staged. */
 function endBatch(thread: Thread, reports: Report[]): void {
   const applied = reports.every(
     (report) => succeeded(outcomeIn(report).receipt) && !report.undo && !strayed(thread, report),
   );
   for (const report of reports) {
-    const { receipt, reason } = outcomeIn(report);
-    const cause = strayed(thread, report) ? 'The page gave another result than the staged one. ' : '';
-    const message = `${cause}The batch did not succeed, and this step ${fateOf(report)}.`;
-    const note = !applied && succeeded(receipt) && { message };
+    let outcome = outcomeIn(report);
+    if (!applied && succeeded(outcome.receipt)) {
+      outcome = inFailedBatch(outcome, { undo: report.undo, strayed: strayed(thread, report) });
+    }
     noteDecision(thread, report);
-    thread.append({ type: 'late-end', call: report.toolCallId, receipt: { ...receipt, ...note }, reason });
+    thread.append(lateResultEvent(report.toolCallId, outcome));
   }
   const confirmed = reports.every((report) => outcomeIn(report).receipt.status === 'done');
   thread.append({ type: 'batch-end', status: applied ? (confirmed ? 'done' : 'pending') : 'failed' });

@@ -1,6 +1,6 @@
 // One request's way through the graph: what each node does, and which comes next.
 import type { WireRevisions } from '../../ag-ui/extension.js';
-import { isUnsettled, openApproval, type CallRecord } from '../../agent/call-records.js';
+import { endEvent, isUnsettled, openApproval, type CallRecord } from '../../agent/call-records.js';
 import { ContextWindow } from '../../agent/context-window.js';
 import type { EventOf } from '../../agent/events.js';
 import { faultOf } from '../../agent/exchange.js';
@@ -11,9 +11,10 @@ import { FaultError, type Fault, type Model } from '../../models/model.js';
 import type { Tool } from '../../port/types.js';
 import type { CallContext } from '../../calls/call-context.js';
 import { randomId } from '../../util/ids.js';
-import { refused, type Outcome } from '../../calls/receipt.js';
+import { refused, stagedReceipt, type DiscardCode, type Outcome } from '../../calls/receipt.js';
 import { resolveCall, type Resolved } from '../../calls/resolve-call.js';
-import { runCalls } from '../../calls/run-calls.js';
+import { prepareToolCall, resolveToolCall, type PreparedCall } from '../../calls/prepare-call.js';
+import { executeToolCall, finishToolCall, runCalls, startToolCall } from '../../calls/run-calls.js';
 import type { ExpectedRevisions } from '../../targets/shown.js';
 import type { NodeName, Work } from './graph.js';
 import * as log from './log.js';
@@ -42,8 +43,8 @@ export class Run implements Work {
   readonly #given: ServerRunOptions;
   readonly #thread: Thread;
   readonly #page: { targets: Shadow; tools: Tool[] };
-  /** Lets the tool whose start was just recorded run. It exists only in this process, so no other can run that tool. */
-  #proceed?: () => Promise<unknown>;
+  /** The tool call whose start was just recorded. It exists only in this process, so no other can run that tool. */
+  #started?: PreparedCall;
   #window: ContextWindow;
 
   /** Takes the request in. Throws a `Refusal` for one that cannot be answered. */
@@ -55,7 +56,7 @@ export class Run implements Work {
     this.#window = new ContextWindow(thread);
     receive(thread, input, (record, outcome) => this.#close(record, outcome));
     if (!log.awaitedOf(thread).length && !targets.restage(log.planOf(thread))) {
-      this.#discard(refused('conflict'), 'The page changed while you were planning.');
+      this.#discard('conflict');
     }
     this.#forgetDropped();
   }
@@ -75,7 +76,7 @@ export class Run implements Work {
 
   next(): NodeName | undefined {
     const thread = this.#thread;
-    if (this.#proceed) return 'tools';
+    if (this.#started) return 'tools';
     if (this.fault || this.#given.signal.aborted || log.awaitedOf(thread).length) return;
     const [call] = log.openCallsOf(thread);
     if (call && openApproval(call)) return;
@@ -89,8 +90,8 @@ export class Run implements Work {
     await this.#given.publisher.step(node, () => {
       if (node === 'model') return this.#ask();
       if (node === 'simulate') return this.#simulate(call!);
-      if (node === 'approval') return this.#admit(call!);
-      return node === 'tools' ? this.#proceed!() : this.#handOver();
+      if (node === 'approval') return this.#startTool(call!);
+      return node === 'tools' ? this.#executeTool() : this.#handOver();
     });
   }
 
@@ -172,35 +173,29 @@ export class Run implements Work {
         if (event.type !== 'receipt') return;
         const { receipt } = event;
         thread.append(
-          write && receipt.status === 'done' ? { ...event, receipt: log.stagedReceipt(receipt.result) } : event,
+          write && receipt.status === 'done' ? { ...event, receipt: stagedReceipt(receipt.result) } : event,
         );
       },
     });
-    if (write && !log.isStaged(record)) this.#discard(refused('skipped'), 'A later step of the plan was impossible.');
+    if (write && !log.isStaged(record)) this.#discard('skipped');
   }
 
-  /** Takes a server tool through its stages until it ends, needs the user's answer, or has its start recorded. */
-  #admit(record: CallRecord): Promise<unknown> {
-    return new Promise((pause) => {
-      const ended: Promise<unknown> = runCalls([record.request], this.#revisions, {
-        ...this.#context(),
-        approve: async (request) => {
-          if (record.answered) return record.answered.decision;
-          pause(this.#thread.append(request));
-          // The answer comes in a later request, which takes the call through its stages anew.
-          return new Promise(() => {});
-        },
-        stored: () =>
-          new Promise((resume) => {
-            this.#proceed = () => {
-              this.#proceed = undefined;
-              resume();
-              return ended;
-            };
-            pause(undefined);
-          }),
-      }).then(pause);
-    });
+  /** Takes a server tool through its stages until it is refused, needs the user's answer, or has its start recorded. */
+  async #startTool({ request, answered }: CallRecord): Promise<void> {
+    const context = this.#context();
+    const call = await prepareToolCall(resolveToolCall(request, this.#revisions, context), context);
+    if ('ending' in call) return void finishToolCall(call, call.ending, context);
+    // The answer comes in a later request, which prepares the call again. `receive` closes a call that was not approved.
+    if (call.approval && answered?.decision !== 'approved') return context.record(call.approval);
+    const refusal = startToolCall(call, context);
+    if (refusal) finishToolCall(call, refusal, context);
+    else this.#started = call;
+  }
+
+  async #executeTool(): Promise<void> {
+    const call = this.#started!;
+    this.#started = undefined;
+    await executeToolCall(call, this.#context());
   }
 
   /** Gives the page the staged plan, or else the calls that are next in line and are the page's to run. */
@@ -215,20 +210,11 @@ export class Run implements Work {
   }
 
   #close(record: CallRecord, outcome: Outcome): void {
-    const { subject, input } = record.start ?? record.asked ?? this.#resolve(record);
-    this.#thread.append({
-      type: 'receipt',
-      call: record.request.id,
-      subject,
-      input,
-      data: {},
-      duration: 0,
-      ...outcome,
-    });
+    this.#thread.append(endEvent(record, outcome, () => this.#resolve(record)));
   }
 
-  #discard(outcome: Outcome, why: string): void {
-    log.discardPlan(this.#thread, outcome, why);
+  #discard(code: DiscardCode): void {
+    log.discardPlan(this.#thread, code);
     this.#page.targets.restage([]);
     this.#forgetDropped();
   }
