@@ -4,7 +4,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild from 'rollup-plugin-esbuild';
 import { asciiOnly } from './scripts/ascii-only.js';
 import { chunkOf, isUnused } from './scripts/chunks.js';
-import { markedLexerOnly, minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
+import { minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
 
 rmSync('dist/chunks', { recursive: true, force: true });
 
@@ -17,7 +17,6 @@ export default {
   treeshake: { moduleSideEffects: (id) => !isUnused(id) },
   plugins: [
     nodeResolve({ browser: true, exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
-    markedLexerOnly(),
     minifyStyles(),
     esbuild({ target: 'es2022' }),
     minifyHtml(),

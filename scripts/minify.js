@@ -34,29 +34,6 @@ export const minifyHtml = () => ({
   },
 });
 
-const MARKED_VERSION = '18.4.2';
-
-/**
- * The panel uses only marked's lexer. The file ends by making a default instance, which keeps its HTML renderer from
- * being shaken out, so that end is cut off.
- */
-export const markedLexerOnly = () => ({
-  name: 'marked-lexer-only',
-  transform(code, id) {
-    if (!id.endsWith('marked.esm.js')) return null;
-    const nameOf = (exported) => new RegExp(`(\\w+) as ${exported}\\b`).exec(code)?.[1];
-    const cut = code.search(new RegExp(`var \\w+=new ${nameOf('Marked')};`));
-    if (cut < 0 || !code.includes(`marked v${MARKED_VERSION} `)) {
-      this.error(
-        `marked is no longer ${MARKED_VERSION}. Check that Lexer and Tokenizer use nothing from its default ` +
-          'instance on, then set MARKED_VERSION in scripts/minify.js.',
-      );
-    }
-    const exports = `export{${nameOf('Lexer')} as Lexer,${nameOf('Tokenizer')} as Tokenizer};`;
-    return { code: code.slice(0, cut) + exports, map: null };
-  },
-});
-
 export const minifyCode = ({ asciiOnly = false } = {}) => ({
   name: 'minify-code',
   renderChunk(code, { fileName }, { format }) {
