@@ -81,7 +81,7 @@ describe('Markdown', () => {
   });
 
   it('links only to http, https and mailto, in a new tab with no referrer', () => {
-    const refused = ['javascript:alert(1)', 'JaVa&#9;Script:x', 'data:text/html,x', 'ftp://a.test', '/x', '//a.test'];
+    const refused = ['javascript:alert(1)', 'JaVa&#9;Script:x', 'data:text/html,x', 'ftp://a.test', '//a.test', ''];
     for (const address of refused) expect(renderWhole(`[x](${address})`).innerHTML).to.equal('<p dir="auto">x</p>');
     const links = all(renderWhole('[a](http://a.test) <https://b.test> me@c.test'), 'a');
     expect(links.map((link) => link.href)).to.deep.equal(['http://a.test/', 'https://b.test/', 'mailto:me@c.test']);

@@ -3,10 +3,11 @@ import { MarkdownView, markdownStyles } from '../../src/panel/markdown/markdown-
 export const strings = { copy: 'Copy', copied: 'Copied', code: 'Code', table: 'Table', image: 'Image' };
 
 /** A view whose container is not in the page. */
-export function createView(imageOrigins = []) {
+export function createView(imageOrigins = [], fences = undefined) {
   const container = document.createElement('div');
   container.className = 'markdown';
-  return { container, view: new MarkdownView(container, { imageOrigins, strings }) };
+  const panel = document.createElement('div');
+  return { container, panel, view: new MarkdownView(container, { panel, imageOrigins, fences, strings }) };
 }
 
 export function renderWhole(text, imageOrigins) {

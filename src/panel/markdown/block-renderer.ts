@@ -1,6 +1,8 @@
 // What blocks look like.
 import type { Block, Parsed } from './blocks.js';
+import { directionOf, directionOfText, SENTENCE } from './direction.js';
 import { decodeEntities } from './entities.js';
+import { fenceSlot, formula } from './fences.js';
 import { GROUP, groupedAfter, groups, lineGroups } from './groups.js';
 import { plainText } from './inline-content.js';
 import { InlineReader } from './inline-reader.js';
@@ -16,12 +18,12 @@ const scroller = (label: string): Tag['attributes'] => ({ tabindex: '0', role: '
 const isShown = ({ kind, text }: Block): boolean => kind !== 'def' && (kind !== 'heading' || text !== '');
 
 export class BlockRenderer {
-  readonly #strings: MarkdownOptions['strings'];
+  readonly #options: MarkdownOptions;
   readonly #inline: InlineReader;
   #rendered = new WeakMap<Block, Tag>();
 
   constructor(options: MarkdownOptions) {
-    this.#strings = options.strings;
+    this.#options = options;
     this.#inline = new InlineReader(options);
   }
 
@@ -44,8 +46,8 @@ export class BlockRenderer {
   }
 
   #block(block: Block, parent: Block, index: number): Tag {
-    // Only outermost blocks: `auto` does not look inside a child that has a direction of its own.
-    const dir = parent.kind === 'root' ? 'auto' : undefined;
+    // What is in an item follows the item, so that it stays beside the marker.
+    const dir = parent.kind === 'item' ? undefined : directionOf(block, parent.kind === 'root');
     switch (block.kind) {
       case 'heading':
         return tag(`h${block.depth}`, this.#inline.read(block.text), { dir });
@@ -54,15 +56,17 @@ export class BlockRenderer {
       case 'list':
         return this.#list(block, dir);
       case 'item':
-        return this.#item(block, parent, index);
+        return this.#item(block, parent, index, dir);
       case 'table':
         return this.#table(block, dir);
       case 'row':
         return this.#row(block, parent);
       case 'code':
         return this.#code(block);
-      case 'html':
-        return tag('p', lineGroups(block.text), { dir, class: 'md-html' });
+      case 'math':
+        return this.#math(formula(block.text, this.#options.fences));
+      case 'plain':
+        return tag('p', lineGroups(block.text), { dir, class: 'md-plain' });
       case 'hr':
         return tag('hr');
       default:
@@ -82,9 +86,10 @@ export class BlockRenderer {
     });
   }
 
-  #item(item: Block, { start }: Block, index: number): Tag {
+  #item(item: Block, { start }: Block, index: number, dir?: string): Tag {
     // A group stands between these items and their list, so they state their role and number themselves.
-    const own = index < LONG ? {} : { role: 'listitem', value: start === undefined ? start : String(start + index) };
+    const value = start === undefined ? start : String(start + index);
+    const own = index < LONG ? { dir } : { dir, role: 'listitem', value };
     if (item.checked === undefined) return tag('li', this.#flow(item), own);
     const label = plainText(this.#inline.read(item.children[0]!.text.slice(0, 100)));
     const checked = item.checked ? '' : undefined;
@@ -95,20 +100,33 @@ export class BlockRenderer {
   #table(table: Block, dir?: string): Tag {
     const parts = [tag('thead', [this.#row(table, table)]), ...groups(this.#children(table), 'tbody')];
     const body = tag('table', parts, { class: table.children.length > LONG ? 'md-long' : undefined });
-    return tag('div', [body], { dir, class: 'md-table', ...scroller(this.#strings.table) });
+    return tag('div', [body], { dir, class: 'md-table', ...scroller(this.#options.strings.table) });
   }
 
   #row(row: Block, table: Block): Tag {
     const cell = (text: string, column: number): Tag =>
-      tag(row === table && text ? 'th' : 'td', this.#inline.read(text), { align: table.align![column] ?? undefined });
+      tag(row === table && text ? 'th' : 'td', this.#inline.read(text), {
+        align: table.align![column] ?? undefined,
+        dir: directionOfText(text, SENTENCE),
+      });
     return tag('tr', row.cells!.map(cell));
   }
 
-  #code({ language, text }: Block): Tag {
-    const { code, copy } = this.#strings;
-    const label = tag('span', [language ? decodeEntities(language) : code]);
-    const bar = tag('div', [label, tag('button', [copy], { type: 'button' })]);
-    const body = tag('pre', [tag('code', lineGroups(text))], { dir: 'ltr', ...scroller(code) });
-    return tag('div', [bar, body], { class: 'md-code' });
+  #math(content: Content): Tag {
+    return tag('div', [content], { class: 'md-formula' });
+  }
+
+  #code({ language = '', text, unfinished }: Block): Tag {
+    const { strings, fences } = this.#options;
+    const name = decodeEntities(language);
+    const body = tag('pre', [tag('code', lineGroups(text))], { dir: 'ltr', ...scroller(strings.code) });
+    const fence = { language: name.toLowerCase(), text, display: true };
+    const slot = unfinished ? undefined : fenceSlot(fence, body, fences);
+    if (slot && fence.language === 'math') return this.#math(slot);
+    const bar = tag('div', [
+      tag('span', [name.slice(0, 100) || strings.code]),
+      tag('button', [strings.copy], { type: 'button' }),
+    ]);
+    return tag('div', [bar, slot ?? body], { class: 'md-code' });
   }
 }

@@ -4,7 +4,20 @@ import { lexBlocks } from './lexer.js';
 
 /** Never changed once made: the same object always renders the same. */
 export interface Block {
-  kind: 'root' | 'quote' | 'list' | 'item' | 'table' | 'row' | 'paragraph' | 'heading' | 'code' | 'html' | 'hr' | 'def';
+  kind:
+    | 'root'
+    | 'quote'
+    | 'list'
+    | 'item'
+    | 'table'
+    | 'row'
+    | 'paragraph'
+    | 'heading'
+    | 'code'
+    | 'math'
+    | 'plain'
+    | 'hr'
+    | 'def';
   /** Its source, without the markers of the blocks around it. */
   raw: string;
   text: string;
@@ -15,6 +28,8 @@ export interface Block {
   start?: number;
   loose?: boolean;
   checked?: boolean;
+  /** A code block that is still being written. */
+  unfinished?: boolean;
   /** The texts of a row, or of a table's header. */
   cells?: string[];
   align?: Tokens.Table['align'];
@@ -35,7 +50,7 @@ export function parseBlocks(source: string): Parsed {
     return (tokens as MarkedToken[]).map(convert).filter((block) => block !== undefined);
   }
 
-  function convert(token: MarkedToken): Block | undefined {
+  function convert(token: MarkedToken | { type: 'math'; raw: string }): Block | undefined {
     const block = (kind: Block['kind'], fields?: Partial<Block>): Block => ({
       kind,
       raw: token.raw,
@@ -66,8 +81,10 @@ export function parseBlocks(source: string): Parsed {
         return block('heading', { depth: token.depth, text: token.text });
       case 'code':
         return block('code', { language: token.lang?.split(/\s/, 1)[0], text: token.text.replace(/\n$/, '') });
+      case 'math':
+        return block('math', { text: token.raw.trim() });
       case 'html':
-        return block('html', { text: token.text.trimEnd() });
+        return block('plain', { text: token.text.trimEnd() });
       case 'def':
         definitions.push(token);
         return block('def');

@@ -1,5 +1,5 @@
 // A browser visits every child of a box that changed. Long runs go in boxes of their own, which it can pass over.
-import { tag, type Tag } from './patch.js';
+import { tag, type Content, type Tag } from './patch.js';
 
 export const GROUP = 32;
 /** Groups past this many are not laid out until they come into view. The last is, since the reader may be there. */
@@ -19,12 +19,18 @@ export function groups(children: Tag[], name: string): Tag[] {
 export const groupedAfter = (plain: number, children: Tag[]): Tag[] =>
   children.slice(0, plain).concat(groups(children.slice(plain), 'div'));
 
+/** A browser takes quadratic time to shape a run of combining marks. An empty box ends the run, and adds no text. */
+export function markGroups(text: string): Content[] {
+  const parts = text.split(/([\p{M}\p{Cf}\p{Emoji_Modifier}]{30})/u);
+  return parts.flatMap((part, index) => (index % 2 ? [part, tag('span', [], { class: 'md-gap' })] : part || []));
+}
+
 /** Preformatted text, divided at line ends. */
 export function lineGroups(text: string): Tag[] {
   const all: Tag[] = [];
   for (let start = 0, end; start < text.length; start = end) {
     end = text.indexOf('\n', start + LINES_LENGTH) + 1 || text.length;
-    all.push(tag('span', [text.slice(start, end)]));
+    all.push(tag('span', markGroups(text.slice(start, end))));
   }
   return all;
 }

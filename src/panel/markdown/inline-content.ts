@@ -1,43 +1,30 @@
-// What inline tokens look like. Every address that a reply can put in the page passes through here.
+// What inline tokens look like.
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { decodeEntities } from './entities.js';
+import { formula } from './fences.js';
+import { markGroups } from './groups.js';
+import { imageSource, link } from './links.js';
 import type { MarkdownOptions } from './options.js';
 import { joinTexts, tag, type Content } from './patch.js';
+import { MATH_EDGE, restore } from './prose.js';
 
-function parseUrl(address: string, base?: string): URL | undefined {
-  try {
-    return new URL(address, base);
-  } catch {
-    return undefined;
-  }
-}
+const decode = (text: string): string => restore(decodeEntities(text));
 
 export const plainText = (contents: Content[]): string =>
   contents
     .map((each) => (typeof each === 'string' ? each : (each.attributes.alt ?? plainText(each.children))))
     .join('');
 
-const titleOf = ({ title }: Tokens.Link | Tokens.Image): string | undefined =>
-  title ? decodeEntities(title) : undefined;
-
-/** A link, or only its label where the address is not http, https or mailto. */
-function link(address: string, label: Content[], title?: string): Content[] {
-  const url = parseUrl(address);
-  if (!url || !/^(https?|mailto):$/.test(url.protocol)) return label;
-  const attributes = { href: url.href, title, target: '_blank', rel: 'noopener noreferrer' };
-  return [tag('a', label.length ? label : [address], attributes)];
-}
+const titleOf = ({ title }: Tokens.Link | Tokens.Image): string | undefined => (title ? decode(title) : undefined);
 
 function image(token: Tokens.Image, options: MarkdownOptions, inLink: boolean): Content[] {
-  const address = decodeEntities(token.href);
-  const url = parseUrl(address, document.baseURI);
+  const address = decode(token.href);
+  const src = imageSource(address, options.imageOrigins);
   const alt = plainText(inlineContent(token.tokens, options, true));
   const title = titleOf(token);
   const name = options.strings.image;
-  if (url && /^https?:$/.test(url.protocol) && options.imageOrigins.some((to) => parseUrl(to)?.origin === url.origin)) {
-    return [tag('img', [], { alt: alt || name, title, referrerpolicy: 'no-referrer', src: url.href })];
-  }
-  const label = [tag('span', [alt ? `${name}: ${alt}` : name], { class: 'md-image' })];
+  if (src) return [tag('img', [], { alt: alt || name, title, referrerpolicy: 'no-referrer', src })];
+  const label = [tag('span', markGroups(alt ? `${name}: ${alt}` : name), { class: 'md-image' })];
   return inLink ? label : link(address, label, title);
 }
 
@@ -48,24 +35,27 @@ function convert(token: MarkedToken, options: MarkdownOptions, inLink: boolean):
     case 'del':
       return [tag(token.type, inlineContent(token.tokens, options, inLink))];
     case 'codespan':
-      return [tag('code', [token.text])];
+      return [tag('code', markGroups(restore(token.text)))];
     case 'br':
       return [tag('br')];
     case 'link': {
-      const label = token.autolink ? [token.text] : inlineContent(token.tokens, options, true);
-      return inLink ? label : link(token.autolink ? token.href : decodeEntities(token.href), label, titleOf(token));
+      const label = token.autolink ? markGroups(restore(token.text)) : inlineContent(token.tokens, options, true);
+      return inLink ? label : link(token.autolink ? restore(token.href) : decode(token.href), label, titleOf(token));
     }
     case 'image':
       return image(token, options, inLink);
     case 'escape':
       return [token.text];
     case 'text':
-      return [decodeEntities(token.raw)];
+      return token.raw
+        .split(MATH_EDGE)
+        .map((part, index) => (index % 2 ? formula(restore(part), options.fences) : decode(part)));
     default:
-      return [token.raw];
+      return [/^<\/?br\s*\/?>$/i.test(token.raw) ? tag('br') : restore(token.raw)];
   }
 }
 
 export function inlineContent(tokens: Token[], options: MarkdownOptions, inLink = false): Content[] {
-  return joinTexts((tokens as MarkedToken[]).flatMap((token) => convert(token, options, inLink)));
+  const contents = joinTexts((tokens as MarkedToken[]).flatMap((token) => convert(token, options, inLink)));
+  return contents.flatMap((content) => (typeof content === 'string' ? markGroups(content) : content));
 }

@@ -5,6 +5,7 @@ import { lexInline } from './lexer.js';
 import type { MarkdownOptions } from './options.js';
 import { joinTexts, tag, type Content } from './patch.js';
 import { MARKUP_COUNT, nextCut } from './pieces.js';
+import { restore } from './prose.js';
 
 /** A browser shapes all of a box's text again when any of it changes, so a paragraph gets a new box this often. */
 const SECTION = 5000;
@@ -98,7 +99,8 @@ export class InlineReader {
       // A slice keeps alive the whole text that it was cut from, which is another string at each update.
       const source = slice.length > MARKUP_COUNT ? structuredClone(slice) : slice;
       const labels: string[] = [];
-      const get = (links: Links, label: string): unknown => {
+      const get = (links: Links, key: string): unknown => {
+        const label = restore(key);
         labels.push(label);
         this.#labels.add(label);
         return links[label];

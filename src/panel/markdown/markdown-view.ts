@@ -1,6 +1,8 @@
 import { BlockReader } from './block-reader.js';
 import { BlockRenderer } from './block-renderer.js';
 import { parseBlocks } from './blocks.js';
+import { FenceDrawings } from './fences.js';
+import { offerLink } from './links.js';
 import type { MarkdownOptions } from './options.js';
 import { patch, type Content } from './patch.js';
 import { withoutBareMarkers, withSpansClosed } from './unfinished.js';
@@ -14,6 +16,8 @@ const COPIED_MS = 2000;
 export class MarkdownView {
   readonly #container: HTMLElement;
   readonly #options: MarkdownOptions;
+  readonly #drawings: FenceDrawings;
+  #connected = true;
   #shown: Content[] = [];
   /** What makes the next update cheap. It is let go when the text is done. */
   #stream?: { reader: BlockReader; renderer: BlockRenderer };
@@ -21,11 +25,15 @@ export class MarkdownView {
   constructor(container: HTMLElement, options: MarkdownOptions) {
     this.#container = container;
     this.#options = options;
+    this.#drawings = new FenceDrawings(options.panel);
     container.replaceChildren();
     // A property and not a listener, so that a later view of the same container takes over.
-    container.onclick = ({ target }) => {
-      const button = (target as Element).closest('.md-code button');
-      if (button) void this.#copy(button);
+    container.onclick = (click) => {
+      const control = (click.target as Element).closest('a, button');
+      // What the host drew is in its own DOM, and its clicks are its own.
+      if (!control || !container.contains(control)) return;
+      if (control instanceof HTMLAnchorElement) offerLink(click, control, options.panel);
+      else void this.#copy(control);
     };
   }
 
@@ -40,6 +48,22 @@ export class MarkdownView {
     patch(this.#container, this.#shown, next);
     this.#shown = next;
     this.#stream = done ? undefined : stream;
+    this.#drawFences();
+  }
+
+  /** While the view is not connected, the host's drawings are cleaned up. */
+  setConnected(connected: boolean): void {
+    this.#connected = connected;
+    this.#drawFences();
+  }
+
+  #drawFences(): void {
+    const { fences } = this.#options;
+    if (!fences) return;
+    // By then a new reply is in the page, so that a renderer can measure its container.
+    queueMicrotask(() =>
+      this.#drawings.update(this.#connected ? [...this.#container.querySelectorAll('slot')] : [], fences),
+    );
   }
 
   async #copy(button: Element): Promise<void> {
@@ -51,7 +75,7 @@ export class MarkdownView {
       setTimeout(() => (label.data = this.#options.strings.copy), COPIED_MS);
     } catch {
       // A page on plain http has no clipboard. Selected, the code is one key away from being copied.
-      getSelection()?.selectAllChildren(code);
+      getSelection()?.selectAllChildren(code.closest('slot')?.assignedElements()[0] ?? code);
     }
   }
 }

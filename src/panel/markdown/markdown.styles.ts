@@ -9,7 +9,7 @@ export const markdownStyles = css`
     white-space: pre-line;
     overflow-wrap: break-word;
   }
-  :where(.markdown) :is(p, ul, ol, blockquote, .md-code, .md-table) {
+  :where(.markdown) :is(p, ul, ol, blockquote, .md-code, .md-table, .md-formula) {
     margin: 0.75em 0 0;
   }
   .markdown :is(h1, h2, h3, h4, h5, h6) {
@@ -104,6 +104,10 @@ export const markdownStyles = css`
     text-decoration: underline;
     text-underline-offset: 0.18em;
   }
+  /* Code and addresses keep their own order inside right-to-left text. */
+  .markdown :is(code, a) {
+    unicode-bidi: plaintext;
+  }
   .markdown img {
     max-inline-size: 100%;
     border-radius: calc(var(--_radius) * 0.6);
@@ -122,10 +126,10 @@ export const markdownStyles = css`
   .markdown a:focus-visible {
     outline-offset: 1px;
   }
-  .md-html {
+  .md-plain {
     white-space: pre-wrap;
   }
-  .md-html > span,
+  .md-plain > span,
   .md-code code > span {
     display: block;
   }
@@ -135,6 +139,9 @@ export const markdownStyles = css`
     inline-size: 100%;
     vertical-align: top;
     white-space: pre-wrap;
+  }
+  .md-gap {
+    display: inline-block;
   }
   .md-group {
     contain: content;
@@ -197,6 +204,21 @@ export const markdownStyles = css`
     padding: 0;
     background: none;
     line-height: 1.6;
+    unicode-bidi: normal;
+  }
+
+  .markdown ::slotted(*) {
+    white-space: normal;
+  }
+  .markdown ::slotted(div) {
+    overflow: auto hidden;
+  }
+  .md-code ::slotted(div) {
+    margin: 2px 12px 10px;
+    direction: ltr;
+  }
+  .md-math {
+    white-space: pre-wrap;
   }
 
   .md-table {
@@ -219,7 +241,7 @@ export const markdownStyles = css`
   .md-table th {
     font-weight: 600;
   }
-  .md-table th:not([align]) {
+  .md-table :is(th:not([align]), [align='left']) {
     text-align: start;
   }
   .md-table tbody td {

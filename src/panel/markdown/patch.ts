@@ -28,8 +28,9 @@ export function joinTexts(contents: Content[]): Content[] {
 function create(content: Content): Node {
   if (typeof content === 'string') return new Text(content);
   const element = document.createElement(content.name);
-  patchAttributes(element, NONE, content.attributes);
   for (const child of content.children) element.appendChild(create(child));
+  // After the children: with `dir="auto"`, each new child would start a search for the first letter.
+  patchAttributes(element, NONE, content.attributes);
   return element;
 }
 

@@ -1,5 +1,6 @@
 // Where a long run of inline text may be divided, so that its parts parse apart as they would together.
 import type { MarkedToken, Token, Tokens } from 'marked';
+import { MATH_EDGE, restore } from './prose.js';
 
 /** A piece is about this long, or holds about this many markup characters. */
 const LENGTH = 1000;
@@ -11,12 +12,15 @@ const SEARCH = 200;
  * found no closer stays text, since marked's search for closers is quadratic.
  */
 const MAX_MARKUP_COUNT = 400;
+/** For the same reason, one span holds at most this many characters. */
+const MAX_LENGTH = 30_000;
 
 const MARKUP = /[*_~`[\]<]/g;
 /** After a word or a Chinese clause, where no address, entity or hard break can be cut in two. */
 const GAP = /(?<=[^\s\\][ \n])\S|(?<=[，。、；！？])\p{L}/gu;
 const SENTENCE_GAP = /(?<=[.!?] |[^\s\\]\n)\S|(?<=[。！？])\p{L}/gu;
-const OPENER = /[`[]|\]\(|<[^\s\d]|[*~][^\s*~]|(?<![\p{L}\p{N}_])_+[^\s_]/u;
+const OPENER = /[`[]|\\\(|\$[\\a-zA-Z]|\]\(|<[^\s\d]|[*~][^\s*~]|(?<![\p{L}\p{N}_])_+[^\s_]/u;
+const FORMULA = new RegExp(`${MATH_EDGE}[^]*?${MATH_EDGE}`, 'g');
 
 function find(pattern: RegExp, text: string, from: number): number | undefined {
   pattern.lastIndex = from;
@@ -32,7 +36,11 @@ function afterMarkup(text: string, count: number): number {
 /** The source that became no markup, with a dot for each edge of what did. */
 const leftOver = (tokens: Token[] = []): string =>
   (tokens as MarkedToken[])
-    .map((token) => (token.type === 'text' ? token.raw : `.${leftOver((token as Tokens.Generic).tokens)}.`))
+    .map((token) =>
+      token.type === 'text' || /^\\[([]/.test(token.raw)
+        ? token.raw.replace(FORMULA, '.')
+        : `.${leftOver((token as Tokens.Generic).tokens)}.`,
+    )
     .join('');
 
 /** Whether later text could close something here. Brackets that are already paired, as in "[1]", cannot be. */
@@ -44,7 +52,7 @@ function lengthOfWholeSpans(tokens: Token[]): number {
   const kept = tokens.slice(0, opener);
   // A hard break is one only before more text.
   while (kept.at(-1)?.type === 'br') kept.pop();
-  return kept.reduce((sum, { raw }) => sum + raw.length, 0);
+  return kept.reduce((sum, { raw }) => sum + restore(raw).length, 0);
 }
 
 /** The end of the piece that begins at `start`, and how much of `text` that answer rests on. Nothing for the last. */
@@ -60,10 +68,11 @@ export function nextCut(
     // The end of a sentence is taken as soon as it comes. Any other choice waits until none can come.
     const searched = source.length === length + SEARCH;
     const gap = find(SENTENCE_GAP, source, length) ?? (searched && find(GAP, source, length));
-    const limit = afterMarkup(source, MAX_MARKUP_COUNT);
+    const limit = Math.min(MAX_LENGTH, afterMarkup(source, MAX_MARKUP_COUNT));
     if (gap && gap < limit && !isOpen(lex(source.slice(0, gap)))) return { end: start + gap, seen };
     if (searched && limit <= source.length) {
-      return { end: start + (lengthOfWholeSpans(lex(source.slice(0, limit))) || limit), seen };
+      const whole = source.slice(0, limit).replace(/[\ud800-\udbff]$/, '');
+      return { end: start + (lengthOfWholeSpans(lex(whole)) || whole.length), seen };
     }
   }
   return undefined;

@@ -16,7 +16,7 @@ function closeLine(line: string): string {
   const code = /(`+)([^`]*)`*$/.exec(prose);
   const link = /(!?)\[([^[\]]*)\]\([^)]*$/.exec(prose);
   const before = prose.slice(0, (code ?? link)?.index);
-  const bold = before.split(/\*\*+/).length % 2 === 0 && /(?<![a-z\d*])\*\*(?![\s*])[^*]*\*?$/i.test(before);
+  const bold = before.split(/\*\*+/).length % 2 === 0 && /(?<![a-z\d*])\*\*(?![\s*/，。、])[^*]*\*?$/i.test(before);
 
   let shown = line.slice(0, before.length);
   if (code) shown += code[2]!.trim() && code[1]! + code[2]! + code[1]!;
@@ -33,10 +33,11 @@ function closeText(text: string): string {
   return start < 0 ? text : text.slice(0, text.length - line.length + start) + closeLine(line.slice(start));
 }
 
-/** Closes the bold text, code span or link that the last leaf of `block` leaves open. */
+/** Closes the bold text, code span or link that the last leaf of `block` leaves open, or marks it as unfinished code. */
 export function withSpansClosed(block: Block): Block {
   const last = block.children.at(-1);
   if (last) return { ...block, children: block.children.with(-1, withSpansClosed(last)) };
+  if (block.kind === 'code') return { ...block, unfinished: true };
   if (block.kind === 'row') return { ...block, cells: block.cells!.map(closeText) };
   return block.kind === 'paragraph' || block.kind === 'heading' ? { ...block, text: closeText(block.text) } : block;
 }
