@@ -22,6 +22,7 @@ export type { PlainMessage } from './agent/thread.js';
 export type { Fault } from './models/model.js';
 export type { AgentPanelEventMap } from './panel/events.js';
 export type { Card, CardRenderer } from './panel/cards/host-card.js';
+export type { Fence, FenceRenderer } from './panel/markdown/fences.js';
 export type { Strings } from './panel/strings/strings.js';
 export type { Trace } from './storage/trace.js';
 export type { ConfirmPolicy } from './calls/call-context.js';

@@ -34,6 +34,7 @@ import { PanelOptions } from './options.js';
  * @fires agent-undo - An undo has ended, with its `receipt`.
  * @fires agent-run-end - A run has ended: `status`, `error`.
  * @fires agent-thread - The panel shows another thread.
+ * @fires agent-link - A reply's link to the page's own origin was clicked: `href`, `path`. Cancel it to use your router.
  * @fires agent-toggle - The floating window has opened or closed: `open`.
  *
  * @slot heading - Replaces the mark and the title.

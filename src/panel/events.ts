@@ -1,10 +1,12 @@
 import type { EventOf, ThreadEvent } from '../agent/events.js';
+import type { LinkDetail } from './markdown/links.js';
 
 /** The panel's DOM events. Each event of a thread's log is fired as `agent-` and its type, with the thread's id. */
 export type AgentPanelEventMap = {
   [Type in ThreadEvent['type'] as `agent-${Type}`]: CustomEvent<EventOf<Type> & { thread: string }>;
 } & {
   'agent-thread': CustomEvent<{ thread: string }>;
+  'agent-link': CustomEvent<LinkDetail>;
   'agent-toggle': CustomEvent<{ open: boolean }>;
 };
 

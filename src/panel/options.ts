@@ -5,6 +5,7 @@ import type { SessionSettings } from '../session/settings.js';
 import type { Redact } from '../storage/trace.js';
 import type { ConfirmPolicy } from '../calls/call-context.js';
 import type { CardRenderer } from './cards/host-card.js';
+import type { FenceRenderer } from './markdown/fences.js';
 import type { Strings } from './strings/strings.js';
 
 /** Frameworks that bind attributes write `debug="false"`. */
@@ -46,6 +47,7 @@ export class PanelOptions extends LitElement implements SessionSettings {
     extraBody: { attribute: false },
     suggestions: { attribute: false },
     cards: { attribute: false },
+    fences: { attribute: false },
     strings: { attribute: false },
     redact: { attribute: false },
   };
@@ -102,6 +104,8 @@ export class PanelOptions extends LitElement implements SessionSettings {
   declare suggestions?: readonly string[];
   /** The host's own card content, by tool name or `port.action`. */
   declare cards?: Record<string, CardRenderer>;
+  /** The host's own renderers in a reply, by a code fence's language. `math` draws formulas, and `*` any other language. */
+  declare fences?: Record<string, FenceRenderer>;
   /** Replaces any of the panel's texts. */
   declare strings?: Partial<Strings>;
   /** Rewrites each string of an exported trace. */

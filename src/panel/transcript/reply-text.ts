@@ -1,19 +1,19 @@
 import { noChange } from 'lit';
-import { Directive, directive, type ElementPart, type PartInfo } from 'lit/directive.js';
+import { AsyncDirective, directive, type ElementPart, type PartInfo } from 'lit/async-directive.js';
 import { MarkdownView } from '../markdown/markdown-view.js';
+import type { PanelOptions } from '../options.js';
 import type { Translate } from '../strings/strings.js';
 
 interface ReplyText {
   text: string;
   done: boolean;
   t: Translate;
-  /** Separated by spaces or commas. */
-  imageOrigins: string;
+  panel: PanelOptions;
 }
 
-class ReplyTextDirective extends Directive {
+class ReplyTextDirective extends AsyncDirective {
   #view?: MarkdownView;
-  #last?: ReplyText;
+  #last?: ReplyText & { settings: string };
   readonly #element: HTMLElement;
 
   constructor(part: PartInfo) {
@@ -22,15 +22,29 @@ class ReplyTextDirective extends Directive {
   }
 
   render(reply: ReplyText): typeof noChange {
-    const { text, done, t, imageOrigins } = reply;
+    const { text, done, t, panel } = reply;
+    const { fences } = panel;
+    const imageOrigins = panel.imageOrigins?.match(/[^\s,]+/g) ?? [];
+    // Not by the renderers' identity: a host that writes them inline gives new functions at each of its own renders.
+    const settings = JSON.stringify([imageOrigins, Object.keys(fences ?? {})]);
     const last = this.#last;
-    this.#last = reply;
-    if (!this.#view || t !== last?.t || imageOrigins !== last.imageOrigins) {
+    this.#last = { ...reply, settings };
+    if (!this.#view || t !== last?.t || settings !== last.settings) {
       const strings = { copy: t('copy'), copied: t('copied'), code: t('code'), table: t('table'), image: t('image') };
-      this.#view = new MarkdownView(this.#element, { imageOrigins: imageOrigins.match(/[^\s,]+/g) ?? [], strings });
+      this.#view?.setConnected(false);
+      this.#view = new MarkdownView(this.#element, { panel, imageOrigins, fences, strings });
+      this.#view.setConnected(this.isConnected);
     } else if (text === last.text && done === last.done) return noChange;
     this.#view.update(text, done);
     return noChange;
+  }
+
+  protected override disconnected(): void {
+    this.#view?.setConnected(false);
+  }
+
+  protected override reconnected(): void {
+    this.#view?.setConnected(true);
   }
 }
 

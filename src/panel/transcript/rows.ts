@@ -79,10 +79,7 @@ function replyView({ text, reasoning, streaming, flaw }: TextPart, { t, panel }:
           </details>`
         : nothing
     }
-    <div
-      class="text markdown"
-      ${replyText({ text, done: !streaming, t, imageOrigins: panel.imageOrigins ?? '' })}
-    ></div>
+    <div class="text markdown" ${replyText({ text, done: !streaming, t, panel })}></div>
     ${flaw ? html`<p class="note" part="note">${icon('alert')}${t(`reply.${flaw}`)}</p>` : nothing}
     ${text.trim() && !streaming ? copyButton(text, t) : nothing}
   </div>`;

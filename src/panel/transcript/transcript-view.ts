@@ -65,7 +65,8 @@ export class TranscriptView {
     const view = (row: TranscriptRow): unknown => {
       const hasButtons = 'type' in row && (row.type === 'call' || row.type === 'end');
       const own = hasButtons ? [busy, panel.cards, row === last] : [];
-      return guard([row, t, panel.imageOrigins, panel.heading, ...own], () => rowView(row, row === last, context));
+      const shared = [t, panel.imageOrigins, panel.fences, panel.heading];
+      return guard([row, ...shared, ...own], () => rowView(row, row === last, context));
     };
 
     return html`<div
