@@ -13,6 +13,7 @@ const PAGES = [
   { path: 'vue', folder: 'vue', script: 'main.ts', plugins: [vuePlugin] },
   { path: 'angular', folder: 'angular', script: 'main.ts', plugins: angularPlugins(here('angular/tsconfig.json')) },
   { path: 'synth', folder: 'synth', script: 'main.ts' },
+  { path: 'headless', folder: 'headless', script: 'main.ts' },
   { path: 'orders', folder: 'orders' },
 ];
 

@@ -1,14 +1,19 @@
 import {
   afterNextRender,
+  afterRenderEffect,
   assertInInjectionContext,
   ChangeDetectorRef,
   DestroyRef,
   ElementRef,
   inject,
   NgZone,
+  signal,
+  type Signal,
 } from '@angular/core';
 import { isObservable, lastValueFrom } from 'rxjs';
 import { registerPort, type Action, type Call, type Port, type Tool } from '../port/index.js';
+import { Session } from '../session/session.js';
+import type { SessionSettings, SessionState } from '../session/index.js';
 
 type AsHandler = (work: () => unknown) => Promise<unknown>;
 
@@ -70,6 +75,8 @@ function adapt<Given extends Action>(action: Given, asHandler: AsHandler): Given
  * Offers `port` to the page's panels from the next render until the calling component, directive or service is
  * destroyed. The port stands at the host element; that of a service with no element is seen by every panel. Call it in
  * an injection context, such as a constructor. In server rendering it does nothing.
+ * @example
+ * injectPort({ name: 'cart', description: 'The shopping cart.', inspect: () => this.cart.items(), actions });
  */
 export function injectPort<Schemas>(port: Port<Schemas>): void {
   assertInInjectionContext(injectPort);
@@ -90,9 +97,36 @@ export function injectPort<Schemas>(port: Port<Schemas>): void {
   });
 }
 
-/** Returns `tools` for a panel's `tools` property, each run as a port's actions are. Call it in an injection context. */
+/**
+ * Returns `tools` for a panel's `tools` property, each run as a port's actions are. Call it in an injection context.
+ * @example
+ * readonly tools = injectTools([getQuote]);
+ */
 export function injectTools(tools: readonly Tool[]): Tool[] {
   assertInInjectionContext(injectTools);
   const asHandler = injectAsHandler();
   return tools.map((tool) => adapt(tool, asHandler));
+}
+
+/**
+ * Creates a session for a chat that you draw yourself, with its state as a signal. It follows the signals that
+ * `settings` reads, and closes with the calling component or service. Call it in an injection context.
+ * @example
+ * readonly chat = injectAgentSession(() => ({ endpoint: '/v1', storageKey: this.user().id }));
+ */
+export function injectAgentSession(settings: SessionSettings | (() => SessionSettings)): {
+  session: Session;
+  state: Signal<SessionState>;
+} {
+  assertInInjectionContext(injectAgentSession);
+  // Unlike `createSession`, this reads no setting yet: a required input is only set after the constructor.
+  const session = new Session(typeof settings === 'function' ? settings : () => settings);
+  const state = signal(session.state);
+  const stop = session.subscribe(() => state.set(session.state));
+  afterRenderEffect(() => session.open());
+  inject(DestroyRef).onDestroy(() => {
+    stop();
+    session.close();
+  });
+  return { session, state: state.asReadonly() };
 }

@@ -4,14 +4,18 @@ import {
   onBeforeUnmount,
   onDeactivated,
   onMounted,
+  onScopeDispose,
+  shallowRef,
   toValue,
   watch,
   type HTMLAttributes,
   type MaybeRefOrGetter,
   type PublicProps,
+  type ShallowRef,
 } from 'vue';
 import type { AgentInspector, AgentPanel, AgentPanelEventMap } from '../index.js';
 import { registerPort, type Port } from '../port/index.js';
+import { createSession, type Session, type SessionSettings, type SessionState } from '../session/index.js';
 
 export interface UsePortOptions {
   /** Where the port stands, as a template ref. While it is empty there is no port. Default: the component's root. */
@@ -27,6 +31,8 @@ function elementAt(node: Node | null): Element | undefined {
 /**
  * Offers `port` to the page's panels while the calling component is mounted and, under KeepAlive, active. Each return
  * is a new target. Call it in `setup`. In server rendering it does nothing.
+ * @example
+ * usePort({ name: 'cart', description: 'The shopping cart.', inspect: () => cart.items, actions });
  */
 export function usePort<Schemas>(port: Port<Schemas>, options: UsePortOptions = {}): void {
   const component = getCurrentInstance()?.proxy;
@@ -63,6 +69,30 @@ export function usePort<Schemas>(port: Port<Schemas>, options: UsePortOptions = 
   onDeactivated(leave);
   onBeforeUnmount(leave);
   if (options.element) watch(() => toValue(element), follow, { flush: 'post' });
+}
+
+/**
+ * Creates a session for a chat that you draw yourself, with its state as a ref. It follows reactive settings, and
+ * closes with the calling component or effect scope.
+ * @example
+ * const { session, state } = useAgentSession(() => ({ endpoint: '/v1', storageKey: user.id }));
+ */
+export function useAgentSession(settings: MaybeRefOrGetter<SessionSettings>): {
+  session: Session;
+  state: Readonly<ShallowRef<SessionState>>;
+} {
+  const session = createSession(() => toValue(settings));
+  const state = shallowRef(session.state);
+  const stop = session.subscribe(() => (state.value = session.state));
+  watch(
+    () => toValue(settings).storageKey,
+    () => session.open(),
+  );
+  onScopeDispose(() => {
+    stop();
+    session.close();
+  });
+  return { session, state };
 }
 
 type PascalCase<Name> = Name extends `${infer Head}-${infer Rest}`

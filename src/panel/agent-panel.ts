@@ -168,6 +168,12 @@ export class AgentPanel extends PanelOptions {
     if (this.isUpdatePending) this.#signals.follow(() => super.performUpdate());
   }
 
+  /** The session announces a change in a microtask, so one that was just made is waited for too. */
+  protected override async getUpdateComplete(): Promise<boolean> {
+    await Promise.resolve();
+    return super.getUpdateComplete();
+  }
+
   protected override willUpdate(): void {
     if (this.isConnected) this.session.open();
   }

@@ -14,11 +14,10 @@ export class Page {
   readonly #element?: Element;
   #given?: PortList;
 
-  /** `element` is where the session stands in the document. Throws for a malformed port in the settings. */
+  /** `element` is where the session stands in the document. */
   constructor(settings: () => SessionSettings, element?: Element) {
     this.#settings = settings;
     this.#element = element;
-    if (settings().ports) this.targets.list();
   }
 
   /** Undefined in Node. */

@@ -286,14 +286,17 @@ export class Session {
 
 /**
  * Creates a session for a chat that you draw yourself. It needs no Lit, and runs in Node too. The settings are read at
- * each step, so you may change them, or pass a function that returns the current ones.
+ * each step, so you may change them, or pass a function that returns the current ones. It throws for a
+ * malformed port.
  * @example
  * const session = createSession({ endpoint: '/v1', model: 'gpt-5', ports: [port] });
  * const stop = session.subscribe(() => draw(session.state));
  * await session.send('Switch to weekly');
  */
 export function createSession(settings: SessionSettings | (() => SessionSettings) = {}): Session {
-  const session = new Session(typeof settings === 'function' ? settings : () => settings);
+  const current = typeof settings === 'function' ? settings : () => settings;
+  const session = new Session(current);
+  if (current().ports) session.page.targets.list();
   // Server rendering has no browser storage to open.
   if (session.page.document) session.open();
   return session;

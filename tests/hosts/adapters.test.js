@@ -6,14 +6,16 @@ import { usePort } from '../../src/hosts/vue.ts';
 import { inProject } from './guides.js';
 
 it.each([
-  ['vue', ['vue']],
-  ['angular', ['@angular/core', 'rxjs']],
-])('agent-panel/%s loads only its framework and the protocol', async (name, packages) => {
-  const entryPoints = [inProject(`src/hosts/${name}.ts`)];
+  ['vue', 'usePort', ['vue']],
+  ['angular', 'injectPort', ['@angular/core', 'rxjs']],
+])('agent-panel/%s gives %s with only its framework and the protocol', async (name, member, packages) => {
+  const stdin = { contents: `export { ${member} } from './${name}.ts';`, resolveDir: inProject('src/hosts') };
   const options = { bundle: true, format: 'esm', packages: 'external', write: false, metafile: true };
-  const { metafile } = await build({ entryPoints, ...options });
-  expect(Object.values(metafile.outputs)[0].imports.map(({ path }) => path)).toEqual(packages);
-  expect(Object.keys(metafile.inputs).filter((path) => !path.includes('src/port/'))).toHaveLength(1);
+  const { metafile } = await build({ stdin, ...options, splitting: true, outdir: 'out' });
+  const { imports, inputs } = metafile.outputs['out/stdin.js'];
+  const bundled = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput);
+  expect(imports.filter(({ external }) => external).map(({ path }) => path)).toEqual(packages);
+  expect(bundled.filter((path) => !path.includes('src/port/'))).toHaveLength(1);
 });
 
 it('renders a Vue component with a port on the server', async () => {

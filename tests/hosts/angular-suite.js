@@ -14,8 +14,8 @@ import {
 import { createApplication } from '@angular/platform-browser';
 import { expect } from 'chai';
 import { defer, throwError } from 'rxjs';
-import { injectPort, injectTools } from '../../src/hosts/angular.ts';
-import { callPort } from '../../src/testing/index.ts';
+import { injectAgentSession, injectPort, injectTools } from '../../src/hosts/angular.ts';
+import { callPort, scriptedModel } from '../../src/testing/index.ts';
 import { afterTest, agent, attach, nextEvent, rendered, shows } from './stage.js';
 
 const portOf = (run) => ({
@@ -217,5 +217,26 @@ export function angularSuite(changeDetection, { zoned }) {
 
   it('says so when it is called outside an injection context', () => {
     expect(() => injectPort(portOf(() => {}))).to.throw('injectPort() can only be used within an injection context');
+  });
+
+  it('injectAgentSession draws a chat, follows its storage key, and stops with its component', async () => {
+    const { fetch } = scriptedModel(['Hello.', () => new Promise(() => {})]);
+    const storageKey = signal(`angular-${Math.random()}`);
+    const { app, box, instance } = await start(
+      component(
+        '@for (message of chat.state().messages; track message.id) {<p>{{ message.parts[0].text }}</p>}',
+        (self) => {
+          self.chat = injectAgentSession(() => ({ endpoint: '/v1', fetch, storageKey: storageKey() }));
+        },
+      ),
+    );
+    await instance.chat.session.send('Hi.');
+    await shows(box, 'Hi.Hello.');
+    storageKey.update((key) => `${key}-other`);
+    await shows(box, '');
+    const sent = instance.chat.session.send('Wait');
+    await shows(box, 'Wait');
+    app.destroy();
+    expect((await sent).status).to.equal('stopped');
   });
 }

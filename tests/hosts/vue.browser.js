@@ -3,8 +3,9 @@ import { expect } from 'chai';
 import { createPinia, defineStore } from 'pinia';
 import { createApp, h, KeepAlive, nextTick, reactive, ref, Transition } from 'vue';
 import { createMemoryHistory, createRouter, RouterView, useRoute } from 'vue-router';
-import { usePort } from '../../src/hosts/vue.ts';
-import { afterTest, agent, attach, rendered } from './stage.js';
+import { useAgentSession, usePort } from '../../src/hosts/vue.ts';
+import { scriptedModel } from '../../src/testing/index.ts';
+import { afterTest, agent, attach, rendered, shows } from './stage.js';
 
 function mount(render, ...plugins) {
   const app = createApp({ render });
@@ -217,4 +218,27 @@ describe('the panel in a Vue app', () => {
     expect([await ids(), messages, draft]).to.eql(before);
     await panel.deleteThreads();
   });
+});
+
+it('useAgentSession draws a chat, follows its storage key, and stops with its component', async () => {
+  const { fetch } = scriptedModel([{ calls: [add()] }, 'Added.', () => new Promise(() => {})]);
+  const [storageKey, shown] = [ref(`vue-${Math.random()}`), ref(true)];
+  let session;
+  const Chat = {
+    setup() {
+      const chat = useAgentSession(() => ({ endpoint: '/v1', fetch, storageKey: storageKey.value }));
+      session = chat.session;
+      return () => chat.state.value.messages.flatMap(({ parts }) => parts.map(({ text }) => text ?? '')).join('');
+    },
+  };
+  const Counter = counter();
+  const box = mount(() => [h(Counter), shown.value ? h(Chat) : null]);
+  await session.send('Add. ');
+  await shows(box, '1Add. Added.');
+  await set(storageKey, `${storageKey.value}-other`);
+  await shows(box, '1');
+  const sent = session.send('Wait');
+  await shows(box, '1Wait');
+  await set(shown, false);
+  expect((await sent).status).to.equal('stopped');
 });

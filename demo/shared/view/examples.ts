@@ -4,5 +4,6 @@ export const EXAMPLES = [
   { path: '/vue/', label: 'Vue' },
   { path: '/angular/', label: 'Angular' },
   { path: '/synth/', label: 'Synthesizer' },
+  { path: '/headless/', label: 'Own chat' },
   { path: '/orders/', label: 'Smallest example' },
 ];
