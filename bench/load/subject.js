@@ -6,7 +6,7 @@ import { listen } from './shared.js';
 
 const [kind, upstream, folder] = process.argv.slice(2);
 // Every stream comes from one address, which the default rate limit would refuse.
-const options = { upstream, apiKey: 'bench-key-0123456789', model: 'x', rateLimit: Infinity };
+const options = { upstream, apiKey: 'bench-key-0123456789', model: 'x', authorize: 'local', rateLimit: Infinity };
 
 async function loop() {
   const { createAgent } = await import('../../dist/lib/server/langgraph/index.js');

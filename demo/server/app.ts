@@ -19,8 +19,9 @@ export interface AppOptions {
 
 /** Everything that the demo serves. */
 export function createApp({ db, model, checkpointer, pages, dist }: AppOptions): Hono {
-  const proxy = createProxy(model.provider);
-  const agent = createAgent({ ...model.provider, checkpointer, reducers: { canvas: canvasReducers } });
+  const options = { ...model.provider, authorize: 'local' } as const;
+  const proxy = createProxy(options);
+  const agent = createAgent({ ...options, checkpointer, reducers: { canvas: canvasReducers } });
   return new Hono()
     .all('/v1/*', (context) => proxy(context.req.raw, context.env))
     .all('/agent', (context) => agent(context.req.raw, context.env))

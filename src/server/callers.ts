@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { Refusal } from './refusal.js';
 
 /** Whether a host name or an address, with or without a port, can only be this machine. */
@@ -7,10 +8,16 @@ export function isLoopback(address: string): boolean {
   return URL.canParse(url) && /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }
 
-/** The socket's other end, from the context that `@hono/node-server` passes beside a request. */
-export function peerOf(context: unknown): string | undefined {
-  return (context as { incoming?: { socket?: { remoteAddress?: string } } } | undefined)?.incoming?.socket
-    ?.remoteAddress;
+/** What the server itself knows of a request's connection. A caller cannot forge it. */
+export interface Connection {
+  address?: string;
+  httpVersion?: string;
+}
+
+/** Reads the context that `@hono/node-server` passes beside a request. */
+export function connectionOf(context: unknown): Connection {
+  const { incoming } = (context ?? {}) as { incoming?: Partial<IncomingMessage> };
+  return { address: incoming?.socket?.remoteAddress, httpVersion: incoming?.httpVersion };
 }
 
 function hostOf(request: Request): string {
@@ -18,22 +25,26 @@ function hostOf(request: Request): string {
 }
 
 /**
- * Refuses a request if anything about it points away from this machine. The host gives away DNS rebinding, where the
- * socket is local and the origin matches; the forwarding headers give away a reverse proxy.
+ * Refuses a request unless its socket is known to be local and nothing else about it points away from this machine.
+ * The host gives away DNS rebinding. A reverse proxy gives itself away by its headers, or, as a bare nginx does, by
+ * speaking HTTP/1.0, which no browser does.
  */
-export function requireLocal(request: Request, peer: string | undefined): void {
+export function requireLocal(request: Request, { address, httpVersion }: Connection): void {
+  const refuse = (why: string): never => {
+    const advice = 'Give "authorize" a function, or use --token-env on the command line.';
+    throw new Refusal(403, 'not_loopback', `This server answers only its own machine, and ${why}. ${advice}`);
+  };
   const { headers } = request;
+  if (!address) refuse('it cannot see where this request came from');
+  if (httpVersion === '1.0' || headers.has('via')) refuse('this request came through a reverse proxy');
   const forwarded = [...(headers.get('forwarded') ?? '').matchAll(/\b(?:for|host)="?([^";,]+)/gi)];
   const addresses = [
     hostOf(request),
-    peer,
+    address,
     ...['x-forwarded-for', 'x-forwarded-host', 'x-real-ip'].flatMap((name) => headers.get(name)?.split(',')),
     ...forwarded.map((match) => match[1]),
   ];
-  if (addresses.some((address) => address !== undefined && !isLoopback(address))) {
-    const message = 'This server answers on localhost only, until it is told how callers are authorised.';
-    throw new Refusal(403, 'not_loopback', `${message} Set "authorize", or --token-env on the command line.`);
-  }
+  if (addresses.some((other) => other !== undefined && !isLoopback(other))) refuse('this request is from another');
 }
 
 /** Refuses a page of another origin. A caller that is no browser sends neither header, and is not judged here. */

@@ -43,6 +43,7 @@ async function serve({ host, port, proxy }: Extract<Command, { name: 'serve' }>)
       `Endpoint  http://${address}/v1`,
       `Provider  ${endpointUrl(proxy.upstream).origin}${proxy.apiKey ? '' : ' (no key)'}`,
       `Models    ${proxy.model || proxy.models?.join(', ') || 'any that the page names'}`,
+      ...(proxy.authorize === 'local' ? ['Callers   this machine only: behind a reverse proxy, use --token-env'] : []),
       `Origins   ${proxy.origins?.join(', ') || 'none: a page on another port or host needs --origin'}`,
     ].join('\n'),
   );

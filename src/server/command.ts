@@ -68,7 +68,7 @@ export function parseCommand(args: string[], env: Environment): Command {
 
   const host = values.host?.trim().replace(/^\[(.*)\]$/, '$1') ?? '127.0.0.1';
   const authorize = authorizer(values['token-env'], values['no-auth'], env);
-  if (!authorize && !isLoopback(host)) {
+  if (authorize === 'local' && !isLoopback(host)) {
     throw new Error(
       `On "${host}", anyone who can reach this machine could spend your key. Say how callers are authorised: ` +
         '--token-env <variable>, or --no-auth behind a gateway that does it.',
@@ -108,7 +108,7 @@ function authorizer(
   open: boolean | undefined,
   env: Environment,
 ): ProxyOptions['authorize'] {
-  if (variable === undefined) return open ? () => true : undefined;
+  if (variable === undefined) return open ? () => true : 'local';
   if (open) throw new Error('Give --token-env or --no-auth, not both.');
   const token = env[variable]?.trim() ?? '';
   if (token.length < SHORTEST_TOKEN || /[^!-~]/.test(token)) {

@@ -20,7 +20,7 @@ describe('the command line', () => {
     expect(parse('serve', { OPENAI_BASE_URL: '', PORT: '' })).toMatchObject({
       host: '127.0.0.1',
       port: 8787,
-      proxy: { upstream: 'https://api.openai.com/v1', apiKey: KEY, authorize: undefined },
+      proxy: { upstream: 'https://api.openai.com/v1', apiKey: KEY, authorize: 'local' },
     });
   });
 

@@ -8,17 +8,24 @@ afterEach(() => {
 
 /** Calls the guards in memory: no request here reaches a socket. */
 function setUp(options = {}) {
-  const handler = guarded(options, async ({ user, json }) => Response.json({ user, body: await json() }));
-  return ({ url = 'http://localhost:8787/', headers, peer, body = '{"a":1}', method = 'POST' } = {}) =>
-    handler(
+  const answer = async ({ user, json }) => Response.json({ user: user(), body: await json() });
+  const handler = guarded({ authorize: 'local', ...options }, answer);
+  return ({ url = 'http://localhost:8787/', headers, body = '{"a":1}', method = 'POST', ...connection } = {}) => {
+    const { peer = '127.0.0.1', httpVersion = '1.1' } = connection;
+    return handler(
       new Request(url, { method, headers: { 'content-type': 'application/json', ...headers }, body, duplex: 'half' }),
-      peer && { incoming: { socket: { remoteAddress: peer } } },
+      peer && { incoming: { socket: { remoteAddress: peer }, httpVersion } },
     );
+  };
 }
 
 const outcome = async (response) => (await response.json()).error?.code ?? 'admitted';
 
-describe('by default', () => {
+it.each([undefined, null, true, 'localhost'])('a server whose "authorize" is %j does not start', (authorize) => {
+  expect(() => setUp({ authorize })).toThrow('"authorize" must say who may call');
+});
+
+describe('a server for this machine', () => {
   it.each([
     [{}, 'admitted'],
     [{ url: 'http://127.0.0.1:1/', peer: '::ffff:127.0.0.1' }, 'admitted'],
@@ -35,6 +42,10 @@ describe('by default', () => {
     [{ headers: { origin: 'http://other.test', 'sec-fetch-site': 'same-origin' } }, 'origin_not_allowed'],
     [{ url: 'http://127.0.0.1.other.test/' }, 'not_loopback'],
     [{ url: 'http://localhost.other.test/' }, 'not_loopback'],
+    // Next.js shows a handler no socket, and a bare nginx rewrites the host and adds no header.
+    [{ peer: null }, 'not_loopback'],
+    [{ httpVersion: '1.0' }, 'not_loopback'],
+    [{ headers: { via: '1.1 Caddy' } }, 'not_loopback'],
     [{ peer: '192.0.2.7' }, 'not_loopback'],
     [{ peer: '2001:db8::1' }, 'not_loopback'],
     [{ headers: { 'x-forwarded-for': '127.0.0.1, 192.0.2.7' } }, 'not_loopback'],
@@ -89,7 +100,11 @@ describe('authorize', () => {
     expect(await outcome(await call(request))).toBe('unauthorized');
   });
 
-  it.each([() => new Response(null, { status: 401 }), () => Promise.reject(new Error('db password'))])(
+  it.each([42, 42n, '42'])('may name the user as %s', async (id) => {
+    expect((await (await setUp({ authorize: () => id })()).json()).user).toBe('42');
+  });
+
+  it.each([() => 2 ** 60, () => new Response(null, { status: 401 }), () => Promise.reject(new Error('db password'))])(
     'admits nobody when it misbehaves, and tells only the log',
     async (authorize) => {
       const log = vi.spyOn(console, 'error').mockImplementation(() => {});

@@ -13,7 +13,13 @@ function setUp({ answer = () => streamed(chatStream({ content: 'Hi' })), ...opti
     sent.push({ url, ...init, body: JSON.parse(init.body) });
     return answer(init);
   };
-  const proxy = createProxy({ upstream: 'https://models.test/v1', apiKey: KEY, fetch, ...options });
+  const proxy = createProxy({
+    upstream: 'https://models.test/v1',
+    apiKey: KEY,
+    authorize: () => true,
+    fetch,
+    ...options,
+  });
   const post = ({ path = '/v1/chat/completions', body = BODY, headers, ...init } = {}) =>
     proxy(
       new Request(`http://localhost${path}`, {
@@ -143,7 +149,9 @@ describe('what comes back', () => {
 
 describe('over real sockets', () => {
   async function through(provider) {
-    const base = await listen(nodeListener(createProxy({ upstream: await listen(provider), apiKey: KEY })));
+    const base = await listen(
+      nodeListener(createProxy({ upstream: await listen(provider), apiKey: KEY, authorize: 'local' })),
+    );
     const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(BODY) };
     return { base, post: (signal) => fetch(`${base}/v1/chat/completions`, { ...init, signal }) };
   }

@@ -12,6 +12,15 @@ import { violations } from './strict-provider.js';
 
 export const AGENT_URL = 'http://localhost/agent';
 
+/** What `@hono/node-server` tells a handler about a caller on this machine. */
+export const LOCAL_SOCKET = { incoming: { socket: { remoteAddress: '127.0.0.1' }, httpVersion: '1.1' } };
+
+/** `createAgent` for a test in memory: unless `options` say otherwise, its one user is on this machine. */
+export function localAgent(options) {
+  const agent = createAgent({ authorize: 'local', ...options });
+  return Object.assign((request) => agent(request, LOCAL_SOCKET), agent);
+}
+
 const eventsIn = (text) => [...text.matchAll(/^data: (.*)$/gm)].map((match) => JSON.parse(match[1]));
 
 /**
@@ -20,7 +29,7 @@ const eventsIn = (text) => [...text.matchAll(/^data: (.*)$/gm)].map((match) => J
  */
 export function testServer({ turns, checkpointer = new MemorySaver(), ...options } = {}) {
   const model = scriptedModel(turns);
-  const create = () => createAgent({ upstream: 'http://model.test/v1', fetch: model.fetch, checkpointer, ...options });
+  const create = () => localAgent({ upstream: 'http://model.test/v1', fetch: model.fetch, checkpointer, ...options });
   const server = {
     model,
     checkpointer,

@@ -22,9 +22,6 @@ export type AgentHandler = Handler & {
 const BUSY_TIMEOUT = 35_000;
 const LATE_END_TIMEOUT = 600_000;
 
-/** The user is part of the key, so no request can name another user's thread. */
-const keyOf = ({ user, threadId }: Owner): string => JSON.stringify([user ?? null, threadId]);
-
 const logError = (error: unknown): void => console.error('agent-panel:', error);
 
 /** The agent's loop as an AG-UI endpoint. POST runs it; GET with `?threadId=` reads the audit log. Throws at once for a bad option. */
@@ -32,6 +29,9 @@ export function createAgent(options: AgentOptions): AgentHandler {
   checkOptions(options);
   const { checkpointer, lock = lockOf(checkpointer), busyTimeout = BUSY_TIMEOUT } = options;
   const model = modelOf(options);
+  // The user is part of the key, so no request can name another user's thread.
+  const keyOf = ({ user, threadId }: Owner): string =>
+    JSON.stringify([options.authorize === 'local' ? null : (user ?? null), threadId]);
   const open = threadGraph(checkpointer);
   const audit = async (owner: Owner): Promise<AuditEntry[]> => auditOf((await open(keyOf(owner))).thread);
 
@@ -95,7 +95,8 @@ export function createAgent(options: AgentOptions): AgentHandler {
     });
   }
 
-  const handler = guarded(options, async ({ request, user, json }) => {
+  const handler = guarded(options, async ({ request, user: named, json }) => {
+    const user = named();
     if (request.method === 'POST') {
       const input = readInput(await json());
       return answer(request, { user, threadId: input.threadId }, input);

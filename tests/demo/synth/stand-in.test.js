@@ -17,6 +17,7 @@ function openSynth() {
   const handler = createAgent({
     upstream: 'http://model.test/v1',
     fetch: (url, init) => (requests.push(JSON.parse(init.body)), standIn(url, init)),
+    authorize: () => 'user',
     checkpointer: new MemorySaver(),
     reducers: { canvas: canvasReducers },
   });

@@ -1,10 +1,9 @@
 import { MemorySaver } from '@langchain/langgraph';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { createAgent } from '../../../src/server/langgraph/index.ts';
 import { never, toolResults } from '../../support/agent.js';
 import { boardPort } from '../../support/board.js';
-import { countedTool, remoteAgent, testServer } from '../../support/server-loop.js';
+import { countedTool, localAgent, remoteAgent, testServer } from '../../support/server-loop.js';
 import { errand } from './errand.js';
 
 /** A server that dies at its `fatal`th moment, of those just before and just after each checkpoint, and is replaced. */
@@ -21,7 +20,7 @@ function mortalServer(fatal) {
       await moment();
       return config;
     };
-    const handler = createAgent({ ...errand(() => void server.payments++), checkpointer });
+    const handler = localAgent({ ...errand(() => void server.payments++), checkpointer });
     server.audit = handler.audit;
     server.fetch = async (url, init) => {
       const wire = new TransformStream({

@@ -1,14 +1,13 @@
 import { MemorySaver } from '@langchain/langgraph';
 import { expect, it } from 'vitest';
-import { createAgent } from '../../../src/server/langgraph/index.ts';
 import { boardPort } from '../../support/board.js';
-import { remoteAgent } from '../../support/server-loop.js';
+import { localAgent, remoteAgent } from '../../support/server-loop.js';
 import { errand } from './errand.js';
 
 /** The errand on a server that lives on, while the client loses the `fatal`th event and the rest of that stream. */
 async function runErrand(fatal, { breakOff, goOn } = {}) {
   const seen = { events: 0, payments: 0 };
-  const handler = createAgent({ ...errand(() => void seen.payments++), checkpointer: new MemorySaver() });
+  const handler = localAgent({ ...errand(() => void seen.payments++), checkpointer: new MemorySaver() });
   async function fetch(url, init) {
     const wire = new TransformStream({
       transform: (event, wire) => (++seen.events === fatal ? breakOff(client, wire) : wire.enqueue(event)),

@@ -34,6 +34,7 @@ const agent = createAgent({
     () => reach('model'),
   ),
   ...storage(process.argv[2]),
+  authorize: 'local',
   busyTimeout: 1000,
 });
 const server = createServer(nodeListener(agent));

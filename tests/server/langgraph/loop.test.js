@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { createAgent } from '../../../src/server/langgraph/index.ts';
 import { add, deferred, lastDigest, listPort, storeCall, toolResults } from '../../support/agent.js';
 import { AGENT_URL, countedTool, remoteAgent, testServer } from '../../support/server-loop.js';
 
@@ -449,6 +448,16 @@ describe('a thread', () => {
     expect((await audit(mei)).calls).toEqual([]);
   });
 
+  it('is not kept for a caller whom `authorize` admits but does not name', async () => {
+    const server = testServer({ authorize: () => true });
+    const responses = [
+      await server.post({ messages: [say('Hi')] }),
+      await server.handler(new Request(`${AGENT_URL}?threadId=thread`)),
+    ];
+    for (const response of responses) expect((await response.json()).error.code).toBe('unnamed_user');
+    expect(server.model.requests).toEqual([]);
+  });
+
   it('is the server’s own history, whatever the client’s copy says', async () => {
     const tool = countedTool('pay', { confirm: true });
     const server = testServer({ tools: [tool], turns: [{ calls: [{ tool: 'pay' }] }, 'No.'] });
@@ -522,13 +531,12 @@ describe('bad input', () => {
   });
 
   it.each([
-    [{ checkpointer: undefined }, '"checkpointer"'],
+    [{ checkpointer: null }, '"checkpointer"'],
+    [{ authorize: undefined }, '"authorize"'],
     [{ tools: [{ name: 'a', description: '' }] }, 'Tool "a" has no "run"'],
     [{ reducers: { add() {} } }, '"reducers.add"'],
     [{ maxSteps: 0 }, '"maxSteps"'],
   ])('in the options throws at once (%#)', (options, words) => {
-    expect(() => createAgent({ upstream: 'http://model.test', checkpointer: { list() {} }, ...options })).toThrow(
-      words,
-    );
+    expect(() => testServer(options)).toThrow(words);
   });
 });
