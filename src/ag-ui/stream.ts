@@ -77,6 +77,8 @@ function runReader(state: Json, listener: RunListener): EventReader<RunEnd> {
   /** Chunks have no end event, and may leave out the id of the one before. */
   let chunked = { message: '', call: '' };
   let end: RunEnd | undefined;
+  /** Steps and calls that have started and have no end or result yet. */
+  let inProgress = 0;
 
   function endMessage(key: string): void {
     const message = messages.get(key);
@@ -143,7 +145,10 @@ function runReader(state: Json, listener: RunListener): EventReader<RunEnd> {
 
   return {
     end: () => end,
+    isWorking: () => inProgress > 0,
     read(event) {
+      if (/^(STEP_STARTED|TOOL_CALL_START)$/.test(text(event.type))) inProgress++;
+      if (/^(STEP_FINISHED|TOOL_CALL_RESULT)$/.test(text(event.type)) && inProgress) inProgress--;
       const [, part, phase] =
         /^(TEXT_MESSAGE|REASONING_MESSAGE|TOOL_CALL)_(?!RESULT)(\w+)$/.exec(text(event.type)) ?? [];
       if (phase)

@@ -1,8 +1,8 @@
-import { _iterSSEMessages } from 'openai/core/streaming';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { isObject, parseJson } from '../util/json.js';
 import { giveWay } from '../util/waiting.js';
 import { fail, providerFault } from './faults.js';
-import type { WireObject } from './wire-object.js';
+import { objectsIn, type WireObject } from './wire-object.js';
 import { failTooLarge, MAX_REPLY_BYTES } from './limits.js';
 import { FaultError } from './model.js';
 
@@ -12,19 +12,31 @@ export interface EventReader<Result> {
   read(event: WireObject): boolean | void;
   /** `closed`: the stream said that it was over. Returns nothing if the result is not whole. */
   end(closed: boolean): Result | undefined;
+  /** Whether the server has announced work that may take long, such as a tool. Keep-alives then count as progress. */
+  isWorking?(): boolean;
 }
 
-const NEWLINE = 10;
-const SLICE_BYTES = 4096;
 /** A backlog, as from a proxy that buffers, is read this much at a time. */
 const TASK_BYTES = 2 ** 16;
-const HEAD_BYTES = 2 ** 16;
+const ERROR_BODY_BYTES = 2 ** 16;
 
-/** Feeds a response's server-sent events to `reader`, and tells each way in which that can fail from the others. */
+/** Whether an event only holds the connection open: a ping, or a chunk with nothing in it. */
+function isKeepAlive(event: WireObject): boolean {
+  if (!event.choices) return /^(ping|keep.?alive|heartbeat|)$/i.test(String(event.type ?? ''));
+  return objectsIn(event.choices).every(
+    ({ delta, finish_reason: reason }) =>
+      !reason && Object.entries(delta ?? {}).every(([key, value]) => key === 'role' || !String(value ?? '')),
+  );
+}
+
+/**
+ * Feeds a response's server-sent events to `reader`, and tells each way in which that can fail from the others.
+ * `onProgress` is called for each event that is more than a keep-alive.
+ */
 export async function readEvents<Result>(
   response: Response,
   reader: EventReader<Result>,
-  { signal, onBytes }: { signal: AbortSignal; onBytes(): void },
+  { signal, onProgress }: { signal: AbortSignal; onProgress(): void },
 ): Promise<Result> {
   const source = response.body?.getReader();
   const cancel = () => void source?.cancel().catch(() => {});
@@ -32,57 +44,53 @@ export async function readEvents<Result>(
   signal.addEventListener('abort', cancel);
 
   /** The body's start, kept until it proves to be a stream. */
-  const head: Uint8Array<ArrayBuffer>[] = [];
+  let head = '';
   let started = false;
   let broken = false;
   let closed = false;
   let bytesSinceEvent = 0;
   let bytesSincePause = 0;
 
-  async function* bytes() {
-    for (;;) {
-      const chunk = (await source?.read().catch(() => void (broken = true)))?.value;
-      if (!chunk) break;
-      onBytes();
-      // The SDK copies the rest of its buffer after each event, so a backlog goes in as slices of whole lines.
-      for (let start = 0, end; start < chunk.length; start = end) {
-        end = chunk.indexOf(NEWLINE, start + SLICE_BYTES) + 1 || chunk.length;
-        const slice = chunk.subarray(start, end);
-        if (!started) head.push(slice);
-        bytesSinceEvent += slice.length;
-        if (!response.ok && bytesSinceEvent > HEAD_BYTES) return;
-        if (bytesSinceEvent > 2 * MAX_REPLY_BYTES) failTooLarge();
-        yield slice;
-        if ((bytesSincePause += slice.length) < TASK_BYTES) continue;
-        bytesSincePause = 0;
-        await giveWay();
-      }
-    }
-    // Some servers leave out the blank line after the last event.
-    yield '\n\n';
-  }
-
-  // The SDK's public iterator hides `[DONE]` and throws on keep-alives. This one asks only for an iterable body.
-  for await (const { event, data } of _iterSSEMessages({ body: bytes() } as never, new AbortController())) {
+  function onEvent({ event, data }: EventSourceMessage): void {
     signal.throwIfAborted();
     started = true;
     bytesSinceEvent = 0;
-    if ((closed = data.startsWith('[DONE]'))) break;
+    if ((closed ||= data.startsWith('[DONE]'))) return;
     const value = parseJson(data);
     if (!response.ok || event === 'error' || (isObject(value) && (value.error || value.object === 'error'))) {
       throw new FaultError(providerFault(value ?? data, response.ok ? undefined : response));
     }
     if (isObject(value)) {
-      if ((closed = !!reader.read(value))) break;
+      if (!isKeepAlive(value)) onProgress();
+      closed = !!reader.read(value);
     } else if (data.startsWith('{')) {
       // Reading on would leave a hole in the text, or in a call's arguments.
       fail('cut_short', 'The reply broke off in the middle of an event.');
     }
   }
 
+  const parser = createParser({ onEvent });
+  const decoder = new TextDecoder();
+  while (!closed && (response.ok || bytesSinceEvent < ERROR_BODY_BYTES)) {
+    const chunk = (await source?.read().catch(() => void (broken = true)))?.value;
+    if (!chunk) break;
+    if (reader.isWorking?.()) onProgress();
+    for (let start = 0; start < chunk.length && !closed; start += TASK_BYTES) {
+      const slice = chunk.subarray(start, start + TASK_BYTES);
+      if ((bytesSinceEvent += slice.length) > 2 * MAX_REPLY_BYTES) failTooLarge();
+      const text = decoder.decode(slice, { stream: true });
+      if (!started) head += text;
+      parser.feed(text);
+      if ((bytesSincePause += slice.length) < TASK_BYTES) continue;
+      bytesSincePause = 0;
+      await giveWay();
+    }
+  }
+  // Some servers leave out the blank line after the last event.
+  parser.feed('\n\n');
+
   if (!started) {
-    const text = await new Blob(head).text();
-    const raw = parseJson(text) ?? text;
+    const raw = parseJson(head) ?? head;
     if (!response.ok) throw new FaultError(providerFault(raw, response));
     if (isObject(raw) && raw.error) throw new FaultError(providerFault(raw));
     if (broken) fail('network', 'The connection was lost before the reply began.');

@@ -26,15 +26,15 @@ export async function post<Result>(settings: ModelSettings, exchange: Exchange<R
   for (let attempt = 1; ; attempt++) {
     const secrets: string[] = [];
     try {
-      return await untilSilent(watch.signal, async (signal, onBytes) => {
+      return await untilSilent(watch.signal, async (signal, onProgress) => {
         const headers = await readHeaders(settings);
         signal.throwIfAborted();
         secrets.push(...secretsOf(exchange.url, headers));
         const body = serialize({ ...exchange.body(), ...settings.extraBody });
         watch.onRequest({ url: publicUrl(exchange.url), body: JSON.parse(body) as WireObject });
         const response = await send(settings, exchange.url, { headers, body, signal });
-        onBytes();
-        return readEvents(response, exchange.reader(), { signal, onBytes });
+        onProgress();
+        return readEvents(response, exchange.reader(), { signal, onProgress });
       });
     } catch (error) {
       watch.signal.throwIfAborted();
@@ -76,10 +76,10 @@ async function send(
   }
 }
 
-/** Runs `work` until `outer` aborts or the bytes stop. It settles then even if a host's function ignores the signal. */
+/** Runs `work` until `outer` aborts or no progress is reported. It settles then even if a host's function ignores the signal. */
 async function untilSilent<Result>(
   outer: AbortSignal,
-  work: (signal: AbortSignal, onBytes: () => void) => Promise<Result>,
+  work: (signal: AbortSignal, onProgress: () => void) => Promise<Result>,
 ): Promise<Result> {
   outer.throwIfAborted();
   const over = new AbortController();
@@ -89,7 +89,7 @@ async function untilSilent<Result>(
     return await new Promise((resolve, reject) => {
       const message = `The model sent nothing for ${SILENCE_SECONDS} seconds.`;
       const silent = () => reject(new FaultError({ kind: 'silence', message }));
-      const onBytes = () => {
+      const onProgress = () => {
         clearTimeout(timer);
         if (!over.signal.aborted) timer = setTimeout(silent, SILENCE_SECONDS * 1000);
       };
@@ -98,8 +98,8 @@ async function untilSilent<Result>(
         over.abort();
       };
       outer.addEventListener('abort', stop);
-      onBytes();
-      work(over.signal, onBytes).then(resolve, reject);
+      onProgress();
+      work(over.signal, onProgress).then(resolve, reject);
     });
   } finally {
     clearTimeout(timer);

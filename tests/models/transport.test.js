@@ -131,11 +131,26 @@ describe('silence', () => {
     expect(seen.fetched[0].signal.aborted).toBe(true);
   });
 
-  it('is counted from the last byte', async () => {
-    const at = (seconds, text) => new Promise((resolve) => setTimeout(resolve, seconds * 1000, text));
-    const { done } = start(streamed([at(100, ': thinking\n\n'), at(200, OK)]));
+  const at = (seconds, text) => new Promise((resolve) => setTimeout(resolve, seconds * 1000, text));
+
+  it('is counted from the last event', async () => {
+    const { done } = start(streamed([at(100, HALF), at(200, OK)]));
     await vi.advanceTimersByTimeAsync(200_000);
-    expect((await done).reply.text).toBe('Hi');
+    expect((await done).reply.text).toBe('HalfHi');
+  });
+
+  it.each([
+    ': keep-alive\n\n',
+    '\n',
+    'data:\n\n',
+    'event: ping\ndata: {"type":"ping"}\n\n',
+    sse({ type: 'keepalive' }),
+    sse({ choices: [] }),
+    sse(delta({ role: 'assistant', content: '', tool_calls: [] })),
+  ])('is not broken by the keep-alive %j', async (keepAlive) => {
+    const { done } = start(streamed([at(50, keepAlive), at(100, keepAlive), NEVER]));
+    await vi.advanceTimersByTimeAsync(120_000);
+    expect((await done).fault.kind).toBe('silence');
   });
 });
 
