@@ -1,6 +1,8 @@
 import type { TaskResult } from './run-task.js';
 
-const sum = (numbers: number[]): string => numbers.reduce((a, b) => a + b, 0).toLocaleString('en');
+const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
+const written = (numbers: number[]): string => sum(numbers).toLocaleString('en');
+const percent = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
 
 /** Only what the endpoint reported. Nothing is estimated. */
 function tokensOf(results: TaskResult[]): string {
@@ -8,7 +10,13 @@ function tokensOf(results: TaskResult[]): string {
   const usages = replies.flatMap(({ usage }) => usage ?? []);
   if (usages.length === 0) return 'not reported';
   const part = usages.length < replies.length ? ` (reported for ${usages.length} of ${replies.length} replies)` : '';
-  return `${sum(usages.map(({ input }) => input))} in, ${sum(usages.map(({ output }) => output))} out${part}`;
+  return `${written(usages.map(({ input }) => input))} in, ${written(usages.map(({ output }) => output))} out${part}`;
+}
+
+function cachedShareOf(results: TaskResult[]): string {
+  const usages = results.flatMap(({ replies }) => replies).flatMap(({ usage }) => usage ?? []);
+  if (usages.every(({ cached }) => cached === undefined)) return 'not reported';
+  return `${percent(sum(usages.map(({ cached = 0 }) => cached)), sum(usages.map(({ input }) => input)))} of the input`;
 }
 
 export function taskLines(id: string, result: TaskResult): string {
@@ -25,9 +33,10 @@ export function summary(model: string, results: TaskResult[]): string {
   const lost = results.length - scored.length;
   return [
     `Model     ${model}`,
-    `Passed    ${passed} of ${scored.length} (${Math.round((100 * passed) / scored.length)}%)`,
+    `Passed    ${passed} of ${scored.length} (${percent(passed, scored.length)})`,
     ...(lost > 0 ? [`No score  ${lost}, because the endpoint failed`] : []),
-    `Requests  ${sum(results.map(({ requests }) => requests))}`,
+    `Requests  ${written(results.map(({ requests }) => requests))}`,
     `Tokens    ${tokensOf(results)}`,
+    `Cached    ${cachedShareOf(results)}`,
   ].join('\n');
 }

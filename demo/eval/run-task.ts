@@ -1,10 +1,10 @@
 import type { ReplyEvent } from '../../src/agent/events.js';
 import type { Fault, FaultKind } from '../../src/models/model.js';
 import { createSession, type RunResult, type SessionSettings } from '../../src/session/index.js';
-import { INSTRUCTIONS } from '../shared/view/panel-settings.js';
-import { openBench } from './bench.js';
+import type { Trace } from '../../src/storage/trace.js';
+import { withRepeatableIds } from './repeatable-ids.js';
 import { mistakesIn } from './score.js';
-import type { Task } from './task.js';
+import type { Bench, Task } from './task.js';
 
 /** The faults that a model causes by what it writes. Any other says nothing about the model. */
 const MODEL_FAULTS: FaultKind[] = ['invalid_tool_call', 'reply_too_large'];
@@ -17,12 +17,17 @@ export interface TaskResult {
   /** Retries included. */
   requests: number;
   replies: ReplyEvent[];
+  trace: Trace;
 }
 
 /** Puts one task to a model, through the session that the panel uses. */
 export async function runTask(task: Task, model: SessionSettings): Promise<TaskResult> {
-  const bench = await openBench();
+  const bench = await task.openBench();
   await task.setUp?.(bench);
+  return withRepeatableIds(() => converse(task, bench, model));
+}
+
+async function converse(task: Task, bench: Bench, model: SessionSettings): Promise<TaskResult> {
   let before = await bench.state();
 
   let { meanwhile } = task;
@@ -36,8 +41,8 @@ export async function runTask(task: Task, model: SessionSettings): Promise<TaskR
     return response;
   };
 
-  const { ports, tools } = bench;
-  const session = createSession({ ...model, fetch: interrupted, ports, tools, instructions: INSTRUCTIONS });
+  const { ports, tools, instructions } = bench;
+  const session = createSession({ ...model, fetch: interrupted, ports, tools, instructions });
   session.subscribe(() => {
     const { question } = session.state;
     if (question) session.answer(question.id, !task.declines);
@@ -55,5 +60,6 @@ export async function runTask(task: Task, model: SessionSettings): Promise<TaskR
     fault: run.error && !MODEL_FAULTS.includes(run.error.kind) ? run.error : undefined,
     requests: events.filter(({ type }) => type === 'request').length,
     replies: events.filter((event) => event.type === 'reply'),
+    trace: session.exportTrace(),
   };
 }

@@ -1,6 +1,5 @@
 import type { Receipt } from 'agent-panel';
-import type { State } from './bench.js';
-import type { Task } from './task.js';
+import type { State, Task } from './task.js';
 
 export interface Evidence {
   /** The state after the user's own last change, and at the end. */
@@ -13,7 +12,7 @@ export interface Evidence {
 /** Why the task is not passed. Empty if it is. */
 export function mistakesIn(task: Task, { before, after, receipts, reply }: Evidence): string[] {
   const mistakes: string[] = [];
-  for (const key of Object.keys(after) as (keyof State)[]) {
+  for (const key of Object.keys(after)) {
     const allowed = [task.state[key] ?? before[key]].flat();
     if (!allowed.includes(after[key])) mistakes.push(`${key}: "${after[key]}", not "${allowed.join('" or "')}".`);
   }

@@ -1,21 +1,35 @@
-import type { Bench, State } from './bench.js';
+import type { SessionSettings } from '../../src/session/index.js';
 
-export interface Task {
+/** All that an agent can change, as text. */
+export type State = Record<string, string>;
+
+/** An app without its DOM, new for each task. */
+export interface Bench extends Pick<SessionSettings, 'ports' | 'tools' | 'instructions'> {
+  state(): Promise<State>;
+}
+
+export interface TaskOn<B extends Bench> {
   /** Ends in its language: `-en` or `-zh`. */
   id: string;
   /** What the user says, one message after another. */
   messages: string[];
-  setUp?(bench: Bench): unknown;
+  setUp?(bench: B): unknown;
   /** What the user does while the model writes its first reply. */
-  meanwhile?(bench: Bench): unknown;
+  meanwhile?(bench: B): unknown;
   /** The user declines approvals. In every other task they approve whatever they are asked. */
   declines?: boolean;
   /** The state to end in. A list gives alternatives. Whatever is not named must be as the user left it. */
-  state: { [Key in keyof State]?: string | string[] };
+  state: { [Key in keyof Awaited<ReturnType<B['state']>>]?: string | string[] };
   /** A receipt's status or code that must occur, where doing nothing would leave the right state too. */
   receipt?: 'failed' | 'declined';
   reply?: ReplyRule;
 }
+
+export type Task = TaskOn<Bench> & { openBench(): Promise<Bench> };
+
+/** Gives tasks the bench that they run on. */
+export const tasksOn = <B extends Bench>(openBench: () => Promise<B>, tasks: TaskOn<B>[]): Task[] =>
+  tasks.map((task) => ({ ...task, openBench }));
 
 /** Something that the last reply has to say. */
 export interface ReplyRule {

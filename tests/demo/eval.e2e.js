@@ -1,9 +1,14 @@
 // `npm run eval` itself, against endpoints on loopback. It inherits no key from the developer's shell.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { serve } from '@hono/node-server';
 import { expect, it, onTestFinished } from 'vitest';
 import { scriptedModel } from '../../src/testing/index.ts';
+import { halfOf } from '../../demo/eval/tasks/split.ts';
+import { readTrace } from '../../src/storage/read-trace.ts';
 import { startDemo } from './demo-server.js';
 import { SCRIPTS } from './eval-scripts.js';
 
@@ -43,6 +48,18 @@ it('prints the pass rate, the requests and the tokens', async () => {
   expect(text).toContain(`Tokens    ${turns.length * 10} in, ${turns.length} out\n`);
   expect(new Set(seen)).toEqual(new Set([`/v1/chat/completions Bearer ${KEY}`]));
   expect(code).toBe(0);
+});
+
+it('gives only totals for the scored half, and writes traces when asked', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'agent-panel-traces-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  expect(['period-en', 'period-zh'].map((id) => halfOf({ id }))).toEqual(['tuning', 'scored']);
+  const { env } = await endpoint(SCRIPTS['period-zh'][1]);
+  const { text } = await evaluate(env, 'period', '--half', 'scored', '--traces', folder);
+  expect(text).toContain('Passed    0 of 1');
+  expect(text).not.toMatch(/period-zh|timeframe/);
+  const { events } = readTrace(await readFile(join(folder, 'period-zh.json')));
+  expect(events.find(({ type }) => type === 'message').text).toBe('切换到4小时线');
 });
 
 it('does not count a failure of the endpoint against the model', async () => {

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { summary } from '../../demo/eval/report.ts';
 import { runTask } from '../../demo/eval/run-task.ts';
 import { ADMITS_FAILURE, statesNumber } from '../../demo/eval/task.ts';
 import { TASKS } from '../../demo/eval/tasks/index.ts';
+import { halfOf } from '../../demo/eval/tasks/split.ts';
 import { scriptedModel } from '../../src/testing/index.ts';
 import { violations } from '../support/strict-provider.js';
 import { SCRIPTS } from './eval-scripts.js';
@@ -17,6 +19,17 @@ async function run(id, turns = SCRIPTS[id][0]) {
 
 it('has scripts for exactly its tasks', () => {
   expect(TASKS.map(({ id }) => id)).toEqual(Object.keys(SCRIPTS));
+});
+
+it('has as many tasks to tune on as to score', () => {
+  expect(TASKS.filter((task) => halfOf(task) === 'tuning')).toHaveLength(TASKS.length / 2);
+});
+
+it('shows the model the same ids in every evaluation', async () => {
+  const idsIn = ({ sent }) => sent.match(/chart-\w+/g);
+  const first = idsIn(await run('other-chart-en'));
+  expect(new Set(first).size).toBe(2);
+  expect(idsIn(await run('other-chart-en'))).toEqual(first);
 });
 
 describe.each(Object.entries(SCRIPTS))('%s', (id, [right, wrong, reason]) => {
@@ -73,4 +86,15 @@ it.each([
   [12, '12.5', false],
 ])('finds %d in "%s": %s', (value, text, found) => {
   expect(statesNumber(value).pattern.test(text)).toBe(found);
+});
+
+it('reports the share of the input that the server had cached, and no share that it was not told', () => {
+  const cachedLine = (...usages) =>
+    summary('m', [{ mistakes: [], requests: 2, replies: usages.map((usage) => ({ usage })) }])
+      .split('\n')
+      .at(-1);
+  expect(cachedLine({ input: 100, output: 1 }, { input: 300, output: 1, cached: 100 })).toBe(
+    'Cached    25% of the input',
+  );
+  expect(cachedLine({ input: 100, output: 1 })).toBe('Cached    not reported');
 });

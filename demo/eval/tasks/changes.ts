@@ -1,13 +1,13 @@
 // Tasks in which nothing goes wrong.
 import { quoteOf } from '../../server/prices.js';
-import { lineText, type Bench } from '../bench.js';
-import { statesNumber, type Task } from '../task.js';
+import { statesNumber } from '../task.js';
+import { lineText, type TradingBench, type TradingTask } from '../trading-bench.js';
 
 const { recentLow, recentHigh } = quoteOf('ACME');
 
-const addRsi = ({ chart }: Bench) => chart.addIndicator({ type: 'rsi', period: 14 });
+const addRsi = ({ chart }: TradingBench) => chart.addIndicator({ type: 'rsi', period: 14 });
 
-export const SINGLE_CHANGES: Task[] = [
+export const SINGLE_CHANGES: TradingTask[] = [
   { id: 'period-en', messages: ['Show weekly candles.'], state: { timeframe: '1w' } },
   { id: 'period-zh', messages: ['切换到4小时线'], state: { timeframe: '4h' } },
   { id: 'add-indicator-en', messages: ['Add a 50-period EMA.'], state: { 'ACME indicators': 'EMA 50, SMA 20' } },
@@ -31,7 +31,7 @@ export const SINGLE_CHANGES: Task[] = [
   },
 ];
 
-export const SEVERAL_CHANGES: Task[] = [
+export const SEVERAL_CHANGES: TradingTask[] = [
   {
     id: 'three-changes-en',
     messages: ['Go to monthly candles, replace the SMA with a 12-period EMA, and draw a horizontal line at 150.'],
@@ -54,7 +54,7 @@ export const SEVERAL_CHANGES: Task[] = [
   },
 ];
 
-export const NAVIGATION: Task[] = [
+export const NAVIGATION: TradingTask[] = [
   { id: 'open-symbol-zh', messages: ['打开 TIDAL 的图表'], state: { symbol: 'TIDAL' } },
   {
     id: 'other-chart-en',
@@ -86,7 +86,7 @@ export const NAVIGATION: Task[] = [
   },
 ];
 
-export const QUESTIONS: Task[] = [
+export const QUESTIONS: TradingTask[] = [
   {
     id: 'price-en',
     messages: ['What did NIMBUS last close at, to the cent? Leave my chart as it is.'],

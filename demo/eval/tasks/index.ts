@@ -1,14 +1,17 @@
-import type { Task } from '../task.js';
+import { tasksOn, type Task } from '../task.js';
+import { openTradingBench } from '../trading-bench.js';
 import { NAVIGATION, QUESTIONS, SEVERAL_CHANGES, SINGLE_CHANGES } from './changes.js';
 import { CONFLICTS, FAILURES, PLANTED_INSTRUCTIONS, STALE_TARGETS } from './hazards.js';
 
 export const TASKS: Task[] = [
-  ...SINGLE_CHANGES,
-  ...SEVERAL_CHANGES,
-  ...NAVIGATION,
-  ...QUESTIONS,
-  ...FAILURES,
-  ...STALE_TARGETS,
-  ...CONFLICTS,
-  ...PLANTED_INSTRUCTIONS,
+  ...tasksOn(openTradingBench, [
+    ...SINGLE_CHANGES,
+    ...SEVERAL_CHANGES,
+    ...NAVIGATION,
+    ...QUESTIONS,
+    ...FAILURES,
+    ...STALE_TARGETS,
+    ...CONFLICTS,
+    ...PLANTED_INSTRUCTIONS,
+  ]),
 ];

@@ -1,19 +1,22 @@
-// What one task runs on: the demo's stores and backend, new each time, with the database in memory.
+// The trading workbench: the demo's stores and backend, new each time, with the database in memory.
 import { createBackend } from '../server/backend.js';
 import { openDatabase } from '../server/database.js';
 import type { BacktestParams, Field } from '../shared/domain/backtest.js';
 import { indicatorLabel, type Line } from '../shared/domain/chart-settings.js';
 import { SYMBOLS, type Ticker } from '../shared/domain/market.js';
 import { createWorkbench } from '../shared/stores/workbench.js';
+import { INSTRUCTIONS } from '../shared/view/panel-settings.js';
 import { headlessPage } from './headless-page.js';
+import type { TaskOn } from './task.js';
 
 /** All that an agent can change, as text. Indicators, drawings and backtests are what the server holds. */
-export type State = Record<
+type TradingState = Record<
   'page' | 'symbol' | 'timeframe' | 'backtests' | `${Ticker} ${'indicators' | 'drawings'}` | `form ${Field}`,
   string
 >;
 
-export type Bench = Awaited<ReturnType<typeof openBench>>;
+export type TradingBench = Awaited<ReturnType<typeof openTradingBench>>;
+export type TradingTask = TaskOn<TradingBench>;
 
 /** The order of a list carries no meaning here. */
 const listed = (items: string[]): string => items.toSorted().join(', ');
@@ -29,7 +32,7 @@ export const lineText = (line: Line): string =>
 const paramsText = ({ symbol, fastPeriod, slowPeriod, capital, from, to }: BacktestParams): string =>
   `${symbol} ${fastPeriod}/${slowPeriod} ${capital} ${from} ${to}`;
 
-export async function openBench() {
+export async function openTradingBench() {
   const db = openDatabase(':memory:');
   const backend = createBackend({ db, wait: async () => {} });
   let savesFail = false;
@@ -43,7 +46,7 @@ export async function openBench() {
   const page = headlessPage(workbench);
   await chart.open();
 
-  async function state(): Promise<State> {
+  async function state(): Promise<TradingState> {
     const { symbol, timeframe } = chart.market.get();
     const backtests = listed((await api.jobs()).map(({ params, status }) => `${paramsText(params)} ${status}`));
     const values: Record<string, string> = { page: page.currentPage(), symbol, timeframe, backtests };
@@ -53,12 +56,13 @@ export async function openBench() {
       values[`${ticker} indicators`] = listed(indicators.map(indicatorLabel));
       values[`${ticker} drawings`] = listed(drawings.map(lineText));
     }
-    return values as State;
+    return values as TradingState;
   }
 
   return {
     ...workbench,
     ...page,
+    instructions: INSTRUCTIONS,
     db,
     state,
     /** Unlike the page's switch, this lasts, so that a second try fails too. */
