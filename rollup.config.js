@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild from 'rollup-plugin-esbuild';
 import { asciiOnly } from './scripts/ascii-only.js';
-import { chunkOf, isUnused } from './scripts/chunks.js';
+import { chunkOf, isUnused, separateZodForAgUi } from './scripts/chunks.js';
 import { minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
 
 rmSync('dist/chunks', { recursive: true, force: true });
@@ -16,7 +16,8 @@ export default {
   preserveEntrySignatures: 'allow-extension',
   treeshake: { moduleSideEffects: (id) => !isUnused(id) },
   plugins: [
-    nodeResolve({ browser: true, exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
+    separateZodForAgUi(),
+    nodeResolve({ browser: true, dedupe: ['rxjs'], exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
     minifyStyles(),
     esbuild({ target: 'es2022' }),
     minifyHtml(),

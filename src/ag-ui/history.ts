@@ -1,14 +1,18 @@
 // What the next AG-UI request must hold, read from the log alone, so that a reload changes none of it.
-import { contentOf, textOf, type AgUiCall, type AgUiMessage, type Resume } from './wire.js';
+import { mergeMetadata } from '@ag-ui/core';
+import { contentOf, textOf, type AgUiCall, type AgUiMessage } from './wire.js';
 import { fit, fitText, MODEL_LIMIT } from '../util/fit.js';
 import { asData } from '../util/json.js';
+import type { Decision } from '../calls/call-events.js';
 import type { Outcome } from '../calls/receipt.js';
 import type { CallRecord } from '../agent/call-records.js';
 import type { RemoteEvent, ThreadEvent } from '../agent/events.js';
 import { AN_IMAGE } from '../agent/prompt.js';
+import type { StoredInterrupt } from '../agent/remote-message.js';
 import type { Thread } from '../agent/thread.js';
 import { receiptForModel, toolOutput } from '../agent/window-entry.js';
 import type { Report } from './extension.js';
+import { isAnsweredAlone, timeLeft } from './interrupts.js';
 
 export const API = 'ag-ui';
 const UNSENDABLE_LIMIT = 300;
@@ -32,7 +36,40 @@ export function lastRun({ events }: Thread): { end?: RemoteEvent['end']; index: 
   return { end: (events[index] as RemoteEvent | undefined)?.end, index, request };
 }
 
-/** The conversation as the server has told it, with a tool message after every call that has ended. */
+/**
+ * Returns a function that takes the log's events in order, and gives the interrupts that are open after each. An answer
+ * is sent again until the server shows that it has got past the question.
+ */
+function interruptTracker(): (event: ThreadEvent) => StoredInterrupt[] {
+  let open: StoredInterrupt[] = [];
+  let serverFailed = false;
+  return (event) => {
+    if (event.type === 'remote') open = event.end?.interrupts ?? [];
+    if (event.type === 'run-end') serverFailed = /^(server|cut_short)$/.test(event.error?.kind ?? '');
+    // A server that has lost its question fails on every answer, and no new message would ever reach it.
+    if (event.type === 'message' && serverFailed) open = open.filter((interrupt) => !isAnsweredAlone(interrupt));
+    return open;
+  };
+}
+
+export const openInterrupts = ({ events }: Thread): StoredInterrupt[] => events.map(interruptTracker()).at(-1) ?? [];
+
+/** Whether the user has sent a message since the last run that finished. */
+export const hasMovedOn = (thread: Thread): boolean =>
+  thread.events.slice(lastRun(thread).index + 1).some(({ type }) => type === 'message');
+
+/** The user's decision on an open interrupt, as the server is to hear it now. */
+export function decisionOn(thread: Thread, interrupt: StoredInterrupt): Decision {
+  const since = thread.events.slice(lastRun(thread).index + 1).filter((event) => event.type === 'approval');
+  const { decision = 'cancelled' } = since.find(({ call }) => call === interrupt.call) ?? {};
+  // An approval that may never have arrived must not take effect after the user has gone on to something else.
+  return timeLeft(interrupt) <= 0 || (decision === 'approved' && hasMovedOn(thread)) ? 'cancelled' : decision;
+}
+
+/**
+ * The conversation as the server has told it, with a tool message after every call that has ended. A message that has
+ * to wait for an interrupt's answer comes after the run that carries that answer.
+ */
 export function messagesOf(thread: Thread): AgUiMessage[] {
   const items: Item[] = [];
   const records = new Map<string, CallRecord>();
@@ -40,17 +77,23 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
   const sealed = new Map<string, string>();
   /** The messages of the current request, which later pieces add to. */
   const open = new Map<string, Item>();
+  const trackInterrupts = interruptTracker();
+  const waiting: AgUiMessage[] = [];
+  let interrupts: StoredInterrupt[] = [];
   let api: string | undefined;
   let overflowed = false;
 
   function add({ toolCalls, ...message }: AgUiMessage): void {
     const answered = message.role === 'tool' && slots.get(message.toolCallId!);
     if (answered) answered.answer = message;
-    if (message.role === 'tool') return;
+    if (message.role === 'tool' || message.role === 'activity') return;
     const key = `${message.role} ${message.id}`;
     let item = open.get(key);
     if (!item) open.set(key, items[items.push((item = { message, slots: [] })) - 1]!);
-    else if (message.content) item.message.content = `${item.message.content ?? ''}${message.content}`;
+    else {
+      if (message.content) item.message.content = `${item.message.content ?? ''}${message.content}`;
+      item.message.metadata = mergeMetadata(item.message.metadata, message.metadata);
+    }
     for (const call of toolCalls ?? []) {
       const slot = { call, record: records.get(call.id) };
       slots.set(call.id, slot);
@@ -58,17 +101,24 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
     }
   }
 
+  function addWaiting(): void {
+    if (!interrupts.some(isAnsweredAlone)) waiting.splice(0).forEach(add);
+  }
+
   thread.events.forEach((event, index) => {
     const id = `${index}-${event.at}`;
+    interrupts = trackInterrupts(event);
     if (event.type === 'run-end') overflowed = event.error?.kind === 'context_overflow';
     if (event.type === 'message') {
       // A message that was too large to be answered would get every later request refused too.
       const last = overflowed ? items.at(-1)?.message : undefined;
       if (last?.role === 'user') last.content = fitText(textOf(last.content), UNSENDABLE_LIMIT) || AN_IMAGE;
-      add({ id, role: event.role, content: contentOf(event.text, event.images) });
+      waiting.push({ id, role: event.role, content: contentOf(event.text, event.images) });
+      addWaiting();
     }
     if (event.type === 'request') {
       api = event.api;
+      addWaiting();
       open.clear();
     }
     if (event.type === 'reply') {
@@ -83,15 +133,17 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
     event.messages?.forEach(add);
     for (const entry of Object.entries(event.encrypted ?? {})) sealed.set(...entry);
   });
+  addWaiting();
 
   const seal = <Part extends { id: string }>(part: Part): Part =>
     sealed.has(part.id) ? { ...part, encryptedValue: sealed.get(part.id) } : part;
-  const resumed = new Set(openInterrupts(thread).map(({ call }) => call));
+  const resumed = new Set(interrupts.map(({ call }) => call));
   return items.flatMap(({ message, slots }) => [
     seal(slots.length ? { ...message, toolCalls: slots.map(({ call }) => seal(call)) } : message),
     ...slots.flatMap(({ record, answer }) => {
       // A server's own call is answered by `resume`.
-      if (answer || !record?.end || (record.request.server && resumed.has(record.request.id))) return answer ?? [];
+      if (answer) return seal(answer);
+      if (!record?.end || (record.request.server && resumed.has(record.request.id))) return [];
       return toolMessage(record, message.id);
     }),
   ]);
@@ -106,24 +158,6 @@ function toolMessage({ request, end }: CallRecord, parent: string): AgUiMessage 
     content: asData(toolOutput(end!)),
     ...(status !== 'done' && status !== 'pending' && { error: message }),
   };
-}
-
-/** An answer is sent again until the server shows that it has got past the question. */
-function openInterrupts(thread: Thread): NonNullable<RemoteEvent['end']>['interrupts'] {
-  const { end, index } = lastRun(thread);
-  return thread.events.slice(index + 1).some(({ type }) => type === 'remote') ? [] : (end?.interrupts ?? []);
-}
-
-export function resumeOf(thread: Thread): Resume[] {
-  const since = thread.events.slice(lastRun(thread).index + 1);
-  const movedOn = since.some(({ type }) => type === 'message');
-  return openInterrupts(thread).map(({ id: interruptId, call, bare }) => {
-    const decision = since.filter((event) => event.type === 'approval').find((event) => event.call === call)?.decision;
-    const approved = decision === 'approved';
-    // An approval that may never have arrived must not take effect after the user has gone on to something else.
-    if (approved ? movedOn : decision !== 'declined') return { interruptId, status: 'cancelled' };
-    return { interruptId, status: 'resolved', payload: bare ? approved : { approved } };
-  });
 }
 
 export const callsIn = (thread: Thread, events: ThreadEvent[]): CallRecord[] => [

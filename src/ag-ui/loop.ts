@@ -1,30 +1,36 @@
-// The browser's side of a loop that runs on a server: post a run, then do what it ended in waiting for.
-import type { Interrupt, RunInput } from './wire.js';
-import { runAgent, type RunEnd } from './stream.js';
+// The page's side of a loop that runs on a server. It posts a run. If the server is waiting for a tool result or an
+// approval, it gets that and posts the next run.
+import type { RunInput } from './wire.js';
+import { runAgent } from './stream.js';
 import { endpointUrl, publicUrl } from '../models/endpoint.js';
 import type { ModelSettings } from '../models/model.js';
-import { isObject } from '../util/json.js';
+import { isObject, parseJson } from '../util/json.js';
 import { runBatch } from '../calls/batch.js';
-import { done, refused, unanswered } from '../calls/receipt.js';
+import type { Decision, ReceiptEvent } from '../calls/call-events.js';
+import { toolSubject } from '../calls/receipt-events.js';
+import { answered, refused, unanswered, type RefusalCode } from '../calls/receipt.js';
 import { resolveCall } from '../calls/resolve-call.js';
 import { runCalls } from '../calls/run-calls.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
-import type { CallRecord } from '../agent/call-records.js';
+import { endEvent, type CallRecord } from '../agent/call-records.js';
 import { faultOf, nextBody } from '../agent/exchange.js';
-import { DEFAULT_MAX_STEPS, type RunOptions, type RunResult } from '../agent/run.js';
+import { DEFAULT_MAX_STEPS, type Loop, type RunOptions, type RunResult } from '../agent/run.js';
 import type { Thread } from '../agent/thread.js';
 import { extensionOf, type WireRevisions } from './extension.js';
-import { API } from './history.js';
-import { endCall, Recorder, recordFor } from './recorder.js';
+import { API, decisionOn, hasMovedOn, openInterrupts } from './history.js';
+import { isAnsweredAlone, timeLeft } from './interrupts.js';
+import { endCall, Recorder, type RunEnd } from './recorder.js';
 import { runInput } from './request.js';
+
+type Question = RunEnd['questions'][number];
 
 /** The revisions that the page's own writes left. They outlast a run, or Retry would take those writes for the user's. */
 const movedOn = new WeakMap<Thread, WireRevisions>();
 
-/** Takes the place of `runSteps`, with the same promises. `server` is read at each request. */
+/** `server` is read at each request. */
 export const agUiLoop =
-  (server: () => ModelSettings) =>
-  (options: RunOptions): Promise<RunResult> =>
+  (server: () => ModelSettings): Loop =>
+  (options) =>
     new RemoteRun(server, options).run();
 
 class RemoteRun {
@@ -53,15 +59,25 @@ class RemoteRun {
   }
 
   async #takeSteps(): Promise<RunResult['status']> {
-    const { calls, settings, onStep } = this.#options;
+    const { thread, calls, settings, onStep } = this.#options;
+    // The first requests may carry only the answer to an earlier question.
+    let messageWaits = openInterrupts(thread).some(isAnsweredAlone) && hasMovedOn(thread);
     for (let steps = 0; steps < (settings().maxSteps ?? DEFAULT_MAX_STEPS);) {
-      const { end, repeated, questions } = await this.#request();
+      // A server that has asked about its own call does not mean the page to run it, even if no result comes.
+      const onServer = this.#open.filter(({ request }) => request.server);
+      const end = await this.#request();
       const extension = extensionOf(end.metadata);
       if (end.cancelled) return 'stopped';
-      for (const [interrupt, record] of questions) await this.#ask(interrupt, record);
-      if (!questions.length) {
-        const due = this.#open.filter(({ request }) => end.pending?.includes(request.toolCallId!) ?? true);
-        if (!due.length && !repeated && !end.pending) return extension?.stepLimit ? 'step-limit' : 'done';
+      if (end.questions.length) {
+        // Questions that nobody answers in time must not keep the run going for ever.
+        if (!(await this.#askAll(end.questions))) steps++;
+      } else {
+        const due = this.#open.filter(
+          (record) => end.pending?.includes(record.request.toolCallId!) ?? !onServer.includes(record),
+        );
+        const goesOn = due.length || end.repeated || end.pending || messageWaits;
+        if (!goesOn) return extension?.stepLimit ? 'step-limit' : 'done';
+        messageWaits = false;
         await this.#runDue(due, end);
         // Our server counts the model's steps itself.
         if (!extension || !due.length) steps++;
@@ -77,26 +93,30 @@ class RemoteRun {
     return [...this.#options.thread.calls.values()].filter(({ end }) => !end);
   }
 
-  async #request(): Promise<{ end: RunEnd; repeated: boolean; questions: [Interrupt, CallRecord][] }> {
+  async #request(): Promise<RunEnd> {
     const { thread, window, calls } = this.#options;
     const { signal } = calls;
     const { extraBody: { forwardedProps, ...extraBody } = {}, ...server } = this.#server();
     const url = publicUrl(endpointUrl(server.endpoint));
     const step = ++this.#requests;
     const recorder = new Recorder(this.#options, step);
+    let approved: CallRecord[] = [];
     let sent: ReturnType<typeof runInput>;
     // Written with its `request` event, since whatever the log holds before that counts as reported.
     const write = (): RunInput => {
       const { input } = (sent = runInput(url, movedOn.get(thread), this.#options));
       if (isObject(forwardedProps)) input.forwardedProps = { ...forwardedProps, ...input.forwardedProps };
-      recorder.pageTools = input.tools.map(({ name }) => name);
+      approved = openInterrupts(thread)
+        .filter((interrupt) => decisionOn(thread, interrupt) === 'approved')
+        .map(({ call }) => thread.calls.get(call)!);
+      recorder.start(input);
       return input;
     };
     // An approval that the server acts on must not read as never given after a reload.
     await calls.stored();
 
     try {
-      const end = await runAgent({ ...server, extraBody }, write, recorder, {
+      const finished = await runAgent({ ...server, extraBody }, write, recorder, {
         signal,
         onRequest({ body }) {
           const { budget, input } = sent;
@@ -104,17 +124,11 @@ class RemoteRun {
           thread.append({ type: 'request', step, api: API, url, messages, budget, body: nextBody(thread, body) });
         },
       });
-      const replacement = recorder.finish(end);
-      const questions = end.interrupts.map((interrupt): [Interrupt, CallRecord] => [interrupt, this.#about(interrupt)]);
-      const interrupts = questions.map(([{ id, responseSchema }, { request }]) => ({
-        id: String(id),
-        call: request.id,
-        bare: responseSchema?.type === 'boolean',
-      }));
-      const own = Boolean(extensionOf(end.metadata));
-      thread.append({ type: 'remote', ...replacement, end: { interrupts, state: end.state, own } });
+      const end = recorder.finish(finished);
+      // A question that is about no call has no result. The server has taken the approval, and says no more.
+      for (const record of approved) if (record.source === 'server') endCall(thread, record, answered());
       if (this.#open.some(({ request }) => !request.server)) this.#revisions ??= window.sync().revisions;
-      return { end, repeated: recorder.repeated, questions };
+      return end;
     } catch (error) {
       recorder.abandon(signal.aborted ? { kind: 'stopped' } : { kind: 'failed', fault: faultOf(error) });
       throw error;
@@ -123,27 +137,45 @@ class RemoteRun {
     }
   }
 
-  /** The call whose card asks an interrupt's question. One is made up for a question that is about none. */
-  #about({ toolCallId, reason }: Interrupt): CallRecord {
-    const { thread, newId } = this.#options;
-    const record = recordFor(thread, toolCallId);
-    if (record && (!record.end || record.request.server)) return record;
-    const request = { id: newId(), name: String(reason), arguments: '{}' };
-    thread.append({ type: 'direct-call', source: 'server', request });
-    return thread.calls.get(request.id)!;
+  /** Resolves to whether the user answered any of them in time. */
+  async #askAll(questions: Question[]): Promise<boolean> {
+    const decisions: Decision[] = [];
+    for (const question of questions) {
+      const decision = timeLeft(question.interrupt) > 0 ? await this.#ask(question) : 'cancelled';
+      decisions.push(decision);
+      if (decision === 'declined') this.#refuse(question, decision);
+    }
+    // An approval goes out with the others. It counts for nothing if its time ran out meanwhile, or the run was stopped.
+    const stopped = this.#options.calls.signal.aborted;
+    questions.forEach((question, index) => {
+      if (decisions[index] === 'declined') return;
+      if (stopped) this.#refuse(question, 'cancelled');
+      else if (decisions[index] === 'cancelled' || timeLeft(question.interrupt) <= 0) this.#refuse(question, 'expired');
+    });
+    return decisions.some((decision) => decision !== 'cancelled');
   }
 
-  async #ask({ message, metadata }: Interrupt, record: CallRecord): Promise<void> {
-    const { thread, calls } = this.#options;
-    const { request, start, source } = record;
-    const { subject, input } = start ?? resolveCall(request, calls, new Map(this.#revisions), []);
-    const question = typeof message === 'string' ? message : undefined;
-    const decision = await calls.approve({
-      ...{ why: 'confirm', input, ...extensionOf(metadata)?.approval },
-      ...{ type: 'approval-request', call: request.id, subject, question },
+  #refuse(question: Question, code: RefusalCode): void {
+    this.#options.thread.append(endEvent(question.record, refused(code), () => this.#describe(question)));
+  }
+
+  #ask(question: Question): Promise<Decision> {
+    const { interrupt, record, text } = question;
+    const left = timeLeft(interrupt);
+    return this.#options.calls.approve({
+      ...{ why: 'confirm', ...this.#describe(question), ...extensionOf(interrupt.metadata)?.approval },
+      ...{ type: 'approval-request', call: record.request.id, question: text, schema: interrupt.responseSchema },
+      expiresAt: left === Infinity ? undefined : Date.now() + left,
     });
-    if (decision !== 'approved') endCall(thread, record, refused(decision));
-    else if (source === 'server') endCall(thread, record, done());
+  }
+
+  /** What a question's card shows: the call's own input, and whatever else the server said about it. */
+  #describe({ record: { request, start, source }, details }: Question): Pick<ReceiptEvent, 'subject' | 'input'> {
+    const { subject, input } =
+      source === 'server'
+        ? { subject: toolSubject(request.name), input: parseJson(request.arguments) }
+        : (start ?? resolveCall(request, this.#options.calls, new Map(this.#revisions), []));
+    return { subject, input: isObject(details) && isObject(input ?? {}) ? { ...details, ...Object(input) } : input };
   }
 
   async #runDue(due: CallRecord[], end: RunEnd): Promise<void> {
@@ -161,7 +193,7 @@ class RemoteRun {
   async #closeCalls(): Promise<void> {
     const { thread, calls } = this.#options;
     for (const record of this.#open) {
-      if (record.request.server) endCall(thread, record, unanswered('server'));
+      if (record.request.server || record.source === 'server') endCall(thread, record, unanswered('server'));
       else await runCalls([record.request], new Map(), { ...calls, signal: AbortSignal.abort() });
     }
   }

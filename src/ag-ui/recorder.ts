@@ -1,39 +1,61 @@
 // Writes one AG-UI run into the thread, as the replies, calls and receipts that the browser loop would have written.
-import { textOf, type AgUiMessage } from './wire.js';
-import type { RunEnd, RunListener, StreamedCall } from './stream.js';
-import { checkCallCount } from '../models/limits.js';
-import { toolSubject } from '../calls/receipt-events.js';
-import { randomId } from '../util/ids.js';
-import { parseJson } from '../util/json.js';
-import { done, failed, type Outcome } from '../calls/receipt.js';
-import { snapshot } from '../util/snapshot.js';
+import type { CustomEvent, Interrupt, Metadata, RunFinishedEvent } from '@ag-ui/core';
 import { endEvent, outcomeOf, type CallRecord } from '../agent/call-records.js';
 import type { ModelCall, RemoteEvent, ReplyEvent } from '../agent/events.js';
 import type { Draft } from '../agent/exchange.js';
+import { SERVER_QUESTION } from '../agent/remote-message.js';
 import type { RunOptions } from '../agent/run.js';
 import type { Thread } from '../agent/thread.js';
+import { toolSubject } from '../calls/receipt-events.js';
+import type { Outcome } from '../calls/receipt.js';
+import { checkCallCount } from '../models/limits.js';
+import type { Fault, Usage } from '../models/model.js';
+import { randomId } from '../util/ids.js';
+import { parseJson, type Json } from '../util/json.js';
+import { snapshot } from '../util/snapshot.js';
 import { extensionOf, NOTICE, type RequestNotice } from './extension.js';
-import { callsIn, lastRun, messagesOf } from './history.js';
+import { callsIn, lastRun, messagesOf, openInterrupts } from './history.js';
+import { interruptIn, questionsOf, type ServerQuestion } from './interrupts.js';
+import { outcomeOfResult } from './results.js';
+import { isSameJson, keepHostChanges } from './shared-state.js';
+import type { RunListener, StreamedCall } from './stream.js';
+import { textOf, type AgUiMessage, type RunInput } from './wire.js';
+
+/** How a run that finished leaves the thread. */
+export interface RunEnd {
+  cancelled: boolean;
+  /** What the user is to be asked, each with the call whose card asks it. */
+  questions: (ServerQuestion & { record: CallRecord })[];
+  /** Absent if the server leaves it to the client to see which calls have no result. */
+  pending?: string[];
+  /** The server has sent again a call that has its receipt, and so still waits for that. */
+  repeated: boolean;
+  metadata?: Metadata;
+}
 
 /** Ends a call that the page does not run; or, if it has ended before, corrects how. */
 export const endCall = (thread: Thread, record: CallRecord, outcome: Outcome): void =>
   thread.append(endEvent(record, outcome));
 
 /** The newest call that the server knows by this id. */
-export const recordFor = (thread: Thread, toolCallId?: string): CallRecord | undefined =>
+const recordFor = (thread: Thread, toolCallId?: string): CallRecord | undefined =>
   toolCallId ? [...thread.calls.values()].findLast(({ request }) => request.toolCallId === toolCallId) : undefined;
+
+const isSameArguments = (one: string, other: string): boolean =>
+  isSameJson(parseJson(one) ?? one, parseJson(other) ?? other);
 
 export class Recorder implements RunListener {
   /** The last thing that the agent said. */
   text = '';
-  /** The server has sent again a call that has its receipt, and so still waits for that. */
-  repeated = false;
-  /** The names of the tools that the request offered. */
-  pageTools: string[] = [];
   readonly #options: RunOptions;
   readonly #thread: Thread;
   readonly #step: number;
   readonly #began = performance.now();
+  /** The calls that the request's answers to interrupts are about. */
+  readonly #resumed: string[];
+  /** The names of the tools that the request offered. */
+  #pageTools: string[] = [];
+  #repeated = false;
   #firstToken?: number;
   #replied = false;
   #draft: Draft = { text: '', reasoning: '' };
@@ -45,11 +67,24 @@ export class Recorder implements RunListener {
   /** The last snapshot of the history, and what has been streamed since. */
   #snapshot?: AgUiMessage[];
   #sinceSnapshot: AgUiMessage[] = [];
+  /** The results of this request, by their message's id. */
+  readonly #results = new Map<string, AgUiMessage>();
+  #customInterrupts: Interrupt[] = [];
+  /** The shared state as the request had it, and as the server has it now. */
+  #sentState: Json = null;
+  #serverState: Json = null;
 
   constructor(options: RunOptions, step: number) {
     this.#options = options;
     this.#thread = options.thread;
     this.#step = step;
+    this.#resumed = openInterrupts(this.#thread).map(({ call }) => call);
+  }
+
+  /** The request is going out. */
+  start({ tools, state }: RunInput): void {
+    this.#pageTools = tools.map(({ name }) => name);
+    this.#sentState = this.#serverState = state;
   }
 
   onDelta(kind: keyof Draft, text: string): void {
@@ -59,8 +94,8 @@ export class Recorder implements RunListener {
     this.#options.onDraft(this.#draft);
   }
 
-  onMessage(message: AgUiMessage, metadata?: unknown): void {
-    if (message.role === 'tool') return this.#onResult(message, metadata);
+  onMessage(message: AgUiMessage): void {
+    if (message.role === 'tool') return this.#onResult(message);
     if (message.content || message.role === 'reasoning') this.#keep(message);
   }
 
@@ -68,23 +103,33 @@ export class Recorder implements RunListener {
     const earlier = this.#earlier(call);
     if (this.#held.some(({ id }) => id === call.id)) return;
     const piece = { ...call, messageId: call.messageId ?? this.#parentId };
-    if (earlier) {
-      if (!earlier.end || earlier.request.server) return;
-      this.repeated = true;
+    if (earlier?.request.server) {
+      // Mastra streams a call only once its interrupt has been answered.
+      if (!earlier.request.messageId && !this.#isInHistory(call.id)) this.#keep(messageFor(piece));
+    } else if (earlier) {
+      if (!earlier.end) return;
+      this.#repeated = true;
       if (piece.messageId !== earlier.request.messageId) this.#keep(messageFor(piece));
-    } else if (this.pageTools.includes(call.name) && !extensionOf(call.metadata)?.subject) {
+    } else if (this.#pageTools.includes(call.name) && !extensionOf(call.metadata)?.subject) {
       checkCallCount(this.#held.push(piece));
       this.#sinceSnapshot.push(messageFor(piece));
     } else this.#startOnServer(piece);
   }
 
   onSnapshot(messages: AgUiMessage[]): void {
-    this.#snapshot = messages.filter(({ id, role }) => typeof id === 'string' && typeof role === 'string');
+    this.#snapshot = messages;
     this.#sinceSnapshot = [];
   }
 
-  onSealed(id: string, value: string): void {
-    this.#encrypted = { ...this.#encrypted, [id]: value };
+  onState(state: Json): void {
+    this.#thread.sharedState = keepHostChanges(this.#serverState, state, this.#thread.sharedState);
+    this.#serverState = state;
+    this.#options.onSharedState();
+  }
+
+  onEncrypted(id: string, encryptedValue: string): void {
+    this.#encrypted = { ...this.#encrypted, [id]: encryptedValue };
+    if (this.#results.has(id)) this.#judge({ ...this.#results.get(id)!, encryptedValue });
   }
 
   onNode(name: string): void {
@@ -92,32 +137,93 @@ export class Recorder implements RunListener {
     this.#thread.append({ type: 'node', name });
   }
 
-  onCustom(name: string, value: unknown): void {
-    const { retry, finish }: RequestNotice = name === NOTICE ? Object(value) : {};
+  onCustom(event: CustomEvent): void {
+    const interrupt = interruptIn(event);
+    if (interrupt) checkCallCount(this.#customInterrupts.push(interrupt));
+    const { retry, finish }: RequestNotice = event.name === NOTICE ? Object(event.value) : {};
     if (retry) this.#thread.append({ ...retry, type: 'retry', step: this.#step });
     if (finish) this.#flush({ finish, kind: this.#draft.text.trim() ? 'text' : 'empty' });
   }
 
-  /** The run finished. Records the page's calls, and returns what remains to be recorded with its end. */
-  finish(end: RunEnd): Pick<RemoteEvent, 'after' | 'messages'> {
+  /** Only the calls and questions of a stream's last run are the page's to answer. */
+  onNextRun(fault?: Fault): void {
+    const dropped = this.#held.splice(0).map(({ id }) => id);
+    this.#sinceSnapshot = this.#sinceSnapshot.filter(({ toolCalls }) => !dropped.includes(toolCalls?.[0]?.id ?? ''));
+    this.#customInterrupts = [];
+    if (fault) this.abandon({ kind: 'failed', fault });
+  }
+
+  /** The run finished. Records the page's calls, the server's questions and the end itself. */
+  finish(event: RunFinishedEvent): RunEnd {
+    const { outcome, metadata } = event;
+    const extension = extensionOf(metadata);
+    const cancelled = outcome?.type === 'cancelled';
+    const pending = outcome?.type === 'success' && outcome.pendingToolCallIds?.length && outcome.pendingToolCallIds;
+    const interrupts = outcome?.type === 'interrupt' ? outcome.interrupts : cancelled ? [] : this.#customInterrupts;
+    const asked = interrupts.flatMap(questionsOf);
+    checkCallCount(asked.length);
+
     const replacement = this.#snapshot && this.#takeSnapshot(this.#snapshot);
+    for (const question of asked) this.#addUnstreamedCall(question);
     const held = this.#held.splice(0);
     this.#messages.push(...held.map(messageFor));
-    const waits =
-      end.interrupts.length || end.pending || end.cancelled || this.repeated || extensionOf(end.metadata)?.stepLimit;
     const calls = held.map((call) => this.#modelCall(call));
-    const silent = !this.#replied && !waits && !calls.length && !this.#draft.text.trim();
+    // Mastra ends a call that the model's length limit has cut, as if it were whole.
+    if (metadata?.mastra?.finishReason === 'length' && calls.length) calls.at(-1)!.cut = true;
+    const waits = asked.length || pending || cancelled || this.#repeated || extension?.stepLimit;
+    // Another's server may have nothing to add to the answer to its question.
+    const maySayNothing = waits || (this.#resumed.length && !extension);
+    const silent = !this.#replied && !maySayNothing && !calls.length && !this.#draft.text.trim();
     // The stream before this one may have broken off just after the whole answer.
     const last = this.#turn.filter((event) => event.type === 'reply').findLast(({ kind }) => kind !== 'failed');
     if (silent && last?.kind === 'text') this.text = last.text;
-    this.#flush({ calls, usage: end.usage, ...(silent && !this.text && { kind: 'empty' }) });
-    return replacement ?? {};
+    this.#flush({ calls, usage: usageOf(event), ...(silent && !this.text && { kind: 'empty' }) });
+    this.#recordState();
+
+    const questions: RunEnd['questions'] = [];
+    for (const question of asked) questions.push({ ...question, record: this.#callFor(question, questions) });
+    const stored = questions.map(({ interrupt, record }) => ({ ...interrupt, call: record.request.id }));
+    this.#thread.append({ type: 'remote', ...replacement, end: { interrupts: stored, own: Boolean(extension) } });
+    return { cancelled, questions, pending: pending || undefined, repeated: this.#repeated, metadata };
   }
 
   /** The run broke off. What was whole stays; the page's calls are forgotten, and never run. */
   abandon(ending: Pick<ReplyEvent, 'kind' | 'fault'>): void {
     if (this.#hasSpoken) this.#flush();
     this.#flush(ending);
+    this.#recordState();
+  }
+
+  #recordState(): void {
+    if (isSameJson(this.#sentState, this.#serverState)) return;
+    this.#sentState = this.#serverState;
+    this.#thread.append({ type: 'shared-state', by: 'server', value: this.#thread.sharedState });
+  }
+
+  /** Gives a card to a call that only its interrupt tells of. */
+  #addUnstreamedCall({ interrupt: { toolCallId: id }, call }: ServerQuestion): void {
+    if (!id || !call || this.#earlier({ ...call, id })) return;
+    if (this.#pageTools.includes(call.name)) this.onCall({ ...call, id });
+    else this.#startOnServer({ ...call, id });
+  }
+
+  /** The call whose card asks a question. One is made up for a question that is about none. */
+  #callFor({ interrupt, call }: ServerQuestion, others: RunEnd['questions']): CallRecord {
+    const thread = this.#thread;
+    const isMeant = ({ request, end }: CallRecord): boolean =>
+      !end && request.name === call?.name && isSameArguments(request.arguments, call.arguments);
+    const free = [...thread.calls.values()].filter((record) => others.every((other) => other.record !== record));
+    const record = recordFor(thread, interrupt.toolCallId) ?? free.find(isMeant);
+    if (record && free.includes(record) && (!record.end || record.request.server)) return record;
+    const request = { id: this.#options.newId(), name: SERVER_QUESTION, arguments: '{}', ...call };
+    thread.append({ type: 'direct-call', source: 'server', request });
+    return thread.calls.get(request.id)!;
+  }
+
+  #isInHistory(callId: string): boolean {
+    return [...messagesOf(this.#thread), ...this.#messages].some(({ toolCalls }) =>
+      toolCalls?.some(({ id }) => id === callId),
+    );
   }
 
   get #elapsed(): number {
@@ -146,36 +252,38 @@ export class Recorder implements RunListener {
    */
   #earlier({ id, name, arguments: args, messageId }: StreamedCall): CallRecord | undefined {
     const thread = this.#thread;
-    const sameArguments = (other: string): boolean =>
-      JSON.stringify(parseJson(other) ?? other) === JSON.stringify(parseJson(args) ?? args);
     const receipts = thread.events.slice(lastRun(thread).index + 1).filter(({ type }) => type === 'receipt');
     const unheard = callsIn(thread, receipts).filter(({ start }) => start);
     const inTurn = this.#turn.flatMap((event) => (event.type === 'reply' ? event.calls.map((call) => call.id) : []));
     return [...thread.calls.values()].findLast((record) => {
       const { request } = record;
-      if (request.toolCallId !== id || request.name !== name || !sameArguments(request.arguments)) return false;
+      if (request.toolCallId !== id || request.name !== name) return false;
+      // A server that resumes its own call may send it again, with the arguments as its tool got them.
+      if (request.server && (!record.end || this.#resumed.includes(request.id))) return true;
+      if (!isSameArguments(request.arguments, args)) return false;
       return inTurn.includes(request.id) || unheard.includes(record) || (messageId && request.messageId === messageId);
     });
   }
 
-  #keep(message: AgUiMessage): void {
+  #keep(whole: AgUiMessage): void {
+    const message = { ...whole, metadata: withoutExtension(whole.metadata) };
     this.#messages.push(message);
     this.#sinceSnapshot.push(message);
   }
 
-  #modelCall({ id, name, arguments: args, messageId, cut }: StreamedCall): ModelCall {
-    return { id: this.#options.newId(), toolCallId: id, name, arguments: args, messageId, ...(cut && { cut }) };
+  #modelCall({ id, name, arguments: args, messageId }: StreamedCall): ModelCall {
+    return { id: this.#options.newId(), toolCallId: id, name, arguments: args, messageId };
   }
 
   #startOnServer(call: StreamedCall): void {
     const request = { ...this.#modelCall(call), server: true };
     const subject = extensionOf(call.metadata)?.subject ?? toolSubject(call.name);
-    this.#keep(messageFor(call));
+    if (call.messageId) this.#keep(messageFor(call));
     this.#flush({ calls: [request] });
     this.#thread.append({ type: 'call-start', call: request.id, subject, input: snapshot(parseJson(call.arguments)) });
   }
 
-  #onResult(message: AgUiMessage, metadata?: unknown): void {
+  #onResult(message: AgUiMessage): void {
     // A server may answer a call to one of the page's tools itself.
     const held = this.#held.findIndex(({ id }) => id === message.toolCallId);
     if (held >= 0) this.#startOnServer(this.#held.splice(held, 1)[0]!);
@@ -184,17 +292,19 @@ export class Recorder implements RunListener {
     if (!record || (record.end && !record.request.server)) return;
     this.#keep(message);
     this.#flush();
+    this.#results.set(message.id, message);
+    this.#judge(message);
+  }
 
-    const text = textOf(message.content);
-    const told = extensionOf(metadata)?.outcome;
+  /** Ends a server's call as its result says, or corrects an end that said less. */
+  #judge(result: AgUiMessage): void {
+    const record = recordFor(this.#thread, result.toolCallId)!;
+    const told = extensionOf(result.metadata)?.outcome;
+    const outcome = told ?? outcomeOfResult(result);
     const known = outcomeOf(record)?.receipt.status;
-    // AG-UI's results have no status, so the text that reports a declined call must not turn it into a done one.
-    if (known && (told ? told.receipt.status === known : known !== 'unknown')) return;
-    endCall(
-      this.#thread,
-      record,
-      told ?? (message.error ? failed(message.error) : done(snapshot(parseJson(text) ?? text))),
-    );
+    // The text that reports a declined call must not turn it into an answered or a failed one.
+    const isNews = known !== outcome.receipt.status && (told || !known || known === 'unknown' || known === 'answered');
+    if (isNews) endCall(this.#thread, record, outcome);
   }
 
   /** Shows what only the snapshot holds of this turn, and returns the part of the history that it replaces. */
@@ -205,10 +315,11 @@ export class Recorder implements RunListener {
     const said = [...replies, this.#draft].map(({ text }) => text).join('');
     const called = new Set(replies.flatMap(({ calls }) => calls.map((call) => call.toolCallId)));
     const question = snapshot.findLastIndex(({ role }) => role === 'user');
+    const shown = new Set(messagesOf(this.#thread).map(({ id }) => id));
     for (const message of snapshot.slice(question + 1)) {
       const text = message.role === 'assistant' ? textOf(message.content) : '';
       if (message.role === 'tool') this.#onResult(message);
-      if (!said.includes(text.trim())) {
+      if (!shown.has(message.id) && !said.includes(text.trim())) {
         this.onDelta('text', text);
         this.#keep({ id: message.id, role: message.role, content: text });
       }
@@ -239,8 +350,25 @@ export class Recorder implements RunListener {
   }
 }
 
-const messageFor = ({ id, name, arguments: args, messageId }: StreamedCall): AgUiMessage => ({
-  id: messageId!,
-  role: 'assistant',
-  toolCalls: [{ id, type: 'function', function: { name, arguments: args } }],
-});
+/** Our server's extension has been read by now, and is not for the history. */
+function withoutExtension(metadata: Metadata = {}): Metadata | undefined {
+  const { agentPanel, ...rest } = metadata;
+  return Object.keys(rest).length ? rest : undefined;
+}
+
+function messageFor({ id, name, arguments: written, messageId, subagentRunId, metadata }: StreamedCall): AgUiMessage {
+  // Servers parse the arguments in a history, so broken ones would fail every later request.
+  const args = parseJson(written) === undefined ? '{}' : written;
+  return {
+    id: messageId!,
+    role: 'assistant',
+    subagentRunId,
+    toolCalls: [{ id, type: 'function', function: { name, arguments: args }, metadata: withoutExtension(metadata) }],
+  };
+}
+
+function usageOf({ usage = [] }: RunFinishedEvent): Usage | undefined {
+  const sum = (field: 'inputTokens' | 'outputTokens'): number =>
+    usage.reduce((total, entry) => total + (entry[field] ?? 0), 0);
+  return usage.length ? { input: sum('inputTokens'), output: sum('outputTokens') } : undefined;
+}

@@ -1,3 +1,4 @@
+import { PROTOCOL_VERSION } from '@ag-ui/core';
 import { textOf, type AgUiMessage, type RunInput } from './wire.js';
 import { actionsOf, briefOf, read } from '../targets/describe.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
@@ -13,7 +14,8 @@ import type { RunOptions } from '../agent/run.js';
 import { DEFAULT_CONTEXT_TOKENS } from '../agent/step.js';
 import type { Thread } from '../agent/thread.js';
 import { EXTENSION_VERSION, type RequestExtension, type TargetSnapshot, type WireRevisions } from './extension.js';
-import { lastRun, messagesOf, reportsOf, resumeOf } from './history.js';
+import { decisionOn, lastRun, messagesOf, openInterrupts, reportsOf } from './history.js';
+import { answersFor } from './interrupts.js';
 
 /** Characters of state in one snapshot. The server asks the page for whatever was cut. */
 const SNAPSHOT_LIMIT = 2_000_000;
@@ -52,16 +54,17 @@ export function runInput(
     { description: 'How to work with this page', value: rules },
     { description: 'The page digest', value: digest },
   ].filter(({ value }) => value);
-  const resume = resumeOf(thread);
+  const { resume, command } = answersFor(openInterrupts(thread), (interrupt) => decisionOn(thread, interrupt));
   const input = {
     threadId: thread.id,
     runId: randomId(),
-    state: end?.state ?? {},
+    protocolVersion: PROTOCOL_VERSION,
+    state: thread.sharedState,
     messages: own ? lastTurns(thread) : messagesOf(thread),
     tools: toolDefinitions(tools),
     context,
-    forwardedProps: { agentPanel },
-    ...(resume.length > 0 && { resume }),
+    forwardedProps: { agentPanel, ...(command && { command }) },
+    resume,
   };
   const budget = {
     instructions: estimateTokens(rules),

@@ -1,188 +1,190 @@
-// One AG-UI run over the wire: its events, put together into messages and calls.
-import { isObject, type Json } from '../util/json.js';
-import { patched } from './state.js';
-import { textOf, type AgUiMessage, type Interrupt, type RunInput } from './wire.js';
-import { endpointUrl } from '../models/endpoint.js';
+// One AG-UI request over the wire: its checked events, put together into messages and calls.
+import {
+  EventType,
+  mergeMetadata,
+  type ActivityMessage,
+  type AGUIEvent,
+  type CustomEvent,
+  type Metadata,
+  type RunErrorEvent,
+  type RunFinishedEvent,
+} from '@ag-ui/core';
+import { endpointUrl, redact, secretsOf } from '../models/endpoint.js';
 import type { EventReader } from '../models/event-stream.js';
 import { fail } from '../models/faults.js';
-import type { WireObject } from '../models/wire-object.js';
 import { checkCallCount, replyMeter } from '../models/limits.js';
-import {
-  FaultError,
-  type FaultKind,
-  type ModelOptions,
-  type ModelSettings,
-  type ToolCall,
-  type Usage,
-} from '../models/model.js';
+import { FaultError, type Fault, type ModelOptions, type ModelSettings, type ToolCall } from '../models/model.js';
 import { post } from '../models/transport.js';
+import type { Json } from '../util/json.js';
+import { extensionOf } from './extension.js';
+import { eventChecker, patched, warnOfNewerVersion } from './protocol.js';
+import { textOf, type AgUiMessage, type RunInput } from './wire.js';
+
+/** How long a stream may stay open in silence after its run has ended. A late error or another run may still follow. */
+const LINGER_MS = 1000;
 
 export interface StreamedCall extends ToolCall {
   messageId?: string;
-  metadata?: unknown;
-  /** The run finished before the call's own end. */
-  cut?: boolean;
+  subagentRunId?: string;
+  metadata?: Metadata;
 }
 
 export interface RunListener extends Pick<ModelOptions, 'onDelta'> {
-  /** A whole message: text, reasoning, or a tool's result. */
-  onMessage(message: AgUiMessage, metadata?: unknown): void;
+  /** A whole message: text, reasoning, activity or a tool's result. */
+  onMessage(message: AgUiMessage): void;
+  /** A whole call. */
   onCall(call: StreamedCall): void;
   onSnapshot(messages: AgUiMessage[]): void;
-  onSealed(id: string, value: string): void;
+  onState(state: Json): void;
+  onEncrypted(id: string, value: string): void;
   onNode(name: string): void;
-  onCustom(name: string, value: unknown): void;
+  onCustom(event: CustomEvent): void;
+  /** Another run has started in the same stream. `fault` is that of the run before, if it failed. */
+  onNextRun(fault?: Fault): void;
 }
 
-export interface RunEnd {
-  cancelled: boolean;
-  interrupts: Interrupt[];
-  /** Absent if the server leaves it to the client to see which calls have no result. */
-  pending?: string[];
-  state: Json;
-  usage?: Usage;
-  metadata: unknown;
-}
-
-/** Calls `write` in the instant that the request goes out. Resolves only for a run that finished. Rejects as a `Model` does. */
-export function runAgent(
+/**
+ * Calls `write` in the instant that the request goes out. Resolves only if the stream's last run finished. Rejects as a
+ * `Model` does.
+ */
+export async function runAgent(
   settings: ModelSettings,
   write: () => RunInput,
   listener: RunListener,
   watch: Pick<ModelOptions, 'signal' | 'onRequest'>,
-): Promise<RunEnd> {
+): Promise<RunFinishedEvent> {
+  const url = endpointUrl(settings.endpoint);
+  const { fetch: request = fetch } = settings;
+  const hangUp = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
   let input: RunInput;
-  const exchange = {
-    url: endpointUrl(settings.endpoint),
-    body: () => ({ ...(input = write()) }),
-    reader: () => runReader(input.state, listener),
+  let secrets: string[];
+  let end: RunFinishedEvent | RunErrorEvent | undefined;
+
+  const send: typeof fetch = async (target, init) => {
+    secrets = secretsOf(url, new Headers(init?.headers));
+    const response = await request(target, init);
+    if (!response.ok || !response.body) return response;
+    return new Response(response.body.pipeThrough(new TransformStream(), hangUp), response);
   };
-  return post(settings, exchange, {
-    ...watch,
-    // A request that failed may have got as far as running a server's tool, so only the user repeats it.
-    onRetry({ fault }) {
-      throw new FaultError(fault);
-    },
+  const faultOf = ({ message, metadata }: RunErrorEvent): Fault => ({
+    kind: extensionOf(metadata)?.fault ?? 'server',
+    message: message || 'The agent reported an error.',
   });
-}
 
-const text = (value: unknown): string => (typeof value === 'string' ? value : '');
-const objects = <Item = WireObject>(value: unknown): Item[] =>
-  (Array.isArray(value) ? value.filter(isObject) : []) as Item[];
-
-function runReader(state: Json, listener: RunListener): EventReader<RunEnd> {
-  const meter = replyMeter();
-  const messages = new Map<string, { id: string; role: string; content: string }>();
-  const calls = new Map<string, StreamedCall>();
-  /** Chunks have no end event, and may leave out the id of the one before. */
-  let chunked = { message: '', call: '' };
-  let end: RunEnd | undefined;
-  /** Steps and calls that have started and have no end or result yet. */
-  let inProgress = 0;
-
-  function endMessage(key: string): void {
-    const message = messages.get(key);
-    if (messages.delete(key)) listener.onMessage(message!);
-  }
-  function endCall(id: string): void {
-    const call = calls.get(id);
-    if (calls.delete(id)) listener.onCall(call!);
-  }
-  function endChunks(): void {
-    endMessage(chunked.message);
-    for (const call of calls.values()) if (!call.cut) endCall(call.id);
-    chunked = { message: '', call: '' };
-  }
-
-  function readMessage(reasoning: boolean, phase: string, event: WireObject): void {
-    const id = text(event.messageId);
-    const key = id ? `${reasoning} ${id}` : chunked.message;
-    if (phase === 'END') return endMessage(key);
-    if (!messages.has(key)) {
-      endChunks();
-      messages.set(key, { id, role: reasoning ? 'reasoning' : text(event.role) || 'assistant', content: '' });
-    }
-    if (phase === 'CHUNK') chunked.message = key;
-    const message = messages.get(key)!;
-    const delta = meter(text(event.delta));
-    message.content += delta;
-    if (delta && (reasoning || message.role === 'assistant')) listener.onDelta(reasoning ? 'reasoning' : 'text', delta);
-  }
-
-  function readCall(phase: string, event: WireObject): void {
-    const id = text(event.toolCallId) || chunked.call;
-    if (!calls.has(id) && event.toolCallName) {
-      if (phase === 'START') endChunks();
-      else endMessage(chunked.message);
-      const [name, messageId] = [text(event.toolCallName), text(event.parentMessageId) || undefined];
-      calls.set(id, { id, name, arguments: '', messageId, metadata: event.metadata, cut: phase === 'START' });
-      checkCallCount(calls.size);
-    }
-    const call = calls.get(id);
-    if (!call) return;
-    if (phase === 'CHUNK') chunked.call = id;
-    call.arguments += meter(text(event.delta));
-    if (phase !== 'END') return;
-    call.cut = false;
-    endCall(id);
-  }
-
-  function finish({ outcome, usage, metadata }: WireObject): RunEnd {
-    for (const key of messages.keys()) endMessage(key);
-    for (const id of calls.keys()) endCall(id);
-    const { type, interrupts, pendingToolCallIds } = isObject(outcome) ? outcome : ({} as WireObject);
-    const uses = objects(usage);
-    const sum = (field: string): number => uses.reduce((total, use) => total + (Number(use[field]) || 0), 0);
+  function reader(): EventReader<RunFinishedEvent> {
+    const check = eventChecker();
+    const assemble = assembler(input.state, listener);
+    /** Steps and calls that have started and have no end or result yet. */
+    let inProgress = 0;
     return {
-      cancelled: type === 'cancelled',
-      interrupts: objects<Interrupt>(interrupts),
-      pending: Array.isArray(pendingToolCallIds) && pendingToolCallIds.length ? pendingToolCallIds : undefined,
-      usage: uses.length ? { input: sum('inputTokens'), output: sum('outputTokens') } : undefined,
-      state,
-      metadata,
+      isWorking: () => inProgress > 0,
+      read(received) {
+        if (received.choices) fail('bad_setting', 'This endpoint speaks Chat Completions. Leave out api="ag-ui".');
+        for (const event of check(received)) {
+          if (event.type === EventType.RUN_STARTED && end) {
+            const fault = end.type === EventType.RUN_ERROR ? faultOf(end) : undefined;
+            listener.onNextRun(fault && { ...fault, message: redact(fault.message, secrets) });
+          }
+          if (/^(STEP_STARTED|TOOL_CALL_START)$/.test(event.type)) inProgress++;
+          if (/^(STEP_FINISHED|TOOL_CALL_RESULT)$/.test(event.type) && inProgress) inProgress--;
+          end = event.type === EventType.RUN_FINISHED || event.type === EventType.RUN_ERROR ? event : undefined;
+          clearTimeout(timer);
+          if (end) timer = setTimeout(() => hangUp.abort(), LINGER_MS);
+          assemble(event);
+        }
+      },
+      end() {
+        if (end?.type === EventType.RUN_ERROR) throw new FaultError({ ...faultOf(end), raw: end });
+        return end;
+      },
     };
   }
 
-  return {
-    end: () => end,
-    isWorking: () => inProgress > 0,
-    read(event) {
-      if (/^(STEP_STARTED|TOOL_CALL_START)$/.test(text(event.type))) inProgress++;
-      if (/^(STEP_FINISHED|TOOL_CALL_RESULT)$/.test(text(event.type)) && inProgress) inProgress--;
-      const [, part, phase] =
-        /^(TEXT_MESSAGE|REASONING_MESSAGE|TOOL_CALL)_(?!RESULT)(\w+)$/.exec(text(event.type)) ?? [];
-      if (phase)
-        return part === 'TOOL_CALL' ? readCall(phase, event) : readMessage(part !== 'TEXT_MESSAGE', phase, event);
-      switch (event.type) {
-        case 'TOOL_CALL_RESULT': {
-          const toolCallId = text(event.toolCallId);
-          endChunks();
-          endCall(toolCallId);
-          const content = meter(textOf(event.content as AgUiMessage['content']));
-          return listener.onMessage({ id: text(event.messageId), role: 'tool', toolCallId, content }, event.metadata);
-        }
-        case 'MESSAGES_SNAPSHOT':
-          endChunks();
-          return listener.onSnapshot(objects<AgUiMessage>(event.messages));
-        case 'REASONING_ENCRYPTED_VALUE':
-          return listener.onSealed(text(event.entityId), meter(text(event.encryptedValue)));
-        case 'STEP_STARTED':
-          return listener.onNode(text(event.stepName));
-        case 'CUSTOM':
-          return listener.onCustom(text(event.name), event.value);
-        case 'STATE_SNAPSHOT':
-          return void (state = (event.snapshot ?? null) as Json);
-        case 'STATE_DELTA':
-          return void (state = patched(state, objects(event.delta)));
-        case 'RUN_ERROR': {
-          const kind = (event.metadata as { agentPanel?: { fault?: FaultKind } } | undefined)?.agentPanel?.fault;
-          return fail(kind ?? 'server', text(event.message) || 'The agent reported an error.', { raw: event });
-        }
-        case 'RUN_FINISHED':
-          return Boolean((end = finish(event)));
-        case undefined:
-          if (event.choices) fail('bad_setting', 'This endpoint speaks Chat Completions. Leave out api="ag-ui".');
+  // A request that failed may have got as far as running a server's tool, so only the user repeats it.
+  function onRetry({ fault }: { fault: Fault }): never {
+    throw new FaultError(fault);
+  }
+  const exchange = { url, body: () => ({ ...(input = write()) }), reader };
+  return post({ ...settings, fetch: send }, exchange, { ...watch, onRetry }).finally(() => clearTimeout(timer));
+}
+
+/** The events have been checked, so whatever one of them continues or ends is open. */
+function assembler(state: Json, listener: RunListener): (event: AGUIEvent) => void {
+  const meter = replyMeter();
+  const messages = new Map<string, AgUiMessage & { content: string }>();
+  const calls = new Map<string, StreamedCall>();
+  const activities = new Map<string, ActivityMessage>();
+
+  /** A text and a reasoning message may be open under the same id. */
+  const keyOf = ({ type, messageId }: { type: string; messageId: string }): string => type[0] + messageId;
+  function withMetadata<Target extends { metadata?: Metadata }>(target: Target | undefined, event: AGUIEvent): Target {
+    return Object.assign(target!, { metadata: mergeMetadata(target!.metadata, event.metadata) });
+  }
+
+  return (event) => {
+    switch (event.type) {
+      case EventType.TEXT_MESSAGE_START:
+      case EventType.REASONING_MESSAGE_START: {
+        const { messageId: id, role = 'assistant', subagentRunId, metadata } = event;
+        const name = 'name' in event ? event.name : undefined;
+        return void messages.set(keyOf(event), { id, role, content: '', name, subagentRunId, metadata });
       }
-    },
+      case EventType.TEXT_MESSAGE_CONTENT:
+      case EventType.REASONING_MESSAGE_CONTENT: {
+        const message = withMetadata(messages.get(keyOf(event)), event);
+        message.content += meter(event.delta);
+        if (event.delta && message.role === 'assistant') listener.onDelta('text', event.delta);
+        if (event.delta && message.role === 'reasoning') listener.onDelta('reasoning', event.delta);
+        return;
+      }
+      case EventType.TEXT_MESSAGE_END:
+      case EventType.REASONING_MESSAGE_END:
+        listener.onMessage(withMetadata(messages.get(keyOf(event)), event));
+        return void messages.delete(keyOf(event));
+      case EventType.TOOL_CALL_START: {
+        const { toolCallId: id, toolCallName: name, parentMessageId: messageId, subagentRunId, metadata } = event;
+        return checkCallCount(calls.set(id, { id, name, arguments: '', messageId, subagentRunId, metadata }).size);
+      }
+      case EventType.TOOL_CALL_ARGS:
+        return void (withMetadata(calls.get(event.toolCallId), event).arguments += meter(event.delta));
+      case EventType.TOOL_CALL_END:
+        listener.onCall(withMetadata(calls.get(event.toolCallId), event));
+        return void calls.delete(event.toolCallId);
+      case EventType.TOOL_CALL_RESULT: {
+        const { messageId: id, toolCallId, content, subagentRunId, metadata } = event;
+        meter(textOf(content));
+        // A call that has its result is the server's, even if its end is still to come.
+        if (calls.has(toolCallId)) listener.onCall(calls.get(toolCallId)!);
+        return listener.onMessage({ id, role: 'tool', toolCallId, content, subagentRunId, metadata });
+      }
+      case EventType.ACTIVITY_SNAPSHOT: {
+        const { messageId: id, activityType, content, replace } = event;
+        if (!activities.has(id)) meter(JSON.stringify(content));
+        else if (replace === false) return;
+        return void activities.set(id, { id, role: 'activity', activityType, content });
+      }
+      case EventType.ACTIVITY_DELTA: {
+        const activity = activities.get(event.messageId);
+        return void (activity && (activity.content = patched(activity.content, event.patch)));
+      }
+      case EventType.RUN_FINISHED:
+        for (const activity of activities.values()) listener.onMessage(activity as unknown as AgUiMessage);
+        return activities.clear();
+      case EventType.STATE_SNAPSHOT:
+        return listener.onState((state = event.snapshot));
+      case EventType.STATE_DELTA:
+        return listener.onState((state = patched(state, event.delta)));
+      case EventType.MESSAGES_SNAPSHOT:
+        return listener.onSnapshot(event.messages.filter((message) => message.role !== 'activity'));
+      case EventType.REASONING_ENCRYPTED_VALUE:
+        return listener.onEncrypted(event.entityId, meter(event.encryptedValue));
+      case EventType.STEP_STARTED:
+        return listener.onNode(event.stepName);
+      case EventType.CUSTOM:
+        return listener.onCustom(event);
+      case EventType.RUN_STARTED:
+        return warnOfNewerVersion(event.protocolVersion);
+    }
   };
 }

@@ -1,38 +1,13 @@
-// The parts of AG-UI 1.0 that the client and the server use.
-import type { AgUiCall, AgUiMessage, ContentPart } from '../agent/remote-message.js';
-import type { Json } from '../util/json.js';
-import type { ToolDefinition } from '../models/model.js';
+// A user's message as AG-UI content, and back.
+import type { ContentPart, RunAgentInput, ToolCall } from '@ag-ui/core';
+import type { AgUiMessage } from '../agent/remote-message.js';
 
-export type { AgUiCall, AgUiMessage };
+export { contentToText as textOf } from '@ag-ui/core';
+export type { AgUiMessage, ToolCall as AgUiCall };
 
-export interface Interrupt {
-  id: string;
-  reason: string;
-  message?: string;
-  toolCallId?: string;
-  responseSchema?: { type?: unknown };
-  metadata?: unknown;
-}
-
-export interface Resume {
-  interruptId: string;
-  status: 'resolved' | 'cancelled';
-  payload?: unknown;
-}
-
-export interface RunInput {
-  threadId: string;
-  runId: string;
-  state: Json;
+export interface RunInput extends Omit<RunAgentInput, 'messages'> {
   messages: AgUiMessage[];
-  tools: ToolDefinition[];
-  context: { description: string; value: string }[];
-  forwardedProps: object;
-  resume?: Resume[];
 }
-
-export const textOf = (content: AgUiMessage['content']): string =>
-  Array.isArray(content) ? content.map((part) => (part.type === 'text' ? part.text : '')).join('') : (content ?? '');
 
 /** A user's words and images, which are data URLs, as a message's content. */
 export function contentOf(text: string, images: readonly string[] = []): AgUiMessage['content'] {

@@ -29,7 +29,7 @@ export interface AgentParts {
 }
 
 export interface Watcher {
-  /** `busy` or `queue` has changed. */
+  /** `busy`, `queue` or the thread's `sharedState` has changed. */
   onChange(): void;
   onDraft(draft: Draft): void;
   onProgress(call: string, text: string): void;
@@ -53,6 +53,8 @@ export interface DirectCall {
   signal?: AbortSignal;
 }
 
+/** A timer with a longer delay fires at once. */
+const LONGEST_TIMER = 2 ** 31;
 const STOPPED: RunResult = { status: 'stopped', text: '' };
 
 /** Drives one thread. It touches no DOM: the page is whatever `targets` says it is. */
@@ -177,6 +179,7 @@ export class Agent {
       newId: this.#newId,
       onDraft: (draft) => watcher?.onDraft?.(draft),
       onStep: () => this.#limitLog(),
+      onSharedState: () => watcher?.onChange?.(),
     };
     const result = await untilAborted(settings().loop(), turn.signal).then(
       (loop) => loop(options),
@@ -214,11 +217,14 @@ export class Agent {
 
   #ask(request: ApprovalRequestEvent, signal: AbortSignal): Promise<Decision> {
     if (signal.aborted) return Promise.resolve('cancelled');
-    const { call } = request;
+    const { call, expiresAt = Infinity } = request;
+    const left = expiresAt - Date.now();
     return new Promise((resolve) => {
+      const timer = left < LONGEST_TIMER ? setTimeout(() => settle('cancelled', 'expiry'), left) : undefined;
       const cancel = (): void => settle('cancelled', 'stop');
       const settle = (decision: Decision, by: ApprovalEvent['by']): void => {
         this.#approval = undefined;
+        clearTimeout(timer);
         signal.removeEventListener('abort', cancel);
         this.thread.append({ type: 'approval', call, decision, by });
         resolve(decision);

@@ -5,7 +5,7 @@ import type { Digest } from '../targets/digest.js';
 import type { Json, JsonObject } from '../util/json.js';
 import type { ShownTargets } from '../targets/shown.js';
 import type { BodyDelta } from './body-delta.js';
-import type { AgUiMessage } from './remote-message.js';
+import type { AgUiMessage, StoredInterrupt } from './remote-message.js';
 
 /** A user's message, or a message that the thread was seeded with. */
 export interface MessageEvent {
@@ -136,6 +136,13 @@ export interface DirectCallEvent {
   request: CallRequest;
 }
 
+/** The state that is shared with an AG-UI server has changed. */
+export interface SharedStateEvent {
+  type: 'shared-state';
+  by: 'host' | 'server';
+  value: Json;
+}
+
 /** A node of the server's graph has started. */
 export interface NodeEvent {
   type: 'node';
@@ -153,8 +160,8 @@ export interface RemoteEvent {
   encrypted?: Record<string, string>;
   /** Present when the server's run finished, and so has taken in all that its request held. */
   end?: {
-    /** What the server waits for, each with the call whose approval answers it. */
-    interrupts: { id: string; call: string; bare?: boolean }[];
+    interrupts: StoredInterrupt[];
+    /** Format 1 has the shared state here. */
     state?: Json;
     /** It is agent-panel's own server, which keeps the history itself. */
     own?: boolean;
@@ -173,6 +180,7 @@ export type NewEvent =
   | DirectCallEvent
   | NodeEvent
   | RemoteEvent
+  | SharedStateEvent
   | BatchEvent
   | BatchEndEvent
   | CallEvent;

@@ -32,6 +32,8 @@ export interface RunOptions extends Pick<StepOptions, 'thread' | 'window' | 'new
   calls: CallContext;
   /** Is called after each step's calls. */
   onStep(): void;
+  /** Is called when a server has changed the thread's `sharedState`. */
+  onSharedState(): void;
 }
 
 /** The result of a run that `error` ended. Once the user has stopped the run, no error counts as a failure. */

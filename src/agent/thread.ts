@@ -1,4 +1,5 @@
 import { randomId } from '../util/ids.js';
+import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
 import { trackCalls, type CallRecord } from './call-records.js';
 import type { NewEvent, ThreadEvent } from './events.js';
@@ -22,6 +23,8 @@ export class Thread {
   readonly events: ThreadEvent[];
   /** Every call in the log, by id, oldest first. */
   readonly calls = new Map<string, CallRecord>();
+  /** The state that is shared with an AG-UI server. While the server streams changes, it is ahead of the log. */
+  sharedState: Json = {};
   /** Set by whoever stores the thread. `flush` resolves once all events so far are stored, and never rejects. */
   writer?: { flush(): Promise<void>; rewrite(): void };
   readonly #now: () => number;
@@ -34,18 +37,24 @@ export class Thread {
     this.events = events;
     this.#now = now;
     this.#delivered = events.length;
-    for (const event of events) trackCalls(this.calls, event);
+    for (const event of events) this.#track(event);
   }
 
   append(fields: NewEvent): void {
     const event = { ...fields, at: this.#now() };
     this.events.push(event);
-    trackCalls(this.calls, event);
+    this.#track(event);
     // A listener may append in turn, and every listener must still hear the events in order.
     if (this.#delivering) return;
     this.#delivering = true;
     while (this.#delivered < this.events.length) this.#listeners.notify(this.events[this.#delivered++]!);
     this.#delivering = false;
+  }
+
+  #track(event: ThreadEvent): void {
+    trackCalls(this.calls, event);
+    if (event.type === 'shared-state') this.sharedState = event.value;
+    if (event.type === 'remote') this.sharedState = event.end?.state ?? this.sharedState;
   }
 
   /** Calls `listener` with each event appended from now on. Returns the function that stops this. */

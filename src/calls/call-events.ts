@@ -41,6 +41,10 @@ export interface ApprovalRequestEvent {
   why: 'confirm' | 'repeat' | 'undo';
   /** The host's question, where it gave one. */
   question?: string;
+  /** The JSON Schema of the answer that an AG-UI server expects, where it gave one. */
+  schema?: JsonObject;
+  /** When the question is withdrawn, in milliseconds since the epoch. */
+  expiresAt?: number;
   /** Every operation that the answer covers, where the call is one of a batch. */
   batch?: { subject: Subject; input: Json; question?: string }[];
 }
@@ -49,8 +53,8 @@ export interface ApprovalEvent {
   type: 'approval';
   call: string;
   decision: Decision;
-  /** What decided it: the user's click, the user's next message, Stop, or a reload. */
-  by: 'user' | 'message' | 'stop' | 'reload';
+  /** What decided it: the user's click, the user's next message, Stop, a reload, or the end of its time. */
+  by: 'user' | 'message' | 'stop' | 'reload' | 'expiry';
 }
 
 export interface CallStartEvent {

@@ -2,7 +2,8 @@
 import { fitText } from '../util/fit.js';
 import type { Json } from '../util/json.js';
 
-export type ReceiptStatus = 'done' | 'pending' | 'failed' | 'refused' | 'unknown';
+/** `answered`: an AG-UI server replied, and did not say whether its call succeeded. */
+export type ReceiptStatus = 'done' | 'answered' | 'pending' | 'failed' | 'refused' | 'unknown';
 
 export type RefusalCode =
   | 'unknown_tool'
@@ -13,6 +14,7 @@ export type RefusalCode =
   | 'conflict'
   | 'declined'
   | 'cancelled'
+  | 'expired'
   | 'skipped';
 
 export type UnknownCode = 'timeout' | 'stopped' | 'interrupted';
@@ -37,6 +39,7 @@ const ADVICE: Record<RefusalCode, string> = {
     'The target is not as you last saw it: the user may have edited it. Its current "state" is attached. Keep the user\'s changes, and call again only if your change still makes sense.',
   declined: 'The user declined this call. Do not repeat it or reach the same effect another way unless asked.',
   cancelled: 'The run ended before this call started. Call it again only if the user asks.',
+  expired: 'The user did not approve it in time. Call it again only if the user asks.',
   skipped: 'An earlier write of the same reply did not succeed. Deal with that first, then call again if needed.',
 };
 
@@ -62,6 +65,8 @@ const withResult = (status: ReceiptStatus, result?: Json): Receipt =>
   result === undefined ? { status } : { status, result };
 
 export const done = (result?: Json): Outcome => ({ receipt: withResult('done', result) });
+
+export const answered = (result?: Json): Outcome => ({ receipt: withResult('answered', result) });
 
 export const pending = (label: string, result?: Json): Outcome =>
   outcome(

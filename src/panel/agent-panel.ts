@@ -4,6 +4,7 @@ import type { PlainMessage } from '../agent/thread.js';
 import { Session } from '../session/session.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
 import type { Trace } from '../storage/trace.js';
+import type { Json } from '../util/json.js';
 import { loadWebMcp } from './chunks.js';
 import { Frame } from './frame/frame.js';
 import { panelStyles } from './frame/frame.styles.js';
@@ -33,6 +34,7 @@ import { PanelOptions } from './options.js';
  * @fires agent-undo-start - An undo is about to run.
  * @fires agent-undo - An undo has ended, with its `receipt`.
  * @fires agent-run-end - A run has ended: `status`, `error`.
+ * @fires agent-shared-state - The host has set the shared state, or an AG-UI run has changed it: `value`, `by`.
  * @fires agent-thread - The panel shows another thread.
  * @fires agent-link - A reply's link to the page's own origin was clicked: `href`, `path`. Cancel it to use your router.
  * @fires agent-toggle - The floating window has opened or closed: `open`.
@@ -121,6 +123,16 @@ export class AgentPanel extends PanelOptions {
   /** Repeats the model request that failed. No call runs again. */
   retry(): Promise<RunResult> {
     return this.session.retry();
+  }
+
+  /** The state that this thread shares with an AG-UI server. It is frozen. */
+  get sharedState(): Json {
+    return this.session.state.sharedState;
+  }
+
+  /** Replaces the shared state. The next request carries it. */
+  setSharedState(state: Json): Promise<void> {
+    return this.session.setSharedState(state);
   }
 
   /** Starts another thread, optionally seeded with an array of `{role, content}`. A run under way ends. */

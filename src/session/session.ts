@@ -9,6 +9,7 @@ import type { Tool } from '../port/types.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
 import { traceOf, type Trace } from '../storage/trace.js';
 import { frozen } from '../util/frozen.js';
+import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
 import { Outbox } from './outbox.js';
 import { Page } from './page.js';
@@ -82,6 +83,7 @@ export class Session {
       queue: [...(agent?.queue ?? []), ...waiting],
       draft,
       notice,
+      sharedState: thread.sharedState,
     }));
   }
 
@@ -181,6 +183,21 @@ export class Session {
    */
   setDraft(draft: Partial<UserMessage>): void {
     this.#outbox.setDraft(draft);
+  }
+
+  /**
+   * Replaces the state that this thread shares with an AG-UI server. The next request carries it. It waits for a stored
+   * thread to open, and rejects if the value is not JSON or the session's code cannot be loaded.
+   * @example
+   * await session.setSharedState({ ...session.state.sharedState, city: 'Paris' });
+   */
+  async setSharedState(state: Json): Promise<void> {
+    const text = JSON.stringify(state);
+    if (!text) throw new TypeError('setSharedState(state): "state" must be JSON.');
+    const thread = (await this.#threads.agent())?.thread;
+    if (!thread) throw new Error(notLoaded().error!.message);
+    if (text === JSON.stringify(thread.sharedState)) return;
+    thread.append({ type: 'shared-state', by: 'host', value: JSON.parse(text) });
   }
 
   /**

@@ -2,6 +2,7 @@
 import type { UserMessage } from '../agent/agent.js';
 import type { EventOf, RunEndEvent } from '../agent/events.js';
 import type { StorageProblem } from '../storage/problem.js';
+import type { Json } from '../util/json.js';
 import type { CallPart, Question } from './call-part.js';
 
 export interface TextPart {
@@ -70,4 +71,6 @@ export interface SessionState {
   /** The message that the user is writing. Messages that were queued but never sent come back here. */
   draft: Required<UserMessage>;
   notice?: Notice;
+  /** The state that this thread shares with an AG-UI server. */
+  sharedState: Json;
 }

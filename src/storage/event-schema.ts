@@ -9,7 +9,7 @@ const optional = z.optional;
 const bag = z.record(text, z.unknown());
 
 const receipt = z.object({
-  status: z.enum(['done', 'pending', 'failed', 'refused', 'unknown']),
+  status: z.enum(['done', 'answered', 'pending', 'failed', 'refused', 'unknown']),
   code: optional(text),
   message: optional(text),
 });
@@ -70,6 +70,7 @@ const FIELDS = {
     duration: number,
   },
   'direct-call': { source: text, request: z.object(request) },
+  'shared-state': { by: text, value: z.unknown() },
   node: { name: text },
   remote: {
     messages: optional(

@@ -183,7 +183,7 @@ describe('a call that comes again', () => {
     const client = talk(...turn(), ...turn());
     await client.send();
     await client.send();
-    expect(client.ends()).toEqual(Array(6).fill('done'));
+    expect(client.ends()).toEqual(['answered', 'done', 'done', 'answered', 'done', 'done']);
     const answers = client.inputs.at(-1).messages.filter(({ toolCallId }) => toolCallId === 'c0');
     expect(answers.map(({ content }) => JSON.parse(content).receipt.result)).toEqual([
       'save 1',
@@ -267,7 +267,7 @@ describe('the stream', () => {
       { type: 'TEXT_MESSAGE_CHUNK', messageId: 'a', delta: 'Look' },
       { type: 'TEXT_MESSAGE_CHUNK', delta: 'ing.' },
       { type: 'TOOL_CALL_CHUNK', toolCallId: 's1', toolCallName: 'search', parentMessageId: 'a', delta: '{"q"' },
-      { type: 'CUSTOM', name: 'other', value: 1 },
+      { type: 'RAW', event: 1 },
       { type: 'TOOL_CALL_CHUNK', delta: ':1}' },
     ];
     const client = talk(
@@ -375,7 +375,7 @@ describe('the stream', () => {
     await client.send();
     expect(client.ends()).toEqual(['unknown']);
     await client.agent.retry();
-    expect(client.ends()).toEqual(['done']);
+    expect(client.ends()).toEqual(['answered']);
   });
 });
 

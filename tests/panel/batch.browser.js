@@ -1,7 +1,11 @@
 import { expect } from 'chai';
 import { counter, mountPanel, until, wordsOf } from '../support/panel.js';
 
-const stream = (events) => new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+const RUN = { threadId: 't', runId: 'r' };
+const stream = (events) =>
+  new Response(
+    [{ type: 'RUN_STARTED', ...RUN }, ...events].map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''),
+  );
 const call = (toolCallId, toolCallName, args) => ({
   type: 'TOOL_CALL_CHUNK',
   toolCallId,
@@ -12,7 +16,7 @@ const call = (toolCallId, toolCallName, args) => ({
 /** A server that runs a tool of its own, then hands over a batch that sets the counter to 1 and to 2. */
 async function server(_, { body }) {
   const { targets, reports } = JSON.parse(body).forwardedProps.agentPanel;
-  const finish = (agentPanel) => ({ type: 'RUN_FINISHED', metadata: { agentPanel } });
+  const finish = (agentPanel) => ({ type: 'RUN_FINISHED', ...RUN, metadata: { agentPanel } });
   if (reports.length) return stream([{ type: 'TEXT_MESSAGE_CHUNK', messageId: 'm', delta: 'All set.' }, finish({})]);
   const [{ id, name, revision }] = targets;
   return stream([
@@ -36,16 +40,16 @@ describe('a batch from a server', () => {
       'Set value · Blue counter Really two? Value 2',
     ]);
     expect(wordsOf(all('.card-title').at(-1))).to.equal('2 changes');
-    expect([statuses(), store.runs]).to.deep.equal([['done', 'approval'], 0]);
+    expect([statuses(), store.runs]).to.deep.equal([['answered', 'approval'], 0]);
 
     await click('Approve');
     expect(await result).to.deep.equal({ status: 'done', text: 'All set.' });
     await until(() => buttons('Undo').some(({ disabled }) => !disabled));
-    expect([statuses(), store.value]).to.deep.equal([['done', 'done', 'done'], 2]);
+    expect([statuses(), store.value]).to.deep.equal([['answered', 'done', 'done'], 2]);
     expect(buttons('Undo').map(wordsOf)).to.deep.equal(['Undo 2 changes']);
 
     await click('Undo');
-    await until(() => statuses().join() === 'done,undone,undone');
+    await until(() => statuses().join() === 'answered,undone,undone');
     expect(store.value).to.equal(0);
   });
 });

@@ -132,6 +132,7 @@ export const EN = {
   declinedByMessage: 'declined by a new message',
   cancelledByStop: 'cancelled by Stop',
   cancelledByReload: 'cancelled by a reload',
+  cancelledByExpiry: 'not answered in time',
   forgiven: 'Forgiven',
   asWritten: 'Arguments as written',
   asValidated: 'Input as validated',

@@ -131,6 +131,7 @@ export const ZH: InspectorStrings = {
   declinedByMessage: '因新消息而拒绝',
   cancelledByStop: '因停止而取消',
   cancelledByReload: '因刷新而取消',
+  cancelledByExpiry: '超时未答复',
   forgiven: '已容错',
   asWritten: '原始参数',
   asValidated: '校验后的输入',

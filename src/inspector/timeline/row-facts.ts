@@ -94,6 +94,7 @@ export function approvalOf({ asked, answered }: CallRecord, t: InspectorTranslat
     message: 'declinedByMessage',
     stop: 'cancelledByStop',
     reload: 'cancelledByReload',
+    expiry: 'cancelledByExpiry',
   } as const;
   return Object.hasOwn(ways, answered.by) ? t(ways[answered.by]) : `${answered.decision} (${answered.by})`;
 }

@@ -1,4 +1,5 @@
 // What a call's card says, apart from how it looks.
+import { SERVER_QUESTION } from '../../agent/remote-message.js';
 import type { ApprovalRequestEvent, Subject } from '../../calls/call-events.js';
 import { STORE_TOOL } from '../../targets/check-port.js';
 import type { Outcome } from '../../calls/receipt.js';
@@ -6,7 +7,7 @@ import type { Translate } from '../strings/strings.js';
 import { inWords } from './values.js';
 
 export const actionTitle = ({ title, name }: Subject, t: Translate): string =>
-  title ?? (name === STORE_TOOL ? t('unreadableCall') : inWords(name));
+  title ?? (name === STORE_TOOL ? t('unreadableCall') : name === SERVER_QUESTION ? t('serverQuestion') : inWords(name));
 
 /** "Switch period · ACME chart" */
 export const callTitle = (subject: Subject, t: Translate): string =>

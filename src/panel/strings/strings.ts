@@ -57,6 +57,7 @@ export const ENGLISH = {
 
   list: 'Looked over the page',
   inspect: 'Looked at {target}',
+  serverQuestion: 'Question from the assistant',
   unreadableCall: 'Page action',
   details: 'Details',
   input: 'Input',
@@ -84,6 +85,7 @@ export const ENGLISH = {
   'code.conflict': 'It was changed in the meantime, and that change was kept.',
   'code.declined': 'You declined it.',
   'code.cancelled': 'It was cancelled before it started.',
+  'code.expired': 'The time to answer ran out.',
   'code.skipped': 'Another change did not succeed.',
   'code.timeout': 'It took too long, and may still go through.',
   'code.stopped': 'It was stopped part-way, and may still go through.',

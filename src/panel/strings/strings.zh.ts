@@ -57,6 +57,7 @@ export const CHINESE: Strings = {
 
   list: '查看了页面',
   inspect: '查看了{target}',
+  serverQuestion: '助手的提问',
   unreadableCall: '页面操作',
   details: '详情',
   input: '输入',
@@ -84,6 +85,7 @@ export const CHINESE: Strings = {
   'code.conflict': '期间有过改动，已保留该改动。',
   'code.declined': '你拒绝了。',
   'code.cancelled': '开始前已取消。',
+  'code.expired': '已超过答复时限。',
   'code.skipped': '其他修改没有成功。',
   'code.timeout': '等待超时，但仍可能生效。',
   'code.stopped': '中途被停止，但仍可能生效。',
