@@ -59,6 +59,7 @@ describe('Prose in Markdown', () => {
     for (const [source, ...spans] of [
       ['**2*3*4** and *a 2*3 b*', '2*3*4', 'a 2*3 b'],
       ['**A**pple, *n*th, **Total**5, (**a**), "*b*", **yes**/**no**', 'A', 'n', 'Total', 'a', 'b', 'yes', 'no'],
+      ['un**believ**able and *(*inner*)*', 'believ', '(inner)', 'inner'],
       ['***both***, ~~$5~~ $4, __bold__ and **/api/users**', 'both', 'both', '$5', 'bold', '/api/users'],
       ['**~$3** or **$5**, *about $6* and $7', '~$3', '$5', 'about $6'],
       ['**C:\\temp\\** and *see $a*b$ here*', 'C:\\temp\\', 'see $a*b$ here'],
@@ -73,6 +74,11 @@ describe('Prose in Markdown', () => {
     expect(renderWhole(String.raw`\[1\] a\_b \*c\* \$5 C:\\a\\\_b`).textContent).to.equal(
       String.raw`[1] a_b *c* $5 C:\a\_b`,
     );
+  });
+
+  it('reads the definitions that follow a line that only looks like one', () => {
+    const root = renderWhole('[a]\n\n[Note]: **done**\n[a]: https://a.test');
+    expect([root.textContent, root.querySelector('a').host]).to.deep.equal(['a[Note]: done', 'a.test']);
   });
 
   it('tells math from prices', () => {

@@ -41,6 +41,8 @@ export interface Parsed {
   definitions: Tokens.Def[];
 }
 
+const ADDRESS_START = /^(?:[/#?.]|[\w+-]+[:/.][\w/])/;
+
 const texts = (cells: Tokens.TableCell[]): string[] => cells.map((cell) => cell.text);
 
 export function parseBlocks(source: string): Parsed {
@@ -86,6 +88,8 @@ export function parseBlocks(source: string): Parsed {
       case 'html':
         return block('plain', { text: token.text.trimEnd() });
       case 'def':
+        // A definition is never shown, so "[Note]: important" must not be taken for one.
+        if (!ADDRESS_START.test(token.href)) return block('paragraph', { text: token.raw.trim() });
         definitions.push(token);
         return block('def');
       case 'hr':

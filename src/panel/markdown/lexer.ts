@@ -39,12 +39,6 @@ class BlockTokenizer extends Tokenizer {
     return heading && MATH_LINE.test(heading.raw) ? undefined : heading;
   }
 
-  /** A definition is never shown, so "[Note]: important" must not be taken for one. */
-  override def(source: string): Tokens.Def | undefined {
-    const definition = super.def(source);
-    return definition && /^(?:[/#?.]|[\w+-]+[:/.][\w/])/.test(definition.href) ? definition : undefined;
-  }
-
   override html(source: string): Tokens.HTML | undefined {
     return /^ *<\/?br\b/i.test(source) ? undefined : super.html(source);
   }
@@ -97,7 +91,10 @@ function mathBlock(source: string): Tokens.Generic | undefined {
 
 /** The block structure alone: the text inside each block is left for `lexInline`. */
 export const lexBlocks = (source: string): Token[] =>
-  new BlockLexer(source.length).blockTokens<Token[]>(source.replace(/\r\n?/g, '\n').replace(MANY_BULLETS, '$&\u200b'), []);
+  new BlockLexer(source.length).blockTokens<Token[]>(
+    source.replace(/\r\n?/g, '\n').replace(MANY_BULLETS, '$&\u200b'),
+    [],
+  );
 
 /** The texts of these tokens need `restore`. */
 export function lexInline(source: string, links: Links): MarkedToken[] {

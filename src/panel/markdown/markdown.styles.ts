@@ -215,6 +215,7 @@ export const markdownStyles = css`
   }
   .md-code ::slotted(div) {
     margin: 2px 12px 10px;
+    font-size: 0.9em;
     direction: ltr;
   }
   .md-math {

@@ -15,7 +15,7 @@ const MAX_MARKUP_COUNT = 400;
 /** For the same reason, one span holds at most this many characters. */
 const MAX_LENGTH = 30_000;
 
-const MARKUP = /[*_~`[\]<]/g;
+const MARKUP = /[*_~`[\]<!\\]/g;
 /** After a word or a Chinese clause, where no address, entity or hard break can be cut in two. */
 const GAP = /(?<=[^\s\\][ \n])\S|(?<=[，。、；！？])\p{L}/gu;
 const SENTENCE_GAP = /(?<=[.!?] |[^\s\\]\n)\S|(?<=[。！？])\p{L}/gu;

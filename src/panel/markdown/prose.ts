@@ -50,6 +50,8 @@ const PIECES = new RegExp(
 
 /** Whether a run of `*` or `~` that closes nothing is text, judged by the characters around it. */
 function isText(run: string, before: string, after: string): boolean {
+  // un**believ**able is bold.
+  if (run === '**' && /^[a-z]{2,}\*\*/i.test(after)) return false;
   const context = `${before}\0${after}`;
   // a*b, x**2, COUNT(*), 张**，"*" and src/**/a.
   if (/[a-z\d)]\0[a-z\d(]|\0[),，。、；：！？）]|(["'])\0\1|\/\0[/.]/i.test(context)) return true;
@@ -59,16 +61,16 @@ function isText(run: string, before: string, after: string): boolean {
 
 /** `source`, with the characters that are only text hidden from marked, and each formula between two `MATH_EDGE`s. */
 export function protect(source: string): string {
-  const text = source.replace(RESERVED, '\ufffd');
+  const text = source.replaceAll(SPACE, '\u2060').replace(RESERVED, '\ufffd');
   /** One bit for each kind of span that is open: `*` is 1, `**` is 2 and `~~` is 4. */
   let open = 0;
 
   function delimiters(run: string, index: number): string {
     const before = text.slice(Math.max(0, index - 12), index);
-    const after = text.slice(index + run.length, index + run.length + 2);
+    const after = text.slice(index + run.length, index + run.length + 20);
     const [left = ' ', right = ' '] = [before.at(-1), after[0]];
     const kind = run[0] === '~' ? 4 : run.length & 3;
-    const closes = open & kind && /\S/.test(left) && !(run === '*' && /\d\d/.test(left + right));
+    const closes = open & kind && /[^\s(（]/.test(left) && !(run === '*' && /\d\d/.test(left + right));
     if (closes) open &= ~kind;
     else if (isText(run, before, after)) return hide(run);
     else if (/\S/.test(right)) open |= kind;
