@@ -109,7 +109,7 @@ describe('Prose in Markdown', () => {
   });
 
   it('keeps each formula whole in a long paragraph', () => {
-    for (const formula of ['\\(a. b + c\\)', '$a. b + c$']) {
+    for (const formula of ['\\(a. b + c\\)', '$a. b + c$', '$\\a. \\b + c$']) {
       expect(textsOf(`${formula} and `.repeat(900), '.md-math')).to.deep.equal(Array(900).fill(formula));
     }
   });

@@ -50,9 +50,12 @@ const isOpen = (tokens: Token[]): boolean => OPENER.test(leftOver(tokens).replac
 function lengthOfWholeSpans(tokens: Token[]): number {
   const opener = tokens.findIndex((_, index) => index > tokens.length / 2 && isOpen(tokens.slice(index, index + 2)));
   const kept = tokens.slice(0, opener);
-  // A hard break is one only before more text.
-  while (kept.at(-1)?.type === 'br') kept.pop();
-  return kept.reduce((sum, { raw }) => sum + restore(raw).length, 0);
+  // A hard break is one only before more text, and an escaped bracket may begin a formula.
+  while (/br|escape/.test(kept.at(-1)?.type ?? '')) kept.pop();
+  // Formulas are part of a text token, so a text that is not kept may start with whole ones.
+  const next = tokens[kept.length];
+  const formulas = next?.type === 'text' ? next.raw.slice(0, next.raw.lastIndexOf(MATH_EDGE) + 1) : '';
+  return restore(kept.map(({ raw }) => raw).join('') + formulas).length;
 }
 
 /** The end of the piece that begins at `start`, and how much of `text` that answer rests on. Nothing for the last. */
