@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -11,6 +12,8 @@ const alias = [
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       { resolve: { alias }, test: { name: 'unit', include: ['tests/**/*.test.js'], testTimeout: 30_000 } },
       {
@@ -18,7 +21,8 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['tests/**/*.e2e.js'],
-          fileParallelism: false,
+          // A worker loads Playwright and the demo's server once, for all of its files.
+          isolate: false,
           testTimeout: 90_000,
           hookTimeout: 90_000,
           expect: { poll: { timeout: 20_000 } },

@@ -14,7 +14,31 @@ const PLACES = [
   'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe',
 ];
 
+const DISABLED_FEATURES = [
+  // Each new window would draw its toolbar in one process and keep another in reserve, which doubles a test's cost.
+  'InitialWebUI',
+  'WebUIReloadButton',
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+  // This list replaces Playwright's own, so it repeats the part of that one which the tests depend on.
+  'AimEnabled',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+];
+
 export const chromiumArgs = [
+  `--disable-features=${DISABLED_FEATURES}`,
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',

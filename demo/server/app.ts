@@ -5,6 +5,7 @@ import { Hono } from 'hono';
 import { canvasReducers } from '../synth/patch/reducers.js';
 import { createBackend } from './backend.js';
 import type { Db } from './database.js';
+import type { Wait } from './http.js';
 import type { DemoModel } from './model.js';
 
 export interface AppOptions {
@@ -15,10 +16,11 @@ export interface AppOptions {
   /** The folder of the built pages, and that of the built package. */
   pages: string;
   dist: string;
+  wait?: Wait;
 }
 
 /** Everything that the demo serves. */
-export function createApp({ db, model, checkpointer, pages, dist }: AppOptions): Hono {
+export function createApp({ db, model, checkpointer, pages, dist, wait }: AppOptions): Hono {
   const options = { ...model.provider, authorize: 'local' } as const;
   const proxy = createProxy(options);
   const agent = createAgent({ ...options, checkpointer, reducers: { canvas: canvasReducers } });
@@ -26,7 +28,7 @@ export function createApp({ db, model, checkpointer, pages, dist }: AppOptions):
     .all('/v1/*', (context) => proxy(context.req.raw, context.env))
     .all('/agent', (context) => agent(context.req.raw, context.env))
     .get('/api/model', (context) => context.json({ name: model.name }))
-    .route('/', createBackend({ db }))
+    .route('/', createBackend({ db, wait }))
     .use(async (context, next) => {
       // The files change with every build, and keep their names.
       context.header('cache-control', 'no-cache');

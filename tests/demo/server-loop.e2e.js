@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { useBrowser } from './browser.js';
+import { spawnDemo } from './demo-server.js';
 import { openWorkbench } from './workbench/driver.js';
 import { workbenchSuite } from './workbench/suite.js';
 
@@ -10,7 +11,7 @@ workbenchSuite(PATH);
 const openPage = useBrowser();
 
 it('runs the loop on the server, which is killed with an approval open and keeps an audit log', async () => {
-  const { page, panel, demo, ...app } = await openWorkbench(openPage, PATH);
+  const { page, panel, demo, ...app } = await openWorkbench(openPage, PATH, { start: spawnDemo });
   const run = page.waitForRequest('**/agent');
   await panel.ask('Reset the indicators');
   const { threadId } = (await run).postDataJSON();

@@ -8,7 +8,7 @@ export function backtestTests(open) {
     const typed = ['Fast period', 'Slow period', 'Capital (USD)'].map((label) => app.field(label).inputValue());
     expect([await Promise.all(typed), app.storedJobs()]).toEqual([['10', '30', '50000'], []]);
 
-    const release = await app.holdAnswers('**/events');
+    const release = app.demo.holdDelays();
     await panel.button('Approve').click();
     const inChat = panel.root.getByRole('article', { name: 'Backtest 1' });
     await inChat.getByRole('progressbar').waitFor();

@@ -47,9 +47,12 @@ export function byHandTests(open) {
     await app.button('Run backtest').click();
     await app.field('Slow period').fill('60');
     await app.field('Capital (USD)').fill('5万');
+    const release = app.demo.holdDelays();
     await app.button('Run backtest').click();
     await app.run(1).waitFor();
     await app.page.reload();
+    await app.run(1).getByRole('progressbar').waitFor();
+    release();
     await app.run(1).getByText('Final equity').waitFor();
     expect(app.storedJobs()).toMatchObject([{ slowPeriod: 60, capital: 50_000, status: 'done' }]);
   });

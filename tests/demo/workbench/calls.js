@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { SAVE_TIMEOUT } from '../../../demo/shared/domain/faults.ts';
 import { lastDigest } from '../../support/agent.js';
 import { API_KEY } from './driver.js';
 
@@ -55,7 +56,7 @@ export function callTests(open) {
   it('switches the period at once, and says so only when the candles have come', async () => {
     const { panel, provider, ...app } = await open();
     await app.turnOn('Slow next candles');
-    const release = await app.holdAnswers('**/api/candles/**');
+    const release = app.demo.holdDelays();
     await panel.ask('Switch to weekly');
     await panel.says('1w candles: started.');
     expect([await app.period(), await app.drawn()]).toEqual(['1W', expect.stringContaining(': 0 candles')]);
@@ -72,10 +73,12 @@ export function callTests(open) {
   it('calls a timed-out save unknown, and tells the card and the model when it ends', async () => {
     const { panel, ...app } = await open();
     await app.turnOn('Slow next save');
-    const release = await app.holdAnswers('**/api/charts/*');
+    const release = app.demo.holdDelays();
+    await app.page.clock.install();
     await panel.ask('Add RSI');
     await expect.poll(app.saveStatus).toBe('Saving…');
     expect([await app.indicators(), app.stored()]).toEqual([['SMA 20'], undefined]);
+    await app.page.clock.fastForward(SAVE_TIMEOUT);
     await expect.poll(panel.statuses).toEqual(['unknown']);
     await panel.says('I do not know whether it took effect');
     expect(app.receipts()).toMatchObject([{ status: 'unknown', code: 'timeout' }]);

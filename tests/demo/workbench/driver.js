@@ -1,7 +1,7 @@
 // How the suite sees a workbench: by role and label, as a user does, so that it fits any framework's markup.
 import { expect, onTestFinished } from 'vitest';
 import { indicatorLabel } from '../../../demo/shared/domain/chart-settings.ts';
-import { deferred, toolResults } from '../../support/agent.js';
+import { toolResults } from '../../support/agent.js';
 import { violations } from '../../support/strict-provider.js';
 import { panelOf } from '../browser.js';
 import { startDemo } from '../demo-server.js';
@@ -10,13 +10,13 @@ import { startProvider } from '../provider.js';
 export const API_KEY = 'sk-kept-on-the-server';
 
 /** Starts a demo with an empty database, and opens the workbench at `path` once its chart has loaded. */
-export async function openWorkbench(openPage, path, options) {
+export async function openWorkbench(openPage, path, { start = startDemo, ...options } = {}) {
   const provider = await startProvider();
   onTestFinished(() => {
     provider.stop();
     expect(provider.requests.flatMap(violations)).toEqual([]);
   });
-  const demo = await startDemo({ OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: API_KEY, OPENAI_MODEL: 'test-model' });
+  const demo = await start({ OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: API_KEY, OPENAI_MODEL: 'test-model' });
   onTestFinished(demo.stop);
   const page = await openPage(demo.url + path, options);
 
@@ -65,16 +65,6 @@ export async function openWorkbench(openPage, path, options) {
     async addLine(price) {
       await field('Line at price').fill(price);
       await button('Add line').click();
-    },
-
-    /** Keeps the backend's answers from the page until the result is called, so that no test races a delay. */
-    async holdAnswers(pattern) {
-      const { promise, resolve } = deferred();
-      await page.route(pattern, async (route) => {
-        const [response] = await Promise.all([route.fetch(), promise]);
-        await route.fulfill({ response });
-      });
-      return resolve;
     },
 
     /** A symbol's row in the database. Undefined while nothing has been saved. */

@@ -75,12 +75,14 @@ export function safeguardTests(open) {
   it('does not save again after a reload in the middle of a save', async () => {
     const { panel, page, ...app } = await open();
     await app.turnOn('Slow next save');
+    const release = app.demo.holdDelays();
     const sent = page.waitForRequest((request) => request.method() === 'PUT');
     await panel.ask('Draw a line at 150');
     await sent;
     await page.reload();
     await expect.poll(panel.statuses).toEqual(['unknown']);
 
+    release();
     await expect.poll(() => app.stored()?.saves).toBe(1);
     await panel.ask('What is the price?');
     await panel.says('ACME closed at');
