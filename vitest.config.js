@@ -14,6 +14,7 @@ export default defineConfig({
   test: {
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: Math.min(availableParallelism(), 8),
+    reporters: 'dot',
     projects: [
       { resolve: { alias }, test: { name: 'unit', include: ['tests/**/*.test.js'], testTimeout: 30_000 } },
       {
