@@ -33,7 +33,7 @@ function closureOf(path, getModuleInfo) {
 export function chunkOf(id, { getModuleInfo }) {
   const usedBy = (path) => closureOf(path, getModuleInfo).has(id);
   const chat = usedBy('src/session/start-agent.ts') || usedBy('src/panel/transcript/transcript-view.ts');
-  const storage = usedBy('src/storage/thread-store.ts');
+  const storage = usedBy('src/storage/stored-threads.ts');
   if (usedBy('src/index.ts') || (chat && storage)) return 'agent-panel';
   return chat ? 'chat' : storage ? 'storage' : undefined;
 }

@@ -14,7 +14,7 @@ declare global {
 }
 
 export { AgentInspector, AgentPanel };
-export { createSession } from './session/index.js';
+export { createSession } from './session/session.js';
 export type { RunResult, Session, SessionSettings, SessionState, ThreadEvent } from './session/index.js';
 export { definePort, defineTool, registerPort } from './port/index.js';
 export type { Action, Call, JsonSchema, Port, PortRegistration, StandardSchema, Tool } from './port/index.js';
@@ -24,6 +24,7 @@ export type { AgentPanelEventMap } from './panel/events.js';
 export type { Card, CardRenderer } from './panel/cards/host-card.js';
 export type { Fence, FenceRenderer } from './panel/markdown/fences.js';
 export type { Strings } from './panel/strings/strings.js';
+export type { ThreadStore } from './storage/thread-store.js';
 export type { Trace } from './storage/trace.js';
 export type { ConfirmPolicy } from './calls/call-context.js';
 export type { Receipt } from './calls/receipt.js';

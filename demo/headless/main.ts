@@ -55,7 +55,7 @@ input.form!.onsubmit = (event) => {
   session.setDraft({ text: '' });
 };
 
-const view = createChartView(document.querySelector('#chart')!, () => {});
+const view = createChartView(document.querySelector('.chart')!, () => {});
 function showChart(): void {
   const market = cells.market.get();
   view.update({ indicators: [], drawings: [], ...market, ...cells.settings.get().saved[market.symbol]?.settings });

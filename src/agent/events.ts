@@ -117,6 +117,8 @@ export interface ReplyEvent {
   text: string;
   reasoning: string;
   calls: ModelCall[];
+  /** The page closed while it was streaming. */
+  interrupted?: boolean;
   finish?: Reply['finish'];
   finishReason?: string;
   fault?: Fault;

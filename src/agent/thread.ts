@@ -4,6 +4,8 @@ import { Listeners } from '../util/listeners.js';
 import { trackCalls, type CallRecord } from './call-records.js';
 import type { NewEvent, ThreadEvent } from './events.js';
 
+const TITLE_LENGTH = 80;
+
 export interface ThreadOptions {
   id?: string;
   /** The log so far. The thread takes it over. */
@@ -19,7 +21,8 @@ export interface PlainMessage {
 
 /** A conversation: one log, of which everything else is a view. */
 export class Thread {
-  readonly id: string;
+  /** It changes only if the thread goes on as a copy, because another tab or device has gone on with it too. */
+  id: string;
   readonly events: ThreadEvent[];
   /** Every call in the log, by id, oldest first. */
   readonly calls = new Map<string, CallRecord>();
@@ -60,6 +63,12 @@ export class Thread {
   /** Calls `listener` with each event appended from now on. Returns the function that stops this. */
   subscribe(listener: (event: ThreadEvent) => void): () => void {
     return this.#listeners.add(listener);
+  }
+
+  /** The start of the first user message. */
+  get title(): string {
+    const first = this.events.find((event) => event.type === 'message' && event.role === 'user');
+    return first?.type === 'message' ? first.text.trim().slice(0, TITLE_LENGTH) : '';
   }
 
   /** What the user and the model have said. */

@@ -140,7 +140,7 @@ export class AgentPanel extends PanelOptions {
     return this.session.newThread(messages);
   }
 
-  /** The threads under `storage-key`, as `{id, title, updated}`, newest first. */
+  /** The user's threads, as `{id, title, updated}`, newest first. */
   listThreads(): Promise<ThreadSummary[]> {
     return this.session.listThreads();
   }
@@ -150,7 +150,12 @@ export class AgentPanel extends PanelOptions {
     return this.session.openThread(id);
   }
 
-  /** Deletes all threads under `storage-key`, or those given, and rejects if storage fails. */
+  /** Gives a thread a title, and rejects if storage fails. */
+  renameThread(id: string, title: string): Promise<void> {
+    return this.session.renameThread(id, title);
+  }
+
+  /** Deletes all of the user's threads, or those given, and rejects if storage fails. */
   deleteThreads(ids?: string[]): Promise<void> {
     return this.session.deleteThreads(ids);
   }

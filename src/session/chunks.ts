@@ -1,7 +1,7 @@
 // The optional parts of a session, which load when they are first needed.
 import { chunk } from './chunk.js';
 
-export const loadStore = chunk(() => import('../storage/thread-store.js'));
+export const loadStore = chunk(() => import('../storage/stored-threads.js'));
 export const loadAgUi = chunk(() => import('../ag-ui/loop.js'));
 export const loadValidator = chunk(() => import('../calls/json-schema.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));

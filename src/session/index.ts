@@ -5,3 +5,5 @@ export type { Activity, EndPart, Message, Notice, Part, SessionState, TextPart }
 export type { UserMessage } from '../agent/agent.js';
 export type { ThreadEvent } from '../agent/events.js';
 export type { RunResult } from '../agent/run.js';
+export { httpThreadStore } from '../storage/http-store.js';
+export type { StoredThread, ThreadHead, ThreadStore, ThreadSummary, ThreadWrite } from '../storage/thread-store.js';

@@ -1,5 +1,5 @@
 // Folds a thread's log into messages and their parts.
-import type { EventOf, ThreadEvent } from '../agent/events.js';
+import type { EventOf, NewEvent, ThreadEvent } from '../agent/events.js';
 import type { Draft } from '../agent/exchange.js';
 import type { Thread } from '../agent/thread.js';
 import { frozen } from '../util/frozen.js';
@@ -47,6 +47,14 @@ export class MessageList {
     const messageOf = (slot: MessageSlot): Message =>
       (slot.built ??= frozen({ id: slot.id, role: slot.role, parts: slot.parts.map(partOf) }));
     return (this.#built ??= Object.freeze(this.#slots.filter(({ parts }) => parts.length).map(messageOf)));
+  }
+
+  /** The reply that is streaming, as the event that stores it if the page closes now. */
+  get unloggedEvents(): NewEvent[] {
+    const { text, reasoning = '' } = (this.#streaming?.build('') ?? {}) as Partial<TextPart>;
+    if (text === undefined) return [];
+    const step = this.#thread.events.findLast((event) => event.type === 'request')?.step ?? 1;
+    return [{ type: 'reply', step, kind: 'stopped', interrupted: true, text, reasoning, calls: [], duration: 0 }];
   }
 
   /** Takes in the log's next event. */
@@ -148,9 +156,10 @@ export class MessageList {
     this.#streaming = undefined;
   }
 
-  #addReply({ kind, text, reasoning, finish }: EventOf<'reply'>): void {
+  #addReply({ kind, text, reasoning, finish, interrupted }: EventOf<'reply'>): void {
     const cut = finish === 'length' || finish === 'filtered' ? finish : undefined;
-    const flaw = cut ?? (kind === 'empty' ? 'empty' : kind === 'failed' && text ? 'broken' : undefined);
+    const flaw =
+      cut ?? (kind === 'empty' ? 'empty' : (kind === 'failed' || interrupted) && text ? 'broken' : undefined);
     if (text.trim() || reasoning || flaw) this.#putText({ text, reasoning, flaw });
     else this.#dropStream();
     this.#streaming = this.activity = undefined;

@@ -44,9 +44,14 @@ export class OpenThread {
   /** Takes back a lingering thread, with its undo offers and its lock. */
   static reclaim(key: string, id: string, owner: OpenThreadOwner): OpenThread | undefined {
     const open = lingering.get(id)?.open;
-    if (!open?.writer?.storesUnder(key)) return;
+    if (!open?.writer || open.writer.closed || open.writer.place.key !== key) return;
     lingering.delete(id);
     return Object.assign(open, { owner });
+  }
+
+  /** Whether anything may still be added to the thread. */
+  get isWorking(): boolean {
+    return Boolean(this.agent && (this.agent.busy || [...this.thread.calls.values()].some(mayEndLate)));
   }
 
   /** Resolves to the thread's agent. Rejects with a `chunk_failed` fault if the code cannot be loaded. */
@@ -64,17 +69,17 @@ export class OpenThread {
 
   /** Releases a stored thread, once a save in progress has finished and its receipt is stored. */
   async leave(): Promise<void> {
-    const { writer, thread, agent } = this;
-    if (!writer) return;
-    writer.onProblem = undefined;
+    const { writer } = this;
+    const { id } = this.thread;
+    if (!writer || writer.closed) return;
+    writer.watcher = undefined;
     const stay = { open: this };
-    lingering.set(thread.id, stay);
-    const isWorking = (): boolean => Boolean(agent && (agent.busy || [...thread.calls.values()].some(mayEndLate)));
-    for (let waited = 0; isWorking() && waited < LINGER; waited += LINGER_POLL) {
+    lingering.set(id, stay);
+    for (let waited = 0; this.isWorking && waited < LINGER; waited += LINGER_POLL) {
       await new Promise((resolve) => setTimeout(resolve, LINGER_POLL));
-      if (lingering.get(thread.id) !== stay) return;
+      if (lingering.get(id) !== stay) return;
     }
-    lingering.delete(thread.id);
+    lingering.delete(id);
     await writer.close();
   }
 }

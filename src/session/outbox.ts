@@ -1,20 +1,24 @@
 import type { UserMessage } from '../agent/agent.js';
 
+/** One message that holds all of these, in order. */
+export const joinMessages = (messages: readonly UserMessage[]): Required<UserMessage> => ({
+  text: messages.flatMap(({ text }) => text || []).join('\n\n'),
+  images: messages.flatMap(({ images }) => images ?? []),
+});
+
 /** The messages that have not reached a thread yet: the one being written, and those that wait for it to load. */
 export class Outbox {
-  draft: Required<UserMessage> = { text: '', images: [] };
+  draft = joinMessages([]);
   waiting: readonly UserMessage[] = [];
-  readonly #onChange: (draft?: Partial<UserMessage>) => void;
+  readonly #onChange: () => void;
 
-  /** `onChange` gets the fields of the draft that were set, if any. */
-  constructor(onChange: (draft?: Partial<UserMessage>) => void) {
+  constructor(onChange: () => void) {
     this.#onChange = onChange;
   }
 
   setDraft(fields: Partial<UserMessage>): void {
-    const { text = this.draft.text, images } = fields;
-    this.draft = { text, images: images ? [...images] : this.draft.images };
-    this.#onChange(fields);
+    this.draft = joinMessages([{ ...this.draft, ...fields }]);
+    this.#onChange();
   }
 
   add(message: UserMessage): void {
@@ -33,11 +37,7 @@ export class Outbox {
   /** Puts messages that were never sent in front of the draft. */
   giveBack(messages: readonly UserMessage[]): void {
     if (!messages.length) return;
-    const all = [...messages, this.draft];
     this.waiting = this.waiting.filter((message) => !messages.includes(message));
-    this.setDraft({
-      text: all.flatMap(({ text }) => text || []).join('\n\n'),
-      images: all.flatMap(({ images }) => images ?? []),
-    });
+    this.setDraft(joinMessages([...messages, this.draft]));
   }
 }

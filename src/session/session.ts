@@ -16,6 +16,7 @@ import { Page } from './page.js';
 import { preloadExtras } from './preload.js';
 import { toolsOf, type SessionSettings } from './settings.js';
 import type { SessionState } from './state.js';
+import { placeSettingsOf } from './storage-settings.js';
 import { Subscribers } from './subscribers.js';
 import { ThreadSwitcher } from './thread-switcher.js';
 
@@ -51,6 +52,7 @@ export class Session {
   constructor(settings: () => SessionSettings, { element, loadView, onSwitch }: SessionView = {}) {
     const onChange = (streamed?: boolean): void => {
       this.#state = undefined;
+      if (!streamed) this.#switcher.saveUnsent();
       this.#subscribers.announce(streamed);
     };
     const onEvent = (event: ThreadEvent, thread: Thread): void => {
@@ -59,22 +61,20 @@ export class Session {
     };
     this.#settings = settings;
     this.page = new Page(settings, element);
-    this.#outbox = new Outbox((draft) => {
-      if (draft?.text !== undefined) this.#switcher.current.writer?.saveDraft(draft.text);
-      onChange();
-    });
+    this.#outbox = new Outbox(onChange);
     const owner = { page: this.page, settings, onChange, onEvent, loadView };
     this.#switcher = new ThreadSwitcher(owner, this.#outbox, ({ id }) => onSwitch?.(id));
   }
 
   /** All that a chat draws. It is the same object until something changes. */
   get state(): SessionState {
-    const { current, notice } = this.#switcher;
+    const { current, notice, hasThreads } = this.#switcher;
     const { thread, writer, agent, list } = current;
     const { draft, waiting } = this.#outbox;
     return (this.#state ??= frozen({
       thread: thread.id,
       stored: Boolean(writer),
+      hasThreads,
       loading: !list && thread.events.length > 0,
       messages: list?.messages ?? NO_MESSAGES,
       busy: Boolean(agent?.busy) || waiting.length > 0,
@@ -177,7 +177,7 @@ export class Session {
   }
 
   /**
-   * Sets the text or the images of the message that is being written. The text is stored with the thread.
+   * Sets the text or the images of the message that is being written. It is stored with the thread.
    * @example
    * input.oninput = () => session.setDraft({ text: input.value });
    */
@@ -201,12 +201,13 @@ export class Session {
   }
 
   /**
-   * Starts another thread, optionally seeded with messages. A run in progress ends.
+   * Starts another thread, optionally seeded with messages. A run in progress ends. Where no store holds the old thread,
+   * `keep` leaves it in the list for as long as the page lasts, and leaves the draft in place.
    * @example
    * await session.newThread([{ role: 'assistant', content: 'Which order?' }]);
    */
-  newThread(messages?: readonly PlainMessage[], { keepDraft = false } = {}): Promise<void> {
-    return this.#threads.newThread(messages, keepDraft);
+  newThread(messages?: readonly PlainMessage[], { keep = false } = {}): Promise<void> {
+    return this.#threads.newThread(messages, keep);
   }
 
   /**
@@ -225,6 +226,17 @@ export class Session {
    */
   openThread(id: string): Promise<void> {
     return this.#threads.openThread(id);
+  }
+
+  /**
+   * Gives a thread a title of the user's choice. Rejects for a blank title, and if storage fails.
+   * @example
+   * await session.renameThread(session.state.thread, 'March invoices');
+   */
+  async renameThread(id: string, title: string): Promise<void> {
+    if (!title?.trim?.()) throw new TypeError('renameThread(id, title): "title" must be a string that is not blank.');
+    const renamed = await this.#threads.renameThread(id, title.trim().slice(0, 200));
+    if (!renamed) throw new Error('The thread could not be renamed.');
   }
 
   /**
@@ -294,9 +306,9 @@ export class Session {
     return (await this.#threads.agent())?.call(call);
   }
 
-  /** The threads, in step with a `storageKey` that was set a moment ago. */
+  /** The threads, in step with a key or a store that was set a moment ago. */
   get #threads(): ThreadSwitcher {
-    this.#switcher.useKey(this.#settings().storageKey);
+    this.#switcher.usePlace(placeSettingsOf(this.#settings, this.page.document?.baseURI));
     return this.#switcher;
   }
 }
@@ -315,6 +327,6 @@ export function createSession(settings: SessionSettings | (() => SessionSettings
   const session = new Session(current);
   if (current().ports) session.page.targets.list();
   // Server rendering has no browser storage to open.
-  if (session.page.document) session.open();
+  if (session.page.document || 'threadStore' in current()) session.open();
   return session;
 }

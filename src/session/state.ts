@@ -58,6 +58,8 @@ export interface SessionState {
   thread: string;
   /** Whether that thread is being stored. */
   stored: boolean;
+  /** Whether `listThreads` may have other threads to offer. */
+  hasThreads: boolean;
   /** The thread has messages, and the code that reads them has not arrived yet. */
   loading: boolean;
   messages: readonly Message[];

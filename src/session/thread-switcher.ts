@@ -1,16 +1,20 @@
 import type { Agent } from '../agent/agent.js';
 import { seedEvents, Thread, type PlainMessage } from '../agent/thread.js';
 import { FaultError } from '../models/model.js';
+import type { PlaceSettings } from '../storage/place.js';
 import { problemOf } from '../storage/problem.js';
-import type { ThreadStore, ThreadSummary } from '../storage/thread-store.js';
+import type { StoredThreads } from '../storage/stored-threads.js';
+import type { ThreadSummary } from '../storage/thread-store.js';
 import { loadStore } from './chunks.js';
+import { KeptThreads } from './kept-threads.js';
 import { OpenThread, type OpenThreadOwner } from './open-thread.js';
-import type { Outbox } from './outbox.js';
+import { joinMessages, type Outbox } from './outbox.js';
 import type { Notice } from './state.js';
+import { isSamePlace } from './storage-settings.js';
 
 const noticeOf = (error: unknown): Notice => (error instanceof FaultError ? 'chunk_failed' : problemOf(error));
 
-/** Decides which thread a session has open, and keeps that in step with `storageKey` and the store. */
+/** Decides which thread a session has open, and keeps that in step with the settings and the store. */
 export class ThreadSwitcher {
   current: OpenThread;
   notice?: Notice;
@@ -18,7 +22,9 @@ export class ThreadSwitcher {
   readonly #owner: OpenThreadOwner;
   readonly #outbox: Outbox;
   readonly #onSwitch: (thread: Thread) => void;
-  #key?: string;
+  readonly #kept = new KeptThreads();
+  /** Where threads are stored, if anywhere. */
+  #place?: PlaceSettings & { threads?: StoredThreads };
   /** Counts the requests for another thread. Only the latest is followed. */
   #moves = 0;
   /** While the session is closed and holds no stored thread: the one that it had. */
@@ -38,19 +44,31 @@ export class ThreadSwitcher {
     return this.#left ?? this.current.thread;
   }
 
+  /** Whether there can be other threads to list. */
+  get hasThreads(): boolean {
+    return Boolean(this.#place ?? this.#kept.size);
+  }
+
   setNotice(notice: Notice | undefined): void {
     this.notice = notice;
     this.#owner.onChange();
   }
 
-  /** A new key shows nothing of the old one's from this instant, and then opens its own last thread. */
-  useKey(given: string | undefined): void {
-    const key = given ? String(given) : undefined;
-    if (key === this.#key) return;
-    const fresh = !this.#key && !this.thread.events.length;
-    this.#key = key;
+  /** A new place shows nothing of the old one's from this instant, and then opens its own last thread. */
+  usePlace(place: PlaceSettings | undefined): void {
+    if (isSamePlace(place, this.#place)) return;
+    const fresh = !this.#place && !this.thread.events.length;
+    this.#place = place;
+    this.#kept.delete();
+    this.#owner.onChange();
     if (!fresh) this.#start();
     if (!this.#left) this.#restore();
+  }
+
+  /** Gives the open thread's writer all that the user has written and not sent. */
+  saveUnsent(): void {
+    const { writer, agent } = this.current;
+    writer?.setUnsent(joinMessages([...(agent?.queue ?? []), ...this.#outbox.waiting, this.#outbox.draft]));
   }
 
   /** Ends the run, and lets other sessions have the thread. */
@@ -59,7 +77,7 @@ export class ThreadSwitcher {
     const { writer } = this.current;
     this.stop({ finishAction: true });
     // A thread that is not in storage stays in memory, where it is safe.
-    if (!this.#key || (writer ? writer.failing : thread.events.length)) return;
+    if (!this.#place || (writer ? writer.failing : thread.events.length)) return;
     this.#start();
     this.#left = thread;
   }
@@ -76,8 +94,12 @@ export class ThreadSwitcher {
     this.#outbox.giveBack([...(this.current.agent?.stop(options) ?? []), ...this.#outbox.waiting]);
   }
 
-  async newThread(messages: readonly PlainMessage[] = [], keepDraft = false): Promise<void> {
-    const open = this.#start(new Thread({ events: seedEvents(messages) }), keepDraft);
+  /** With `keep`, what no store holds is not thrown away: the old thread stays in the list, and the draft in place. */
+  async newThread(messages: readonly PlainMessage[] = [], keep = false): Promise<void> {
+    const thread = new Thread({ events: seedEvents(messages) });
+    if (!keep) this.#kept.delete();
+    else if (!this.#place) this.#kept.keep(this.current);
+    const open = this.#start(thread, keep && !this.current.writer);
     await Promise.all([
       this.#withStore((store) => this.#adopt(store, open)),
       messages.length && !this.#left && this.agent(),
@@ -88,28 +110,46 @@ export class ThreadSwitcher {
   async openThread(id: string): Promise<void> {
     this.resume();
     const move = this.#moveOn();
+    const kept = this.#kept.get(id);
+    if (kept && kept !== this.current) {
+      this.#kept.keep(this.current);
+      this.#show(kept, true);
+    }
     await this.#withStore((store) => this.#open(store, id, () => move === this.#moves));
   }
 
   async listThreads(): Promise<ThreadSummary[]> {
-    const list = async (store: ThreadStore): Promise<ThreadSummary[]> => {
+    if (this.#kept.size) this.#kept.keep(this.current);
+    const list = async (store: StoredThreads): Promise<ThreadSummary[]> => {
       await this.current.writer?.flush();
       return store.list();
     };
-    return (await this.#withStore(list)) ?? [];
+    return (await this.#withStore(list)) ?? this.#kept.list();
+  }
+
+  /** A thread to look at, without opening it. Undefined, with a notice, if it cannot be read. */
+  async peek(id: string): Promise<Thread | undefined> {
+    if (id === this.thread.id) return this.thread;
+    return this.#kept.get(id)?.thread ?? this.#withStore(async (store) => (await store.read(id)).thread);
+  }
+
+  /** False if storage failed. */
+  async renameThread(id: string, title: string): Promise<boolean> {
+    this.#kept.rename(id, title);
+    return !this.#place || Boolean(await this.#withStore((store) => store.rename(id, title).then(() => true)));
   }
 
   /** Deletes threads, by default all. False if storage failed. */
   async deleteThreads(ids?: string[]): Promise<boolean> {
-    const shown = this.thread.id;
-    const remove = async (store: ThreadStore): Promise<true> => {
-      // The open thread may be too new to be listed.
-      await store.delete(ids ?? [shown, ...(await store.list()).map(({ id }) => id)]);
-      return true;
-    };
-    const removed = this.#withStore(remove);
-    if (!ids || ids.includes(shown)) void this.newThread();
-    return !this.#key || Boolean(await removed);
+    const isOpen = !ids || ids.includes(this.thread.id);
+    const removed = this.#withStore((store) => store.delete(ids).then(() => true));
+    this.#kept.delete(ids);
+    this.#owner.onChange();
+    if (isOpen) {
+      const open = this.#start();
+      void this.#withStore((store) => this.#adopt(store, open)).then(() => this.#left && this.suspend());
+    }
+    return !this.#place || Boolean(await removed);
   }
 
   /** The open thread's agent, once storage has settled. Undefined, with a notice, if its code failed to load. */
@@ -119,8 +159,11 @@ export class ThreadSwitcher {
       // Loaded first, so that the download does not wait for storage.
       await this.current.load();
       await this.#ready;
+      // Another tab or device may have gone on with the thread, which is then read again.
+      if (!this.current.agent?.busy) await this.current.writer?.check();
+      await this.#ready;
       const agent = await this.current.load();
-      if (this.notice === 'chunk_failed' && (!this.#key || this.current.writer)) this.setNotice(undefined);
+      if (this.notice === 'chunk_failed' && (!this.#place || this.current.writer)) this.setNotice(undefined);
       return agent;
     } catch {
       this.setNotice('chunk_failed');
@@ -149,20 +192,22 @@ export class ThreadSwitcher {
     return open;
   }
 
-  /** Opens the key's last thread in place of the blank one, or else stores the blank one. */
+  /** Opens the place's last thread in place of the blank one, or else stores the blank one. */
   #restore(): void {
     const blank = this.current;
     const isWanted = (): boolean => this.current === blank;
     void this.#withStore(async (store) => {
+      let isLastKnown = true;
       try {
         const id = await store.last();
         // What the user typed while it was loading belongs to it.
         if (id) await this.#open(store, id, isWanted, true);
       } catch (error) {
         // The last thread may have been empty, and so never written.
-        if (problemOf(error) !== 'deleted' && isWanted()) this.setNotice(noticeOf(error));
+        isLastKnown = problemOf(error) === 'deleted';
+        if (!isLastKnown && isWanted()) this.setNotice(noticeOf(error));
       }
-      await this.#adopt(store, blank);
+      await this.#adopt(store, blank, isLastKnown);
     });
   }
 
@@ -170,25 +215,35 @@ export class ThreadSwitcher {
     const outbox = this.#outbox;
     const previous = this.current;
     outbox.giveBack(previous.agent?.stop({ finishAction: true }) ?? []);
-    const { text = '', images = [] } = keepDraft ? outbox.draft : {};
     void previous.leave();
+    const drafts = [...(next.writer ? [next.writer.unsent] : []), ...(keepDraft ? [outbox.draft] : [])];
     this.current = next;
+    outbox.setDraft(joinMessages(drafts));
     this.setNotice(undefined);
-    outbox.setDraft({ text: [next.writer?.draft, text].filter(Boolean).join('\n\n'), images });
     this.#watch(next);
+    next.writer?.touch();
     this.#onSwitch(next.thread);
   }
 
-  #watch({ writer }: OpenThread): void {
-    if (!writer) return;
-    writer.onProblem = (problem) => this.setNotice(problem);
-    writer.touch();
+  #watch(open: OpenThread): void {
+    if (!open.writer) return;
+    open.writer.watcher = {
+      onProblem: (problem) => this.setNotice(problem),
+      onStale: () => void this.#withStore((store) => this.#readAgain(store, open)),
+      onConflict: () => this.stop({ finishAction: true }),
+      onCopied: () => {
+        open.writer!.touch();
+        this.setNotice('copied');
+        this.#onSwitch(open.thread);
+      },
+      unloggedEvents: () => open.list?.unloggedEvents ?? [],
+    };
     this.#owner.onChange();
   }
 
-  async #open(store: ThreadStore, id: string, isWanted: () => boolean, keepDraft = false): Promise<void> {
+  async #open(store: StoredThreads, id: string, isWanted: () => boolean, keepDraft = false): Promise<void> {
     if (!isWanted() || id === this.current.thread.id) return;
-    let next = OpenThread.reclaim(store.key, id, this.#owner);
+    let next = OpenThread.reclaim(store.place.key, id, this.#owner);
     if (!next) {
       const writer = await store.open(id);
       next = new OpenThread(writer.thread, this.#owner, writer);
@@ -199,22 +254,36 @@ export class ThreadSwitcher {
     if (next.thread.events.length) await next.load();
   }
 
-  async #adopt(store: ThreadStore, open: OpenThread): Promise<void> {
+  /** Puts the thread as it is stored now in place of a stale one. What is typed here stays as it is. */
+  async #readAgain(store: StoredThreads, stale: OpenThread): Promise<void> {
+    const { length } = stale.thread.events;
+    const isWanted = (): boolean => this.current === stale && !stale.isWorking && stale.thread.events.length === length;
+    if (!isWanted()) return;
+    const writer = await store.reopen(stale.writer!, isWanted);
+    if (!writer) return;
+    const next = new OpenThread(writer.thread, this.#owner, writer);
+    writer.unsent = { text: '' };
+    this.#show(next, true);
+    await next.load();
+  }
+
+  /** Unless `isLast`, a reload opens the tab's earlier thread, for as long as this one has no message. */
+  async #adopt(store: StoredThreads, open: OpenThread, isLast = true): Promise<void> {
     if (open.writer || this.current !== open) return;
     const writer = await store.adopt(open.thread);
     if (this.current !== open) return writer.close();
     open.writer = writer;
-    writer.saveDraft(this.#outbox.draft.text);
     this.#watch(open);
+    if (isLast) writer.touch();
   }
 
-  /** Resolves to undefined with no key, and after a failure, which becomes the notice. */
-  #withStore<T>(work: (store: ThreadStore) => Promise<T>): Promise<T | undefined> {
-    const key = this.#key;
-    if (!key) return Promise.resolve(undefined);
+  /** Resolves to undefined with no store, and after a failure, which becomes the notice. */
+  #withStore<T>(work: (store: StoredThreads) => Promise<T>): Promise<T | undefined> {
+    const place = this.#place;
+    if (!place) return Promise.resolve(undefined);
     const result = this.#ready
-      .then(async () => work(new (await loadStore()).ThreadStore(key)))
-      .catch((error) => void (key === this.#key && this.setNotice(noticeOf(error))));
+      .then(async () => work((place.threads ??= new (await loadStore()).StoredThreads(place))))
+      .catch((error) => void (place === this.#place && this.setNotice(noticeOf(error))));
     this.#ready = result;
     return result;
   }

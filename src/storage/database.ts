@@ -1,30 +1,22 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import { waitUpTo } from '../util/waiting.js';
 import { StorageError } from './problem.js';
+import type { ThreadHead } from './thread-store.js';
 
-/** Storage that says nothing for this long counts as blocked, so that the chat can go on. */
+/** Storage that says nothing for this long counts as failing, so that the chat can go on. */
 export const PATIENCE = 5000;
 
-/** A thread's address: the storage key and its id. */
+/** A thread's address: the key of its store, and its id. */
 export type Address = [key: string, id: string];
-
-export interface ThreadHead {
-  version: number;
-  id: string;
-  /** The start of the first user message. Empty while there is none. */
-  title: string;
-  draft: string;
-  /** How many events the batches hold. */
-  events: number;
-  /** When the last event happened, and when a panel last showed it. */
-  updated: number;
-  opened: number;
-}
 
 interface Schema extends DBSchema {
   heads: { key: Address; value: ThreadHead };
   /** The JSON text of the events from an index on. One write appends one batch. */
   batches: { key: [...Address, from: number]; value: string };
+  /** What was attached to a thread's draft. It stays in this browser, whichever store has the thread. */
+  attachments: { key: Address; value: object };
+  /** The JSON text of a write that has not reached the host's store. */
+  backups: { key: Address; value: string };
 }
 
 export type Database = IDBPDatabase<Schema>;
@@ -37,10 +29,11 @@ let connection: Promise<Database> | undefined;
 /** The page's one connection. It is opened again after a failure, and yields to an upgrade or a deletion. */
 export async function database(): Promise<Database> {
   const forget = (): void => void (connection = undefined);
-  connection ??= openDB<Schema>('agent-panel', 1, {
+  connection ??= openDB<Schema>('agent-panel', 2, {
     upgrade(db) {
-      db.createObjectStore('heads');
-      db.createObjectStore('batches');
+      for (const name of ['heads', 'batches', 'attachments', 'backups'] as const) {
+        if (!db.objectStoreNames.contains(name)) db.createObjectStore(name);
+      }
     },
     blocking(_current, _wanted, event) {
       (event.target as IDBDatabase).close();
@@ -52,4 +45,13 @@ export async function database(): Promise<Database> {
   const db = await waitUpTo(connection, PATIENCE);
   if (!db) throw new StorageError('blocked');
   return db;
+}
+
+/** For what is kept in the browser beside a store. Where the browser refuses, or in Node, only that is lost. */
+export async function withDatabase<Result>(work: (db: Database) => Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await work(await database());
+  } catch {
+    return undefined;
+  }
 }

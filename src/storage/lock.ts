@@ -10,26 +10,30 @@ export interface Lock {
   lost: AbortSignal;
 }
 
-/** Takes the thread's Web Lock. Rejects with `locked` while another panel has it, unless told to `steal`. */
-export function lockThread(address: Address, { steal = false } = {}): Promise<Lock> {
-  // Browsers have no locks on plain HTTP, and without one two tabs could run the same thread.
-  if (!navigator.locks) return Promise.reject(new StorageError('insecure'));
+/**
+ * Takes the thread's Web Lock, so that a second tab starts a thread of its own. Rejects with `locked` while another
+ * session has it, unless told to `steal`. Plain HTTP has no locks, and nothing depends on one to be safe.
+ */
+export async function lockThread(address: Address, { steal = false } = {}): Promise<Lock | undefined> {
+  const locks = globalThis.document && navigator.locks;
+  if (!locks) return;
   const name = `agent-panel ${JSON.stringify(address)}`;
   const lost = new AbortController();
 
   const request = (options: LockOptions): Promise<Lock | undefined> =>
     new Promise((resolve, reject) => {
-      navigator.locks
+      locks
         .request(name, options, (held) =>
           held ? new Promise<void>((release) => resolve({ release, lost: lost.signal })) : resolve(undefined),
         )
         .catch((error: Error) => {
           lost.abort();
-          reject(error.name === 'SecurityError' ? error : new StorageError('locked'));
+          if (error.name === 'SecurityError') resolve(undefined);
+          else reject(new StorageError('locked'));
         });
     });
 
-  return request(steal ? { steal } : { ifAvailable: true }).then(
-    async (lock) => lock ?? (await request({ signal: AbortSignal.timeout(HANDOVER) }))!,
+  return (
+    (await request(steal ? { steal } : { ifAvailable: true })) ?? request({ signal: AbortSignal.timeout(HANDOVER) })
   );
 }

@@ -32,3 +32,6 @@ export const behindMark = mark('behind', () => localStorage);
 
 /** By storage key: the thread that this tab shows. */
 export const tabMark = mark('thread', () => sessionStorage);
+
+/** By storage key: the JSON of the writes that were still open when this tab's last page closed. */
+export const closingMark = mark('closing', () => sessionStorage);

@@ -1,7 +1,7 @@
 import { isObject } from '../util/json.js';
 
-/** Why a thread cannot be stored or opened. */
-export type StorageProblem = 'full' | 'blocked' | 'insecure' | 'corrupt' | 'newer' | 'locked' | 'deleted';
+/** Why a thread cannot be stored or opened. `copied`: another tab or device went on with it, so this one has a copy. */
+export type StorageProblem = 'full' | 'blocked' | 'unreachable' | 'corrupt' | 'newer' | 'locked' | 'deleted' | 'copied';
 
 export class StorageError extends Error {
   constructor(

@@ -1,118 +1,56 @@
-import * as z from 'zod/mini';
-import { recover } from '../agent/recover.js';
-import { Thread } from '../agent/thread.js';
-import { database, under, type ThreadHead } from './database.js';
-import { checkEvents } from './event-schema.js';
-import { FORMAT_VERSION, migrateEvents } from './format.js';
-import { ThreadWriter } from './thread-writer.js';
-import { lockThread } from './lock.js';
-import { behindMark, tabMark } from './marks.js';
-import { StorageError } from './problem.js';
-
-const HEAD = z.object({
-  version: z.number(),
-  id: z.string(),
-  title: z.string(),
-  draft: z.string(),
-  events: z.number(),
-  updated: z.number(),
-  opened: z.number(),
-});
+// What a place that keeps threads must do. `threadStoreChecks` in `agent-panel/testing` tests an implementation.
 
 /** A stored thread, as a list shows it. */
 export interface ThreadSummary {
   id: string;
+  /** The start of the first user message, or the name that the user gave it. */
   title: string;
-  /** Milliseconds since the epoch. */
+  /** When its last event happened, in milliseconds since the epoch. */
   updated: number;
 }
 
-function readThread(head: unknown, batches: string[]): { head: ThreadHead; thread: Thread } {
-  if (z.object({ version: z.number().check(z.gt(FORMAT_VERSION)) }).safeParse(head).success) {
-    throw new StorageError('newer');
-  }
-  try {
-    const checked = HEAD.parse(head);
-    const events = checkEvents(
-      migrateEvents(
-        batches.flatMap((batch) => JSON.parse(batch)),
-        checked.version,
-      ),
-    );
-    if (events.length !== checked.events) throw new Error('some events are missing');
-    return { head: checked, thread: new Thread({ id: checked.id, events }) };
-  } catch (cause) {
-    throw new StorageError('corrupt', { cause });
-  }
+/** All of a thread but its log. A store reads only `id` and `events`, and keeps every field as it is. */
+export interface ThreadHead extends ThreadSummary {
+  /** The format of the log. */
+  version: number;
+  /** How many events the log has. */
+  events: number;
+  /** The text that was typed and not sent. */
+  draft: string;
+  /** When a session last opened it. */
+  opened: number;
+  /** The user chose the title. */
+  renamed?: boolean;
+  /** A random id of whoever wrote last. By it, a writer recognises its own write after the answer was lost. */
+  writer?: string;
 }
 
-/** The threads under one storage key. Its methods reject when storage fails; `problemOf` says how. */
-export class ThreadStore {
-  constructor(readonly key: string) {}
+export interface StoredThread {
+  head: ThreadHead;
+  /** JSON values, oldest first. */
+  events: unknown[];
+}
 
-  /** The newest first. A damaged thread is listed too, so that it can be deleted. */
-  async list(): Promise<ThreadSummary[]> {
-    return (await this.#heads())
-      .map(({ id, title, draft, updated }) => ({ id, title: title || draft.slice(0, 80), updated }))
-      .sort((a, b) => b.updated - a.updated);
-  }
+export interface ThreadWrite extends StoredThread {
+  /** How many events the stored log must have now. A thread that does not exist has none. */
+  expected: number;
+  /** `events` takes the place of the whole log. Otherwise it is appended. */
+  replace?: boolean;
+}
 
-  /** The id of the thread that was last on show: in this tab, or else in any. */
-  async last(): Promise<string | undefined> {
-    return tabMark.get(this.key) ?? (await this.#heads()).sort((a, b) => b.opened - a.opened)[0]?.id;
-  }
-
-  /** Locks and reads a thread, and closes what a reload left open in it. A thread that cannot be read is left as it is. */
-  async open(id: string): Promise<ThreadWriter> {
-    const { key } = this;
-    const lock = await lockThread([key, id]);
-    try {
-      const transaction = (await database()).transaction(['heads', 'batches']);
-      const [stored, batches] = await Promise.all([
-        transaction.objectStore('heads').get([key, id]),
-        transaction.objectStore('batches').getAll(under(key, id)),
-      ]);
-      if (stored === undefined) throw new StorageError('deleted');
-      const { head, thread } = readThread(stored, batches);
-      const writer = new ThreadWriter(thread, { key, lock, head });
-      recover(thread, { incomplete: Boolean(behindMark.get(id)) });
-      behindMark.set(id, undefined);
-      return writer;
-    } catch (error) {
-      lock.release();
-      throw error;
-    }
-  }
-
-  /** Starts storing a new thread. */
-  async adopt(thread: Thread): Promise<ThreadWriter> {
-    return new ThreadWriter(thread, { key: this.key, lock: await lockThread([this.key, thread.id]) });
-  }
-
-  /** A panel that has one of them open stops storing it. */
-  async delete(ids: string[]): Promise<void> {
-    // With no locks nothing was stored, and a sign-out must not fail.
-    if (!navigator.locks) return;
-    for (const id of ids) {
-      const lock = await lockThread([this.key, id], { steal: true });
-      try {
-        const transaction = (await database()).transaction(['heads', 'batches'], 'readwrite');
-        await Promise.all([
-          transaction.objectStore('heads').delete([this.key, id]),
-          transaction.objectStore('batches').delete(under(this.key, id)),
-          transaction.done,
-        ]);
-        behindMark.set(id, undefined);
-      } finally {
-        lock.release();
-      }
-    }
-  }
-
-  async #heads(): Promise<ThreadHead[]> {
-    const { store } = (await database()).transaction('heads');
-    const [addresses, heads] = await Promise.all([store.getAllKeys(under(this.key)), store.getAll(under(this.key))]);
-    const damaged = { version: FORMAT_VERSION, title: '', draft: '', events: -1, updated: 0, opened: 0 };
-    return addresses.map(([, id], index) => ({ ...(HEAD.safeParse(heads[index]).data ?? damaged), id }));
-  }
+/** One user's threads. Each method rejects when the store cannot be reached. */
+export interface ThreadStore {
+  /** Every thread's head, in any order. */
+  list(): Promise<ThreadHead[]>;
+  /** Undefined for a thread that does not exist. */
+  read(id: string): Promise<StoredThread | undefined>;
+  /**
+   * Stores the head and the events in one transaction, if the log has the `expected` length. Otherwise it changes
+   * nothing and resolves to false. This rule is what keeps a call from running twice.
+   */
+  write(write: ThreadWrite): Promise<boolean>;
+  /** Deleting a thread that does not exist is no error. */
+  delete(id: string): Promise<void>;
+  /** Something that tells this store's user from any other, once it is known. It takes the place of `storageKey`. */
+  readonly owner?: string;
 }

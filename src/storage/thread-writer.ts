@@ -1,91 +1,205 @@
+import type { UserMessage } from '../agent/agent.js';
+import type { NewEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
+import { randomId } from '../util/ids.js';
 import { waitUpTo } from '../util/waiting.js';
-import { database, PATIENCE, under, type Address, type ThreadHead } from './database.js';
+import { dropBackup, saveBackup, setClosingBackup, type Backup } from './backups.js';
+import { PATIENCE, withDatabase } from './database.js';
 import { FORMAT_VERSION } from './format.js';
-import type { Lock } from './lock.js';
+import { lockThread, type Lock } from './lock.js';
 import { behindMark, tabMark } from './marks.js';
+import type { Place } from './place.js';
 import { problemOf, type StorageProblem } from './problem.js';
+import type { ThreadHead } from './thread-store.js';
 
-const TITLE_LENGTH = 80;
+/** Typing reaches the host's store at most this often. */
+const DRAFT_DELAY = 1000;
+const FIRST_RETRY = 2000;
+const LONGEST_RETRY = 30_000;
 
-/** Writes one thread to IndexedDB as it grows, for as long as it holds the thread's lock. */
+/** What a writer tells the session that has its thread open. */
+export interface WriterWatcher {
+  /** Is called with each failure, and with `undefined` when a write succeeds again. */
+  onProblem(problem?: StorageProblem): void;
+  /** Somebody else has added to the stored thread, and this one has nothing of its own. It should be read again. */
+  onStale(): void;
+  /** Both have added to it. No further call may start here. */
+  onConflict(): void;
+  /** After a conflict, the thread goes on as a copy, under a new id. */
+  onCopied(): void;
+  /** What is on the screen and not yet in the log, for when the page closes. */
+  unloggedEvents(): NewEvent[];
+}
+
+/** The writers of this page. */
+export const openWriters = new Set<ThreadWriter>();
+
+/** Writes one thread to its store as it grows. Each write names the length that it expects, so only one writer wins. */
 export class ThreadWriter {
-  draft: string;
-  /** Hears each failure, and `undefined` when a write succeeds again. */
-  onProblem?: (problem?: StorageProblem) => void;
+  watcher?: WriterWatcher;
+  /** What the user has written and not sent. */
+  unsent: UserMessage;
 
-  readonly #address: Address;
-  readonly #lock: Lock;
-  readonly #unsubscribe: () => void;
-  /** How many events are stored. A failed write leaves it, so the next one has no gap. */
-  #stored: number;
+  readonly #token = randomId();
+  readonly #closing = new AbortController();
+  /** The events that the thread had when it was opened. Closing what was left open is written only with a later event. */
+  readonly #opening: number;
+  #lock?: Lock;
+  /** The head as it was last stored. A failed write leaves it, so the next one has no gap. */
+  #head?: ThreadHead;
+  #title?: string;
   #rewrites = 0;
   #rewritten = 0;
   #opened = Date.now();
   #problem?: StorageProblem;
-  #closed = false;
   #writing: Promise<unknown> = Promise.resolve();
   #next?: Promise<true>;
+  #timer?: ReturnType<typeof setTimeout>;
+  #retryDelay = FIRST_RETRY;
 
   constructor(
     readonly thread: Thread,
-    { key, lock, head }: { key: string; lock: Lock; head?: ThreadHead },
+    readonly place: Place,
+    { lock, head, unsent = { text: '' } }: { lock?: Lock; head?: ThreadHead; unsent?: UserMessage },
   ) {
-    this.#address = [key, thread.id];
-    this.#lock = lock;
-    this.#stored = head?.events ?? 0;
-    // The head has one version for all batches, so the first write stores a migrated log whole.
+    this.unsent = unsent;
+    this.#head = head;
+    this.#opening = head ? thread.events.length : 0;
+    if (head?.renamed) this.#title = head.title;
+    // The head has one version for the whole log, so a migrated log is stored whole.
     if (head && head.version < FORMAT_VERSION) this.#rewrites++;
-    this.draft = head?.draft ?? '';
+    this.#hold(lock);
     thread.writer = this;
-    this.#unsubscribe = thread.subscribe((event) => {
+    openWriters.add(this);
+
+    const { signal } = this.#closing;
+    const unsubscribe = thread.subscribe((event) => {
+      if (event.type === 'message') tabMark.set(place.key, thread.id);
       // Its first call's start, question or refusal follows at once, and would have to wait for this write to end.
       if (event.type !== 'reply' || !event.calls.length) void this.#schedule();
     });
-    lock.lost.addEventListener('abort', () => {
-      if (!this.#closed) this.onProblem?.('deleted');
-      this.#closed = true;
-    });
+    signal.addEventListener('abort', unsubscribe);
+    globalThis.addEventListener?.('pagehide', () => this.#backUpAtClosing(), { signal });
+    globalThis.addEventListener?.('pageshow', () => setClosingBackup(place, thread.id), { signal });
+    globalThis.document?.addEventListener('visibilitychange', () => document.hidden || this.check(), { signal });
   }
 
   get failing(): boolean {
     return this.#problem !== undefined;
   }
 
-  /** False once the thread has been closed or deleted. */
-  storesUnder(key: string): boolean {
-    return !this.#closed && this.#address[0] === key;
+  /** True once the thread has been closed or deleted. */
+  get closed(): boolean {
+    return this.#closing.signal.aborted;
   }
 
   /** Resolves once everything so far is stored, or has failed to be. */
   async flush(): Promise<void> {
-    if (!(await waitUpTo(this.#schedule(), PATIENCE))) this.#report('blocked');
+    if (!(await waitUpTo(this.#schedule(), PATIENCE)))
+      await this.#fail(this.place.isRemote ? 'unreachable' : 'blocked');
   }
 
-  /** Old events have changed: store the whole log anew. */
+  /** Finds out whether somebody else has added to the thread, where somebody could have. */
+  async check(): Promise<void> {
+    if (this.#head && !this.failing && (this.place.isRemote || !this.#lock)) await this.flush();
+  }
+
+  /** Old events have changed, so the whole log is stored anew. */
   rewrite(): void {
     this.#rewrites++;
     void this.#schedule();
   }
 
-  saveDraft(draft: string): void {
-    this.draft = draft;
-    void this.#schedule();
+  rename(title: string): Promise<void> {
+    this.#title = title;
+    return this.flush();
+  }
+
+  setUnsent(unsent: UserMessage): void {
+    const { text, ...attached } = unsent;
+    const before = this.unsent;
+    this.unsent = unsent;
+    if (this.closed) return;
+    if (!isSameList(attachmentsOf(before), attachmentsOf(unsent))) {
+      const address = [this.place.key, this.thread.id] as [string, string];
+      const isEmpty = !attachmentsOf(unsent).length;
+      void withDatabase<unknown>((db) =>
+        isEmpty ? db.delete('attachments', address) : db.put('attachments', attached, address),
+      );
+    } else if (text === before.text) return;
+    if (this.place.isRemote) this.#scheduleIn(DRAFT_DELAY);
+    else void this.#schedule();
   }
 
   /** Makes this the thread that a reload opens. */
   touch(): void {
     this.#opened = Date.now();
-    tabMark.set(...this.#address);
+    tabMark.set(this.place.key, this.thread.id);
     void this.#schedule();
   }
 
-  /** Stores what is left, and lets another panel have the thread. */
+  /** Stores what is left, and lets another session have the thread. */
   async close(): Promise<void> {
-    this.#unsubscribe();
     await this.flush();
-    this.#closed = true;
-    this.#lock.release();
+    this.#end();
+  }
+
+  /** The thread is being deleted, and is not written again. Resolves once a write in progress has ended. */
+  async abandon(): Promise<void> {
+    this.#lose();
+    await waitUpTo(this.#writing, PATIENCE);
+  }
+
+  /** Stops writing, and hands its lock to a successor. */
+  retire(): Lock | undefined {
+    const lock = this.#lock;
+    this.#lock = undefined;
+    this.#end();
+    return lock;
+  }
+
+  #lose(): void {
+    if (this.closed) return;
+    this.watcher?.onProblem('deleted');
+    this.#end();
+  }
+
+  #end(): void {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    openWriters.delete(this);
+    this.#lock?.release();
+  }
+
+  #hold(lock?: Lock): void {
+    this.#lock?.release();
+    this.#lock = lock;
+    lock?.lost.addEventListener('abort', () => this.#lose());
+  }
+
+  get #stored(): number {
+    return this.#head?.events ?? 0;
+  }
+
+  /** How many events should be stored. Merely opening a thread must not take it from a writer elsewhere. */
+  get #count(): number {
+    const { length } = this.thread.events;
+    return length > this.#opening ? length : this.#stored;
+  }
+
+  #headAt(count: number): ThreadHead {
+    const { id, events } = this.thread;
+    return {
+      version: FORMAT_VERSION,
+      id,
+      title: this.#title ?? this.thread.title,
+      ...(this.#title !== undefined && { renamed: true }),
+      draft: this.unsent.text,
+      events: count,
+      updated: events[count - 1]?.at ?? this.#opened,
+      opened: this.#opened,
+      writer: this.#token,
+    };
   }
 
   /** Changes made in one go share a write, and writes never overlap. */
@@ -93,66 +207,99 @@ export class ThreadWriter {
     return (this.#writing = this.#next ??=
       this.#writing.then(async () => {
         this.#next = undefined;
+        clearTimeout(this.#timer);
+        this.#timer = undefined;
         await this.#write().then(
-          () => this.#report(undefined),
-          (error) => this.#report(problemOf(error)),
+          () => this.#succeed(),
+          (error) => this.#fail(problemOf(error)),
         );
         return true as const;
       }));
   }
 
-  async #write(): Promise<void> {
-    const db = await database();
-    if (this.#closed) return;
-    const address = this.#address;
-    const { id, events } = this.thread;
-    const count = events.length;
-    const rewrites = this.#rewrites;
-    const first = events.find((event) => event.type === 'message' && event.role === 'user');
-    const head: ThreadHead = {
-      version: FORMAT_VERSION,
-      id,
-      title: first?.type === 'message' ? first.text.trim().slice(0, TITLE_LENGTH) : '',
-      draft: this.draft,
-      events: count,
-      updated: events.at(-1)?.at ?? this.#opened,
-      opened: this.#opened,
-    };
+  #scheduleIn(delay: number): void {
+    this.#timer ??= setTimeout(() => void this.#schedule(), delay);
+    // In Node, a write that is due must not keep the process running.
+    this.#timer.unref?.();
+  }
 
-    const transaction = db.transaction(['heads', 'batches'], 'readwrite');
-    const heads = transaction.objectStore('heads');
-    const batches = transaction.objectStore('batches');
-    const putHead = async (): Promise<unknown> =>
-      count || head.draft ? heads.put(head, address) : heads.delete(address);
-    const putEvents = async (from: number): Promise<unknown> =>
-      from < count && batches.put(JSON.stringify(events.slice(from, count)), [...address, from]);
-    const write = async (): Promise<void> => {
-      // Sent together, since a call waits for this and each round trip counts.
-      const [before] = await Promise.all([heads.get(address), putEvents(this.#stored), putHead()]);
-      // The user may have cleared the site's data under us.
-      if (rewrites === this.#rewritten && before?.events === this.#stored) return;
-      await Promise.all([batches.delete(under(...address)), putEvents(0)]);
-    };
-    await Promise.all([
-      write().catch((error) => {
-        // Half a write must not commit.
-        try {
-          transaction.abort();
-        } catch {
-          // The failure has ended it already.
-        }
-        throw error;
-      }),
-      transaction.done,
-    ]);
-    this.#stored = count;
+  async #write(): Promise<void> {
+    const count = this.#count;
+    const isBlank = !count && !this.unsent.text && !attachmentsOf(this.unsent).length;
+    if (this.closed || (isBlank && !this.#head)) return;
+    const rewrites = this.#rewrites;
+    const replace = rewrites !== this.#rewritten;
+    const head = this.#headAt(count);
+    const expected = this.#stored;
+    const events = this.thread.events.slice(replace ? 0 : expected, count);
+    if (!(await this.place.store.write({ head, events, expected, replace }))) return this.#explainRefusal();
+    if (count > expected) behindMark.set(head.id, undefined);
+    this.#head = head;
     this.#rewritten = rewrites;
   }
 
-  #report(problem: StorageProblem | undefined): void {
-    if (problem === this.#problem || this.#closed) return;
+  async #explainRefusal(): Promise<void> {
+    const { store, key } = this.place;
+    const hasOwnEvents = (): boolean => this.#count > this.#stored;
+    // After a failed write, the events in the way may be this writer's own. Otherwise the answer cannot wait.
+    if (hasOwnEvents() && !this.failing) this.watcher?.onConflict();
+    const theirs = await store.read(this.thread.id).catch((error) => {
+      if (hasOwnEvents()) this.watcher?.onConflict();
+      throw error;
+    });
+    if (!theirs) return this.#lose();
+    if (theirs.head.writer === this.#token && theirs.head.events > this.#stored) {
+      this.#head = theirs.head;
+      return this.#write();
+    }
+    if (!hasOwnEvents()) return this.watcher?.onStale();
+
+    this.watcher?.onConflict();
+    await dropBackup(this.place, this.thread.id);
+    this.thread.id = randomId();
+    this.#head = undefined;
+    this.#hold(await lockThread([key, this.thread.id]));
+    this.#succeed();
+    this.watcher?.onCopied();
+    return this.#write();
+  }
+
+  #succeed(): void {
+    if (!this.failing || this.closed) return;
+    this.#problem = undefined;
+    this.#retryDelay = FIRST_RETRY;
+    void dropBackup(this.place, this.thread.id);
+    this.watcher?.onProblem(undefined);
+  }
+
+  async #fail(problem: StorageProblem): Promise<void> {
+    if (this.closed) return;
+    if (problem !== this.#problem) this.watcher?.onProblem(problem);
     this.#problem = problem;
     behindMark.set(this.thread.id, problem);
-    this.onProblem?.(problem);
+    if (!this.#timer) this.#retryDelay = Math.min(this.#retryDelay * 1.5, LONGEST_RETRY);
+    this.#scheduleIn(this.#retryDelay);
+    if (this.place.isRemote) await saveBackup(this.place, this.#backup());
+  }
+
+  #backup(unlogged: NewEvent[] = []): Backup {
+    const count = this.#count;
+    const expected = this.#stored;
+    const events = [...this.thread.events.slice(expected, count), ...unlogged.map((e) => ({ ...e, at: Date.now() }))];
+    const head = { ...this.#headAt(count), events: expected + events.length };
+    return { head, events, expected, writer: this.#token, owner: this.place.store.owner };
+  }
+
+  #backUpAtClosing(): void {
+    const backup = this.#backup(this.watcher?.unloggedEvents());
+    if (!backup.events.length && backup.head.draft === (this.#head?.draft ?? '')) return;
+    // This page may come back from the back-forward cache, and must not take that write for one of its own.
+    setClosingBackup(this.place, this.thread.id, { ...backup, head: { ...backup.head, writer: randomId() } });
   }
 }
+
+/** The items of every list in a message. */
+const attachmentsOf = (message: UserMessage): unknown[] => Object.values(message).filter(Array.isArray).flat();
+
+const isSameList = (a: unknown[], b: unknown[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);

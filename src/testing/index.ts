@@ -4,3 +4,4 @@ export { callPort, callTool } from './call-port.js';
 export type { CallOptions, CallResult } from './call-port.js';
 export { replay } from './replay.js';
 export type { Difference, ReplayOptions, ReplayResult } from './replay.js';
+export { threadStoreChecks, type ThreadStoreCheck } from './thread-store-checks.js';

@@ -35,5 +35,4 @@ it('draws its own chat with approval and Undo, in under 100 lines and with no el
     undefined,
   ]);
   expect(await accessibilityFaults(page)).toEqual([]);
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 });

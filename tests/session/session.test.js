@@ -139,7 +139,7 @@ it('has every method of the element, and loads no Lit', async () => {
   const session = createSession();
   const methods = own.filter((name) => !/^(focus|render|updated)$|Callback$|Update/.test(name));
   expect(methods).toContain('send');
-  expect(methods.filter((name) => !(name in session))).toEqual([]);
+  expect(methods.filter((name) => !(name in session || name in session.state))).toEqual([]);
 
   const options = { bundle: true, format: 'esm', packages: 'external', write: false, metafile: true };
   const { metafile } = await build({ entryPoints: [inProject('src/session/index.ts')], ...options });

@@ -1,5 +1,7 @@
 import { expect } from 'chai';
 import { database, under } from '../../src/storage/database.ts';
+import { indexedDbStore } from '../../src/storage/indexed-db-store.ts';
+import { threadStoreChecks } from '../../src/testing/index.ts';
 import { box, counter, deferred, mountPanel, onCleanUp, setTo, until, wordsOf } from '../support/panel.js';
 
 const newKey = () => `user-${Math.random()}`;
@@ -230,14 +232,53 @@ describe('stored threads', () => {
     expect(await panel.listThreads()).to.have.length(3);
   });
 
-  it('stores nothing on plain HTTP, says so, and lets a sign-out delete', async () => {
+  it('shares a thread between two tabs that have no locks, and runs a call only in one', async () => {
     Object.defineProperty(navigator, 'locks', { value: undefined, configurable: true });
     onCleanUp(() => delete navigator.locks);
-    const { panel, shows } = await mountPanel({ storageKey: newKey(), turns: ['Hello.'] });
-    await panel.send('Hi');
-    await shows('only on HTTPS');
+    const { store } = counter({ confirm: true });
+    const storageKey = newKey();
+    const first = await mountPanel({ storageKey, turns: [{ calls: [setTo(1)] }] });
+    const sent = first.panel.send('One');
+    await first.shows('Approve');
+    await first.panel.listThreads();
+    const second = await mountPanel({ storageKey, turns: ['Fine.'] });
+    await second.panel.send('Never mind');
+    await first.click('Approve');
+    expect([(await sent).status, store.runs]).to.deep.equal(['stopped', 0]);
+    await first.shows('as a copy');
+    expect(contents(second.panel)).to.deep.equal(['One', 'Never mind', 'Fine.']);
+    expect(await first.panel.listThreads()).to.have.length(2);
+    await first.panel.deleteThreads();
+    expect([second.panel.messages.length, await second.panel.listThreads()]).to.deep.equal([3, []]);
+  });
+
+  it('keeps unsent images with their thread', async () => {
+    const storageKey = newKey();
+    const first = await mountPanel({ storageKey, turns: ['One.'] });
+    await first.panel.send('One');
+    const id = idOf(first.panel);
+    const images = ['data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=='];
+    first.panel.session.setDraft({ images });
+    await first.panel.newThread();
+    expect(first.panel.session.state.draft.images).to.deep.equal([]);
+    await first.panel.openThread(id);
+    expect(first.panel.session.state.draft.images).to.deep.equal(images);
+    await remove(first.panel);
+    const { panel, shows } = await mountPanel({ storageKey });
+    await shows('One.');
+    expect(panel.session.state.draft.images).to.deep.equal(images);
     await panel.deleteThreads();
-    expect([panel.messages, await panel.listThreads()]).to.deep.equal([[], []]);
+    expect(await (await database()).getAll('attachments', under(storageKey))).to.deep.equal([]);
+  });
+
+  it('offers the way back from a new thread with no key', async () => {
+    const { panel, click, shows } = await mountPanel({ turns: ['Hello.'] });
+    await panel.send('Hi');
+    await click('New thread');
+    await shows('How can I help?');
+    await click('Threads');
+    await click('Hi');
+    await shows('Hello.');
   });
 
   it('gives a second panel a thread of its own, and says why', async () => {
@@ -334,4 +375,8 @@ describe('stored threads', () => {
       .to.include('"shownTargets"')
       .and.not.include('"sightings"');
   });
+});
+
+describe("the browser's store", () => {
+  for (const { name, run } of threadStoreChecks) it(name, () => run(indexedDbStore(newKey())));
 });

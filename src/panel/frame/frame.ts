@@ -144,7 +144,7 @@ export class Frame implements ReactiveController {
 
   #header(heading: string): TemplateResult {
     const { t } = this.#language;
-    const { debug, storageKey } = this.#panel;
+    const { debug } = this.#panel;
     const threads = this.#threads;
     const inspecting = this.#inspecting.get();
     return html`<div class="header" part="header">
@@ -155,7 +155,7 @@ export class Frame implements ReactiveController {
           >${debug ? iconButton('code', t('inspector'), () => this.#inspecting.set(!inspecting), inspecting) : nothing}</span
         >
         <span class="history"
-          >${storageKey ? iconButton('clock', t('threads'), () => (threads.isOpen ? threads.close() : threads.open()), threads.isOpen) : nothing}</span
+          >${this.#session.state.hasThreads ? iconButton('clock', t('threads'), () => (threads.isOpen ? threads.close() : threads.open()), threads.isOpen) : nothing}</span
         >
         ${iconButton('plus', t('newThread'), () => this.#thenCompose(this.#newThread))}
         ${this.#floats ? iconButton('close', t('close'), () => this.#setOpen(false)) : nothing}
@@ -201,8 +201,7 @@ export class Frame implements ReactiveController {
     void this.#session.send(message);
   };
 
-  /** A draft stays with its thread, unless nothing stores that. */
-  readonly #newThread = (): unknown => this.#session.newThread([], { keepDraft: !this.#session.state.stored });
+  readonly #newThread = (): unknown => this.#session.newThread([], { keep: true });
 
   /** On a touch screen, focus in the composer would bring up the keyboard over the answer. */
   readonly #thenCompose = (act: () => unknown): void => {

@@ -116,11 +116,12 @@ export const ENGLISH = {
 
   'storage.full': 'Browser storage is full, so new messages are not being saved. Delete old threads to make room.',
   'storage.blocked': 'Browser storage is blocked, so this thread is not being saved.',
-  'storage.insecure': 'Threads are saved only on HTTPS pages, so this one is not.',
+  'storage.unreachable': 'The server that keeps your threads cannot be reached. This one is saved when it is back.',
+  'storage.copied': 'This thread was continued in another tab or on another device, so it goes on here as a copy.',
   'storage.corrupt': 'A saved thread is damaged and was not opened. It has been left as it is.',
   'storage.newer': 'That thread was saved by a newer version. Reload the page to open it.',
   'storage.locked': 'That thread is open in another tab or panel. Close it there to go on with it here.',
-  'storage.deleted': 'That thread was deleted in another tab, and is no longer saved.',
+  'storage.deleted': 'That thread was deleted in another tab or on another device, and is no longer saved.',
 };
 
 export type Strings = Record<keyof typeof ENGLISH, string>;

@@ -115,9 +115,10 @@ export const CHINESE: Strings = {
 
   'storage.full': '浏览器存储已满，新消息没有保存。删除旧对话可以腾出空间。',
   'storage.blocked': '浏览器存储不可用，这个对话没有保存。',
-  'storage.insecure': '只有 HTTPS 页面才能保存对话，这个对话不会保存。',
+  'storage.unreachable': '连不上保存对话的服务器。连接恢复后会自动保存这个对话。',
+  'storage.copied': '该对话已在另一个标签页或另一台设备上继续，这里的内容已另存为副本。',
   'storage.corrupt': '一个已保存的对话损坏了，无法打开。它已原样保留。',
   'storage.newer': '该对话由更新的版本保存，请刷新页面后再打开。',
   'storage.locked': '该对话已在另一个标签页或面板中打开。关闭那边后才能在这里继续。',
-  'storage.deleted': '该对话已在另一个标签页中删除，不再保存。',
+  'storage.deleted': '该对话已在另一个标签页或另一台设备上删除，不再保存。',
 };

@@ -1,0 +1,68 @@
+// Writes that have not reached their store are kept in the browser, and made up for later.
+import { randomId } from '../util/ids.js';
+import { parseJson } from '../util/json.js';
+import { under, withDatabase } from './database.js';
+import { FORMAT_VERSION } from './format.js';
+import { closingMark } from './marks.js';
+import type { Place } from './place.js';
+import type { StoredThread, ThreadWrite } from './thread-store.js';
+
+/** A write that appends. Its head has the format's version. */
+export interface Backup extends Omit<ThreadWrite, 'replace'> {
+  /** Whoever made it. Some of its events may have been stored under that name. */
+  writer: string;
+  /** The store's `owner` at the time. */
+  owner?: string;
+}
+
+/** After a failed write. */
+export const saveBackup = ({ key }: Place, backup: Backup): Promise<unknown> =>
+  withDatabase((db) => db.put('backups', JSON.stringify(backup), [key, backup.head.id]));
+
+export const dropBackup = ({ key }: Place, id: string): Promise<unknown> =>
+  withDatabase((db) => db.delete('backups', [key, id]));
+
+const closingBackups = ({ key }: Place): Record<string, Backup> => Object(parseJson(closingMark.get(key) ?? '{}'));
+
+/** As the page closes, when only `sessionStorage` can still be written. With no `backup`, the thread's is removed. */
+export function setClosingBackup(place: Place, id: string, backup?: Backup): void {
+  const text = JSON.stringify({ ...closingBackups(place), [id]: backup });
+  closingMark.set(place.key, text === '{}' ? undefined : text);
+}
+
+/** Writes the backups of this place to its store, except those of threads that are open in this page. */
+export async function restoreBackups(place: Place, isOpen: (id: string) => boolean): Promise<void> {
+  const texts = place.isRemote ? await withDatabase((db) => db.getAll('backups', under(place.key))) : [];
+  for (const backup of (texts ?? []).map((text): Backup => JSON.parse(text))) {
+    if (!isOpen(backup.head.id) && (await restore(place, backup))) await dropBackup(place, backup.head.id);
+  }
+  for (const [id, backup] of Object.entries(closingBackups(place))) {
+    if (!isOpen(id) && (await restore(place, backup))) setClosingBackup(place, id);
+  }
+}
+
+/** False if the backup must be kept for another try. */
+async function restore({ store }: Place, backup: Backup): Promise<boolean> {
+  const { head, events, expected, writer, owner } = backup;
+  if (head.version > FORMAT_VERSION) return false;
+  const stored = await store.read(head.id);
+  if (!stored) {
+    // Somebody else may be signed in by now. Only a thread that the store already has shows that they are not.
+    if (owner === undefined || owner !== store.owner) return false;
+    return expected > 0 || store.write({ head, events, expected });
+  }
+
+  const length = stored.head.events;
+  const append = (added: unknown[], fields: Partial<StoredThread['head']>): Promise<boolean> =>
+    store.write({
+      head: { ...stored.head, ...fields, version: stored.head.version, events: length + added.length },
+      events: added,
+      expected: length,
+    });
+  if (length === expected || stored.head.writer === writer) return append(events.slice(length - expected), head);
+  if (!events.length) return !head.draft || append([], { draft: head.draft });
+  if (stored.head.writer === head.writer) return true;
+  // Another tab or device has gone on with the thread, so this side of it becomes a thread of its own.
+  const copy = { ...head, id: randomId(), version: stored.head.version };
+  return store.write({ head: copy, events: [...stored.events.slice(0, expected), ...events], expected: 0 });
+}

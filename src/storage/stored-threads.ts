@@ -1,0 +1,150 @@
+import * as z from 'zod/mini';
+import { recover } from '../agent/recover.js';
+import { Thread } from '../agent/thread.js';
+import { restoreBackups, setClosingBackup } from './backups.js';
+import { under, withDatabase } from './database.js';
+import { checkEvents } from './event-schema.js';
+import { FORMAT_VERSION, migrateEvents } from './format.js';
+import { lockThread } from './lock.js';
+import { behindMark, closingMark, tabMark } from './marks.js';
+import { placeOf, type Place, type PlaceSettings } from './place.js';
+import { StorageError } from './problem.js';
+import type { ThreadHead, ThreadSummary } from './thread-store.js';
+import { openWriters, ThreadWriter } from './thread-writer.js';
+
+const HEAD = z.object({
+  version: z.number(),
+  id: z.string(),
+  title: z.string(),
+  draft: z.string(),
+  events: z.number(),
+  updated: z.number(),
+  opened: z.number(),
+  renamed: z.optional(z.boolean()),
+});
+const NEWER = z.object({ version: z.number().check(z.gt(FORMAT_VERSION)) });
+const DAMAGED = { version: FORMAT_VERSION, title: '', draft: '', events: -1, updated: 0, opened: 0 };
+
+/** The threads in one place. Its methods reject when storage fails; `problemOf` says how. */
+export class StoredThreads {
+  readonly place: Place;
+
+  constructor(settings: PlaceSettings) {
+    this.place = placeOf(settings);
+  }
+
+  /** The newest first. A damaged thread is listed too, so that it can be deleted. */
+  async list(): Promise<ThreadSummary[]> {
+    return (await this.#heads())
+      .map(({ id, title, draft, updated }) => ({ id, title: title || draft.slice(0, 80), updated }))
+      .sort((a, b) => b.updated - a.updated);
+  }
+
+  /** The id of the thread that was last open: in this tab, or else anywhere. */
+  async last(): Promise<string | undefined> {
+    return tabMark.get(this.place.key) ?? (await this.#heads()).sort((a, b) => b.opened - a.opened)[0]?.id;
+  }
+
+  /** Reads a thread, and changes nothing. */
+  async read(id: string): Promise<{ head: ThreadHead; thread: Thread }> {
+    const stored = await this.place.store.read(id);
+    if (!stored) throw new StorageError('deleted');
+    if (NEWER.safeParse(stored.head).success) throw new StorageError('newer');
+    try {
+      const head = HEAD.parse(stored.head);
+      const events = checkEvents(migrateEvents(stored.events, head.version));
+      if (events.length !== head.events) throw new Error('some events are missing');
+      return { head, thread: new Thread({ id, events }) };
+    } catch (cause) {
+      throw new StorageError('corrupt', { cause });
+    }
+  }
+
+  /** Reads a thread to go on with it, and closes what was left open in it. One that cannot be read is left as it is. */
+  async open(id: string): Promise<ThreadWriter> {
+    const { place } = this;
+    const lock = await lockThread([place.key, id]);
+    try {
+      await this.#restoreBackups();
+      const [{ head, thread }, attached] = await Promise.all([
+        this.#readClosed(id, tabMark.get(place.key) !== id),
+        withDatabase((db) => db.get('attachments', [place.key, id])),
+      ]);
+      return new ThreadWriter(thread, place, { lock, head, unsent: { ...attached, text: head.draft } });
+    } catch (error) {
+      lock?.release();
+      throw error;
+    }
+  }
+
+  /** Reads a stale writer's thread again. If it is still wanted then, a new writer takes the old one's place. */
+  async reopen(stale: ThreadWriter, isWanted: () => boolean): Promise<ThreadWriter | undefined> {
+    const { head, thread } = await this.#readClosed(stale.thread.id, true);
+    return isWanted() ? new ThreadWriter(thread, this.place, { lock: stale.retire(), head }) : undefined;
+  }
+
+  /** Starts storing a new thread. */
+  async adopt(thread: Thread): Promise<ThreadWriter> {
+    return new ThreadWriter(thread, this.place, { lock: await lockThread([this.place.key, thread.id]) });
+  }
+
+  async rename(id: string, title: string): Promise<void> {
+    const writer = this.#writerOf(id);
+    if (writer) return writer.rename(title);
+    const { store } = this.place;
+    const head = (await store.list()).find((other) => other.id === id);
+    if (!head) throw new StorageError('deleted');
+    const write = { head: { ...head, title, renamed: true }, events: [], expected: head.events };
+    if (!(await store.write(write))) throw new StorageError('locked');
+  }
+
+  /** Deletes those threads, or all. A session that has one of them open stops storing it. */
+  async delete(given?: string[]): Promise<void> {
+    const { place } = this;
+    const { key, store } = place;
+    const writers = [...openWriters].filter((writer) => writer.place.key === key);
+    const ids = new Set(given ?? writers.map(({ thread }) => thread.id));
+    // What this browser keeps goes first, so that a sign-out removes it even while the store is out of reach.
+    for (const id of ids) await this.#writerOf(id)?.abandon();
+    if (!given) closingMark.set(key, undefined);
+    await withDatabase(async (db) => {
+      for (const range of given?.map((id): [string, string] => [key, id]) ?? [under(key)]) {
+        await Promise.all([db.delete('attachments', range), db.delete('backups', range)]);
+      }
+    });
+    if (!given) for (const { id } of await store.list()) ids.add(id);
+    for (const id of ids) {
+      const lock = await lockThread([key, id], { steal: true });
+      try {
+        await store.delete(id);
+        setClosingBackup(place, id);
+        behindMark.set(id, undefined);
+      } finally {
+        lock?.release();
+      }
+    }
+  }
+
+  /** Another device may have gone on with the thread while it could not reach the store. */
+  async #readClosed(id: string, wasElsewhere: boolean): Promise<{ head: ThreadHead; thread: Thread }> {
+    const read = await this.read(id);
+    recover(read.thread, { incomplete: (this.place.isRemote && wasElsewhere) || Boolean(behindMark.get(id)) });
+    return read;
+  }
+
+  #writerOf(id: string): ThreadWriter | undefined {
+    return [...openWriters].find(({ thread, place }) => thread.id === id && place.key === this.place.key);
+  }
+
+  #restoreBackups(): Promise<void> {
+    return restoreBackups(this.place, (id) => Boolean(this.#writerOf(id)));
+  }
+
+  async #heads(): Promise<ThreadHead[]> {
+    await this.#restoreBackups();
+    const heads = (await this.place.store.list()).map(
+      (head) => HEAD.safeParse(head).data ?? { ...DAMAGED, id: head.id },
+    );
+    return heads.filter(({ events, draft }) => events || draft);
+  }
+}

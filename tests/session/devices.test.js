@@ -1,0 +1,177 @@
+import { readFileSync } from 'node:fs';
+import Database from 'libsql';
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { threadsServer } from '../server/threads/support.js';
+import { add, deferred, listPort } from '../support/agent.js';
+import { testSession } from './support.js';
+
+let server;
+beforeEach(() => {
+  server = threadsServer(new Database(':memory:'));
+  const error = vi.spyOn(console, 'error').mockImplementation(() => {});
+  return () => error.mockRestore();
+});
+
+/** A session on a device of its own, once it has opened the user's last thread. */
+async function device({ network, ...settings } = {}) {
+  const made = testSession({ threadStore: server.storeOf('ann', network), ...settings });
+  onTestFinished(() => made.session.close());
+  await made.session.listThreads();
+  return made;
+}
+
+const said = ({ session }) => session.messages.map(({ content }) => content);
+const stored = async (id) => (await server.handler.storeOf('ann').read(id)).events;
+const jsonOf = (value) => JSON.parse(JSON.stringify(value));
+const offline = () => Promise.reject(new TypeError('Failed to fetch'));
+
+describe('two devices', () => {
+  it('take turns in one thread, each going on from what the other said', async () => {
+    const desk = await device({ turns: ['One.', 'Three.'] });
+    await desk.session.send('1');
+    const phone = await device({ turns: ['Two.'] });
+    await phone.session.send('2');
+    desk.session.setDraft({ text: 'Typed' });
+    await desk.session.send('3');
+    expect(said(desk)).toEqual(['1', 'One.', '2', 'Two.', '3', 'Three.']);
+    expect(desk.session.state).toMatchObject({ thread: phone.session.state.thread, draft: { text: 'Typed' } });
+    expect(await desk.session.listThreads()).toHaveLength(1);
+  });
+
+  it('do not disturb a run by looking at it, and do not say that its call was not run', async () => {
+    const { port, store } = listPort({ add: { confirm: true } });
+    const desk = await device({ ports: [port], turns: [{ calls: [add('tea')] }, 'Added.'] });
+    const sent = desk.session.send('Add tea');
+    const { id } = await desk.until(({ question }) => question);
+    await desk.session.listThreads();
+    const phone = await device({ ports: [port] });
+    expect([phone.parts('call')[0].status, phone.session.state.question]).toEqual(['unknown', undefined]);
+    phone.session.answer(id, true);
+    await phone.session.listThreads();
+    desk.session.answer(id, true);
+    expect([(await sent).status, store.items]).toEqual(['done', ['tea']]);
+  });
+
+  it('never both run the call of a request that both retry, and neither loses its side', async () => {
+    const { port, store } = listPort();
+    const bothAsked = deferred();
+    let asked = 0;
+    const answer = async () => {
+      if (++asked === 2) bothAsked.resolve();
+      await bothAsked.promise;
+      return { calls: [add('tea')] };
+    };
+    const failure = Response.json({ error: { message: 'No.' } }, { status: 401 });
+    const desk = await device({ ports: [port], turns: [failure, answer, 'Added.'] });
+    await desk.session.send('Add tea');
+    const phone = await device({ ports: [port], turns: [answer, 'Added.'] });
+    const results = [desk, phone].map(({ session }) => session.retry().finally(bothAsked.resolve));
+    expect((await Promise.all(results)).map(({ status }) => status).sort()).toEqual(['done', 'stopped']);
+    expect(store.items).toEqual(['tea']);
+    await Promise.all([desk, phone].map(({ session }) => session.listThreads()));
+    expect([desk, phone].map(({ session }) => session.state.notice).sort()).toEqual(['copied', undefined]);
+    for (const { session } of [desk, phone]) expect(await stored(session.state.thread)).toEqual(jsonOf(session.events));
+  });
+
+  it('do not run an approved call once the other has gone on', async () => {
+    const { port, store } = listPort({ add: { confirm: true } });
+    const desk = await device({ ports: [port], turns: [{ calls: [add('tea')] }] });
+    const sent = desk.session.send('Add tea');
+    const { id } = await desk.until(({ question }) => question);
+    await desk.session.listThreads();
+    await (await device({ turns: ['Fine.'] })).session.send('Never mind');
+    desk.session.answer(id, true);
+    expect([(await sent).status, store.items]).toEqual(['stopped', []]);
+  });
+
+  it('do not bring back a thread that the other deleted', async () => {
+    const desk = await device({ turns: ['One.', 'Two.'] });
+    await desk.session.send('1');
+    await (await device()).session.deleteThreads();
+    expect((await desk.session.send('2')).status).toBe('done');
+    expect([desk.session.state.notice, await desk.session.listThreads()]).toEqual(['deleted', []]);
+  });
+
+  it('see a title that the other chose', async () => {
+    const desk = await device({ turns: ['One.', 'Two.', 'Three.'] });
+    await desk.session.send('First');
+    const first = desk.session.state.thread;
+    await desk.session.newThread();
+    await desk.session.send('Second');
+    await desk.session.renameThread(first, ' 第一 ');
+    await desk.session.renameThread(desk.session.state.thread, 'Other');
+    const phone = await device({ turns: ['Three.'] });
+    await phone.session.send('More');
+    expect((await phone.session.listThreads()).map(({ title }) => title)).toEqual(['Other', '第一']);
+  });
+});
+
+describe('a store that fails', () => {
+  it.each([
+    ['is out of reach', () => offline()],
+    ['answers with an error', () => new Response('Bad gateway', { status: 502 })],
+    ['is a sign-in page', () => Response.json({ signIn: true })],
+    ['stores each write and loses its answer', (pass) => pass().then(offline)],
+  ])('lets the chat go on while it %s, and then gets all of it once', async (_, fail) => {
+    const { port, store } = listPort();
+    let isDown = false;
+    const network = (pass, { method }) => (isDown && method === 'POST' ? fail(pass) : pass());
+    const desk = await device({ network, ports: [port], turns: ['One.', { calls: [add('tea')] }, 'Two.', 'Three.'] });
+    await desk.session.send('1');
+    isDown = true;
+    expect([(await desk.session.send('2')).status, desk.session.state.notice]).toEqual(['done', 'unreachable']);
+    isDown = false;
+    await desk.session.send('3');
+    expect([store.items, desk.session.state.notice]).toEqual([['tea'], undefined]);
+    expect(await stored(desk.session.state.thread)).toEqual(jsonOf(desk.session.events));
+    expect(await desk.session.listThreads()).toHaveLength(1);
+  });
+
+  it('is tried again with no further message', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    let isDown = false;
+    const desk = await device({ network: (pass) => (isDown ? offline() : pass()), turns: ['One.'] });
+    isDown = true;
+    await desk.session.send('1');
+    isDown = false;
+    await vi.advanceTimersByTimeAsync(30_000);
+    await desk.until(({ notice }) => !notice);
+    expect(await stored(desk.session.state.thread)).toEqual(jsonOf(desk.session.events));
+  });
+});
+
+it('opens a thread of format 1 whole from the host’s store, and stores it in the current format', async () => {
+  const { head, batches } = JSON.parse(readFileSync(new URL('../storage/samples/thread-1.json', import.meta.url)));
+  const events = batches.flatMap(([, batch]) => JSON.parse(batch));
+  await server.storeOf('ann').write({ head, events, expected: 0 });
+  const { session, parts } = await device({ turns: ['Still here.'] });
+  expect([parts('call').map(({ status }) => status), session.state.draft.text]).toEqual([
+    ['undone', 'failed'],
+    '还没发送',
+  ]);
+  expect(session.events).toHaveLength(events.length);
+  await session.send('Hello?');
+  expect(await server.storeOf('ann').read(head.id)).toMatchObject({
+    head: { version: 2 },
+    events: jsonOf(session.events),
+  });
+});
+
+describe('with no store', () => {
+  it('keeps the old thread on request, with its undo, until the host starts afresh', async () => {
+    const { port, store } = listPort();
+    const { session, parts } = testSession({ ports: [port], turns: [{ calls: [add('tea')] }, 'One.', 'Two.'] });
+    await session.send('First');
+    const first = session.state.thread;
+    expect(session.state.hasThreads).toBe(false);
+    await session.newThread([], { keep: true });
+    await session.send('Second');
+    expect((await session.listThreads()).map(({ title }) => title)).toEqual(['Second', 'First']);
+    await session.openThread(first);
+    await session.undo(parts('call')[0].id);
+    expect(store.items).toEqual([]);
+    await session.newThread();
+    expect([session.state.hasThreads, await session.listThreads()]).toEqual([false, []]);
+  });
+});
