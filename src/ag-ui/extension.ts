@@ -8,9 +8,12 @@ import type { Revision } from '../targets/target.js';
 
 export const EXTENSION_VERSION = 1;
 
+/** What an action's validator does to an input that it accepts: it fills in its schema's defaults, or it does more. */
+export type InputParsing = 'defaults' | 'transforms';
+
 export interface TargetSnapshot extends Brief, Reading {
   key?: string;
-  actions: Record<string, ActionView & { title?: string; readOnly?: boolean }>;
+  actions: Record<string, ActionView & { title?: string; readOnly?: boolean; parsing?: InputParsing }>;
 }
 
 /** How one call went in the page. What the call was, the server knows. */
@@ -39,6 +42,8 @@ export interface RequestExtension {
   reports: Report[];
   basis?: WireRevisions;
   instructions?: string;
+  /** The user is to be asked before a server tool writes. */
+  confirmWrites?: boolean;
   maxSteps?: number;
 }
 

@@ -1,6 +1,8 @@
 import { PROTOCOL_VERSION } from '@ag-ui/core';
 import { textOf, type AgUiMessage, type RunInput } from './wire.js';
-import { actionsOf, briefOf, read } from '../targets/describe.js';
+import type { Action } from '../port/types.js';
+import { actionsOf, attempt, briefOf, read } from '../targets/describe.js';
+import { isStandard } from '../targets/schema.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
 import { fit } from '../util/fit.js';
 import { randomId } from '../util/ids.js';
@@ -13,7 +15,13 @@ import { pageData, systemPrompt, toolDefinitions } from '../agent/prompt.js';
 import type { RunOptions } from '../agent/run.js';
 import { DEFAULT_CONTEXT_TOKENS } from '../agent/step.js';
 import type { Thread } from '../agent/thread.js';
-import { EXTENSION_VERSION, type RequestExtension, type TargetSnapshot, type WireRevisions } from './extension.js';
+import {
+  EXTENSION_VERSION,
+  type InputParsing,
+  type RequestExtension,
+  type TargetSnapshot,
+  type WireRevisions,
+} from './extension.js';
 import { decisionOn, lastRun, messagesOf, openInterrupts, reportsOf } from './history.js';
 import { answersFor } from './interrupts.js';
 
@@ -31,7 +39,7 @@ export function runInput(
   options: RunOptions,
 ): { input: RunInput; budget: Budget } {
   const { thread } = options;
-  const { tools = [], instructions, maxSteps, contextTokens = DEFAULT_CONTEXT_TOKENS } = options.settings();
+  const { tools = [], instructions, confirm, maxSteps, contextTokens = DEFAULT_CONTEXT_TOKENS } = options.settings();
   const { end, request } = lastRun(thread);
   const sent = thread.events[request];
   const own = sent?.type === 'request' && sent.url === url ? Boolean(end?.own) : undefined;
@@ -47,6 +55,8 @@ export function runInput(
           reports: reportsOf(thread),
           basis: revisions,
           instructions,
+          // A server cannot call the page's function, so it then asks about every write of its own.
+          confirmWrites: confirm ? true : undefined,
           maxSteps,
         };
   const [rules, digest] = own ? ['', ''] : [systemPrompt(instructions), digestFor(targets, options)];
@@ -103,11 +113,21 @@ function snapshotOf(targets: Target[]): TargetSnapshot[] {
     const state = fit(reading.state, Math.max(room, STUB));
     room -= JSON.stringify(state).length;
     const actions = Object.entries(actionsOf(target)).map(([name, view]) => {
-      const { title, readOnly } = target.port.actions[name]!;
-      return [name, { ...view, title, readOnly }];
+      const action = target.port.actions[name]!;
+      return [name, { ...view, title: action.title, readOnly: action.readOnly, parsing: parsingOf(action) }];
     });
     return { ...briefOf(target), ...reading, state, key: target.key, actions: Object.fromEntries(actions) };
   });
+}
+
+/** Standard Schema cannot export the output of a transform, and throws. A plain JSON Schema changes no input. */
+function parsingOf({ input }: Action): InputParsing | undefined {
+  if (!input || !isStandard(input)) return;
+  const { jsonSchema } = input['~standard'] as { jsonSchema?: { output?(options: object): unknown } };
+  return attempt(
+    () => (jsonSchema?.output?.({ target: 'draft-2020-12' }), 'defaults'),
+    () => 'transforms',
+  );
 }
 
 /** Context lasts for one run, so each digest is a full one. */

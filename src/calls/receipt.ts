@@ -122,6 +122,7 @@ export const stagedReceipt = (result?: Json): Receipt => ({
 
 const DISCARDED = {
   conflict: 'The page changed while you were planning.',
+  target_gone: 'The page was reloaded while you were planning, or the target left it.',
   skipped: 'A later step of the plan was impossible.',
   cancelled: 'The run ended first.',
 };

@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { parseArgs } from 'node:util';
+import { isObject, parseJson } from '../util/json.js';
 import { isLoopback } from './callers.js';
 import type { ProxyOptions } from './proxy.js';
 
@@ -11,11 +12,13 @@ Provider
   --upstream <url>         Base URL. Default: OPENAI_BASE_URL, or OpenAI's if only a key is set.
   --model <name>           The model for every request. Default: OPENAI_MODEL.
   --allow-model <name>     A model that the page may name, in place of --model. Repeatable.
+  --max-output-tokens <n>  The most tokens in a reply. Default: 16384.
+  --extra-body <json>      Fields to add to each request, such as '{"service_tier":"flex"}'.
   --api-key-header <name>  The header for the key. Default: authorization, or api-key for Azure.
   The key is read from OPENAI_API_KEY, never from the command line.
 
 Callers
-  --host <address>         Default: 127.0.0.1. Any other machine needs --token-env or --no-auth.
+  --host <address>         Default: 127.0.0.1. Another machine or a reverse proxy needs --token-env or --no-auth.
   --port <number>          Default: PORT, or 8787. 0 picks a free one.
   --origin <origin>        An origin whose pages may call, such as http://localhost:5173. Repeatable.
   --token-env <variable>   Callers must send this variable's value as "Authorization: Bearer <value>".
@@ -34,6 +37,8 @@ const FLAGS = {
   model: { type: 'string' },
   'allow-model': { type: 'string', multiple: true },
   'api-key-header': { type: 'string' },
+  'max-output-tokens': { type: 'string' },
+  'extra-body': { type: 'string' },
   host: { type: 'string' },
   port: { type: 'string' },
   origin: { type: 'string', multiple: true },
@@ -78,6 +83,8 @@ export function parseCommand(args: string[], env: Environment): Command {
   if (!/^\d+$/.test(port) || +port > 65535)
     throw new Error(`The port must be a number from 0 to 65535, not "${port}".`);
   const megabytes = positive('--max-body-mb', values['max-body-mb']);
+  const extraBody = parseJson(values['extra-body'] ?? '{}');
+  if (!isObject(extraBody)) throw new Error('--extra-body must be a JSON object.');
 
   const proxy: ProxyOptions = {
     upstream,
@@ -85,6 +92,8 @@ export function parseCommand(args: string[], env: Environment): Command {
     apiKeyHeader: values['api-key-header'],
     model: models ? undefined : (values.model ?? env.OPENAI_MODEL),
     models,
+    maxOutputTokens: positive('--max-output-tokens', values['max-output-tokens']),
+    extraBody,
     origins: list(values.origin),
     authorize,
     rateLimit: positive('--rate-limit', values['rate-limit']),

@@ -1,7 +1,7 @@
 import type { WireObject } from '../models/wire-object.js';
 import { connectionOf, parseOrigins, requireLocal, requireSameOrigin, type Connection } from './callers.js';
 import { rateLimiter } from './rate-limit.js';
-import { Refusal } from './refusal.js';
+import { logError, Refusal, SERVER_FAILED } from './refusal.js';
 import { readJsonBody } from './request-body.js';
 
 type Verdict = boolean | string | number | bigint | null | undefined;
@@ -108,6 +108,6 @@ function preflight(request: Request): Response {
 
 function answerError(error: unknown): Response {
   if (error instanceof Refusal) return error.toResponse();
-  console.error('agent-panel:', error);
-  return new Refusal(500, 'internal', 'The server failed. Its log says why.').toResponse();
+  logError(error);
+  return new Refusal(500, 'internal', SERVER_FAILED).toResponse();
 }

@@ -1,6 +1,8 @@
 import { endpointUrl, redact } from '../models/endpoint.js';
 import type { WireObject } from '../models/wire-object.js';
 import { guarded, type GuardOptions, type Handler } from './guards.js';
+import { DEFAULT_OUTPUT_TOKENS, outputCap } from './output-cap.js';
+import { checkedBody, type ProxyPath } from './proxy-body.js';
 import { Refusal } from './refusal.js';
 import { relay } from './relay.js';
 import { upstreamAccess, type UpstreamOptions } from './upstream.js';
@@ -10,18 +12,20 @@ export interface ProxyOptions extends UpstreamOptions, GuardOptions {
   model?: string;
   /** The models that the browser may name; the first is used where it names none. Default: any. */
   models?: readonly string[];
+  /** The most tokens in a reply, reasoning included. A request that asks for more gets this many. Default: 16,384. */
+  maxOutputTokens?: number;
+  /** Merged over each request. Fields that a caller may not set, such as `service_tier`, belong here. */
+  extraBody?: Record<string, unknown>;
   /** Replaces the transport to the provider. */
   fetch?: typeof fetch;
 }
 
-/** Fields with which gateways let a request choose another address or key. */
-const ROUTING_FIELDS = /^(api_base|base_url|api_key|user_config|extra_headers)$/i;
-/** Fields that name other models. Servers written in Go read `Model` as `model`. */
-const MODEL_FIELDS = /^(models?|fallbacks|\w+_fallbacks)$/i;
-
 /**
  * A handler that holds the provider's key, and serves `chat/completions` and `responses` below whatever path it is
  * mounted on. Throws at once for a bad option.
+ * @example
+ * const proxy = createProxy({ upstream, apiKey, model: 'gpt-5', authorize: userOfRequest });
+ * app.all('/api/llm/*', (c) => proxy(c.req.raw, c.env));
  */
 export function createProxy(options: ProxyOptions): Handler {
   const { headers: access, secrets } = upstreamAccess(options);
@@ -31,10 +35,15 @@ export function createProxy(options: ProxyOptions): Handler {
   if (models && (!Array.isArray(models) || models.length === 0)) {
     throw new TypeError('"models" must be an array of one or more names. Leave it out to allow any.');
   }
+  const { maxOutputTokens = DEFAULT_OUTPUT_TOKENS, extraBody } = options;
+  if (maxOutputTokens !== Infinity && !(Number.isInteger(maxOutputTokens) && maxOutputTokens >= 1)) {
+    throw new TypeError('"maxOutputTokens" must be a whole number, 1 or more.');
+  }
+  const capped = maxOutputTokens === Infinity ? undefined : outputCap(maxOutputTokens);
 
   return guarded(options, async ({ request, json }) => {
     const path = route(request);
-    const body = upstreamBody(await json(), path, { model, models });
+    const body = checkedBody(await json(), path, { model, models });
     const url = endpointUrl(upstream, path);
 
     const leaving = new AbortController();
@@ -46,10 +55,13 @@ export function createProxy(options: ProxyOptions): Handler {
     if (request.signal.aborted) throw new Refusal(499, 'cancelled', 'The caller left.');
     request.signal.addEventListener('abort', leave);
 
+    // Nothing of the browser's request goes on but its body, which is written anew, so that the provider reads just
+    // what was checked. A redirect would take the key to another address.
+    const init = { method: 'POST', headers, redirect: 'manual', signal: leaving.signal } as const;
+    const post = (sent: WireObject) => send(url.href, { ...init, body: JSON.stringify({ ...sent, ...extraBody }) });
     let response: Response;
     try {
-      // Nothing of the browser's request goes on but its body. A redirect would take the key to another address.
-      response = await send(url.href, { method: 'POST', headers, body, redirect: 'manual', signal: leaving.signal });
+      response = await (capped ? capped(body, path, post) : post(body));
     } catch (error) {
       release();
       const { cause, message } = Object(error) as { cause?: { code?: string; message?: string }; message?: string };
@@ -68,42 +80,9 @@ export function createProxy(options: ProxyOptions): Handler {
   });
 }
 
-function route(request: Request): string {
+function route(request: Request): ProxyPath {
   const path = /\/(chat\/completions|responses)\/?$/.exec(new URL(request.url).pathname)?.[1];
   if (!path) throw new Refusal(404, 'unknown_path', 'This proxy serves only chat/completions and responses.');
   if (request.method !== 'POST') throw new Refusal(405, 'wrong_method', 'Use POST.', { allow: 'POST, OPTIONS' });
-  return path;
-}
-
-/** Written anew, so that the provider reads just what was checked here. */
-function upstreamBody(
-  body: WireObject,
-  path: string,
-  { model, models }: Pick<ProxyOptions, 'model' | 'models'>,
-): string {
-  if (path === 'responses' ? !body.input : !Array.isArray(body.messages)) {
-    throw new Refusal(
-      400,
-      'missing_field',
-      `The body has no ${path === 'responses' ? '"input"' : '"messages" array'}.`,
-    );
-  }
-  const forbidden = Object.keys(body).find(
-    (field) => ROUTING_FIELDS.test(field) || ((model || models) && field !== 'model' && MODEL_FIELDS.test(field)),
-  );
-  if (forbidden) throw new Refusal(400, 'forbidden_field', `"${forbidden}" is for the server to choose. Leave it out.`);
-
-  const chosen = model || body.model || models?.[0];
-  if (!model && models && !models.includes(chosen as string)) {
-    throw new Refusal(
-      400,
-      'model_not_found',
-      `This server does not offer that model. Use one of: ${models.join(', ')}.`,
-    );
-  }
-  try {
-    return JSON.stringify({ ...body, model: chosen });
-  } catch {
-    throw new Refusal(400, 'invalid_json', 'The body is nested too deeply.');
-  }
+  return path as ProxyPath;
 }

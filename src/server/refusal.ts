@@ -14,3 +14,9 @@ export class Refusal extends Error {
     return Response.json({ error: { message, code } }, { status, headers });
   }
 }
+
+/** Writes to the server's log what the caller must not see. */
+export const logError = (...causes: unknown[]): void => console.error('agent-panel:', ...causes);
+
+/** All that a caller is told of an error that was not written for them. */
+export const SERVER_FAILED = 'The server failed. Its log says why.';

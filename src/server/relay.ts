@@ -3,13 +3,16 @@ import { redact } from '../models/endpoint.js';
 /** Everything else stays behind: cookies, the account's name, and the length and encoding of bytes that have changed. */
 const PASSED_HEADERS = ['content-type', 'retry-after', 'retry-after-ms', 'x-request-id'];
 
+/** They keep compression middleware and nginx from holding a stream back. */
+export const STREAM_HEADERS = {
+  'cache-control': 'no-store, no-transform',
+  'x-accel-buffering': 'no',
+  'x-content-type-options': 'nosniff',
+};
+
 /** The upstream response for the browser: chunk by chunk, with no secret in it. `onEnd` runs however the body ends. */
 export function relay(upstream: Response, secrets: string[], onEnd: () => void): Response {
-  const headers = new Headers({
-    'cache-control': 'no-store, no-transform',
-    'x-accel-buffering': 'no',
-    'x-content-type-options': 'nosniff',
-  });
+  const headers = new Headers(STREAM_HEADERS);
   for (const name of PASSED_HEADERS) {
     const value = upstream.headers.get(name);
     if (value) headers.set(name, redact(value, secrets));
@@ -51,7 +54,7 @@ function redacted(body: ReadableStream<Uint8Array>, secrets: string[], onEnd: ()
 }
 
 /** Where the text's end could be the start of a secret. An event ends in a line break, so no whole event waits. */
-function startOfPossibleSecret(text: string, secrets: string[]): number {
+export function startOfPossibleSecret(text: string, secrets: string[]): number {
   const longest = Math.max(0, ...secrets.map((secret) => secret.length));
   for (let start = Math.max(text.lastIndexOf('\n') + 1, text.length - longest); start < text.length; start++) {
     const tail = text.slice(start);

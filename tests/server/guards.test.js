@@ -129,6 +129,14 @@ describe('limits', () => {
     expect(await outcome(await setUp({ maxBodyBytes: 6 })())).toBe('body_too_large');
   });
 
+  it.each([
+    ['values', `{"messages":[${'0,'.repeat(5_000_000)}0]}`, 'body_too_large'],
+    ['levels', `{"a":${'['.repeat(200)}${']'.repeat(200)}}`, 'invalid_json'],
+    ['nothing inside a string', JSON.stringify({ a: '\\"[{,'.repeat(300) }), 'admitted'],
+  ])('counts %s before it parses', async (_, body, expected) => {
+    expect(await outcome(await setUp()({ body }))).toBe(expected);
+  });
+
   it('counts each user apart, and says how long to wait', async () => {
     vi.useFakeTimers({ toFake: ['performance'] });
     const call = setUp({ rateLimit: 2, authorize: (request) => request.headers.get('x-user') });

@@ -7,6 +7,10 @@ import { ask, chatStream, streamed } from '../models/wire.js';
 const KEY = 'sk-test/0123456789abcdef';
 const BODY = { model: 'small', messages: [{ role: 'user', content: '你好' }], stream: true };
 
+const PNG = 'data:image/png;base64,AAAA';
+const chatPart = (part) => ({ body: { messages: [{ role: 'user', content: [part] }] } });
+const item = (given) => ({ path: '/responses', body: { input: [given] } });
+
 function setUp({ answer = () => streamed(chatStream({ content: 'Hi' })), ...options } = {}) {
   const sent = [];
   const fetch = async (url, init) => {
@@ -53,7 +57,7 @@ describe('what goes to the provider', () => {
     await post({ path: '/deep/mount/chat/completions?api-version=9', headers });
     expect(sent[0].url).toBe('https://models.test/v1/chat/completions');
     expect(sent[0].headers).toEqual({ 'content-type': 'application/json', authorization: `Bearer ${KEY}` });
-    expect(sent[0].body).toEqual(BODY);
+    expect(sent[0].body).toEqual({ ...BODY, max_tokens: 16_384 });
   });
 
   it('takes an address and a key as they are pasted', async () => {
@@ -97,6 +101,24 @@ describe('what goes to the provider', () => {
     [{ body: { ...BODY, models: ['large'] } }, 400, 'forbidden_field'],
     [{ body: { ...BODY, Model: 'large' } }, 400, 'forbidden_field'],
     [{ body: { ...BODY, api_base: 'https://other.test' } }, 400, 'forbidden_field'],
+    [{ body: { ...BODY, n: 128 } }, 400, 'forbidden_field'],
+    [{ body: { ...BODY, N: '128' } }, 400, 'forbidden_field'],
+    [{ body: { ...BODY, best_of: 20 } }, 400, 'forbidden_field'],
+    [{ body: { ...BODY, Max_Tokens: 100_000 } }, 400, 'forbidden_field'],
+    [{ body: { ...BODY, service_tier: 'priority' } }, 400, 'forbidden_field'],
+    [{ body: { ...BODY, tools: [{ type: 'web_search' }] } }, 400, 'forbidden_field'],
+    [{ body: { ...BODY, Messages: [] } }, 400, 'forbidden_field'],
+    [{ body: { messages: [{ role: 'user', Content: [] }] } }, 400, 'forbidden_field'],
+    [{ body: { messages: [0] } }, 400, 'invalid_message'],
+    [chatPart({ type: 'image_url', image_url: { url: 'file:///photo.png' } }), 400, 'forbidden_image'],
+    [chatPart({ type: 'image_url', image_url: 'https://images.test/a.png' }), 400, 'forbidden_image'],
+    [chatPart({ type: 'image_url', image_url: { url: PNG, URL: 'file:///a.png' } }), 400, 'forbidden_content'],
+    [chatPart({ type: 'text', text: '', image_url: 'file:///photo.png' }), 400, 'forbidden_content'],
+    [chatPart({ type: 'video_url', video_url: { url: 'file:///a.mp4' } }), 400, 'forbidden_content'],
+    [item({ role: 'user', content: [{ type: 'input_image', file_id: 'file-1' }] }), 400, 'forbidden_image'],
+    [item({ type: 'function_call_output', output: [{ type: 'input_file', file_id: 'f' }] }), 400, 'forbidden_content'],
+    [item({ id: 'msg_1' }), 400, 'forbidden_content'],
+    [{ path: '/responses', body: { input: 'Hi', previous_response_id: 'resp_1' } }, 400, 'forbidden_field'],
   ])('is nothing for %j', async (request, status, code) => {
     const { sent, post } = setUp({ models: ['small'] });
     expect(await refusal(await post(request))).toEqual([status, code]);
@@ -112,6 +134,55 @@ describe('what goes to the provider', () => {
   ])('is checked at the start: %j', (options, message) => {
     expect(() => setUp(options)).toThrow(message);
     expect(() => setUp(options)).not.toThrow(KEY);
+  });
+});
+
+describe('the cost of a request', () => {
+  const capsOf = (sent) =>
+    sent.map(({ body }) => Object.fromEntries(Object.entries(body).filter(([field]) => /tokens|predict/.test(field))));
+  const complaint = (message) => Response.json({ error: { message } }, { status: 400 });
+
+  it.each([
+    [{}, { max_tokens: 5000 }],
+    [{ max_tokens: 200, n: 1 }, { max_tokens: 200 }],
+    [{ max_tokens: 100_000 }, { max_tokens: 5000 }],
+    [
+      { max_tokens: -1, n_predict: '9999' },
+      { max_tokens: 5000, n_predict: 5000 },
+    ],
+    [{ max_tokens: null }, { max_tokens: 5000 }],
+    [{ max_completion_tokens: 100_000 }, { max_tokens: 5000 }],
+    [{ max_output_tokens: 1 }, { max_output_tokens: 1, max_tokens: 5000 }],
+  ])('is capped for %j', async (fields, caps) => {
+    const { sent, post } = setUp({ maxOutputTokens: 5000 });
+    await post({ body: { ...BODY, ...fields } });
+    expect(capsOf(sent)).toEqual([caps]);
+  });
+
+  it('is capped on the Responses API, where an image of the panel’s and the server’s own fields pass', async () => {
+    const { sent, post } = setUp({ extraBody: { service_tier: 'flex' } });
+    const request = item({ role: 'user', content: [{ type: 'input_image', image_url: PNG, detail: 'auto' }] });
+    await post(request);
+    expect(sent[0].body).toEqual({ ...request.body, max_output_tokens: 16_384, service_tier: 'flex' });
+  });
+
+  it('is capped under the newer name for a model that wants it, which is remembered', async () => {
+    const words = "Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead.";
+    const { sent, post } = setUp({
+      answer: ({ body }) => (body.includes('max_tokens') ? complaint(words) : streamed('')),
+    });
+    expect([(await post()).status, (await post()).status]).toEqual([200, 200]);
+    expect(capsOf(sent)).toEqual([{ max_tokens: 16_384 }, ...Array(2).fill({ max_completion_tokens: 16_384 })]);
+  });
+
+  it.each([
+    [8192, 200, [16_384, 8192]],
+    [0, 400, [16_384, 8192, 4096, 2048, 1024]],
+  ])('is capped lower, but always capped, for a model that takes at most %i tokens', async (most, status, caps) => {
+    const words = `Invalid max_tokens value, the valid range of max_tokens is [1, ${most}]`;
+    const answer = ({ body }) => (JSON.parse(body).max_tokens > most ? complaint(words) : streamed(''));
+    const { sent, post } = setUp({ answer });
+    expect([(await post()).status, sent.map(({ body }) => body.max_tokens)]).toEqual([status, caps]);
   });
 });
 

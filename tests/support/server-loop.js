@@ -1,7 +1,8 @@
 // The server loop for tests in Node, and a page that talks to an AG-UI server.
 import { EventSchema, RunAgentInputSchema } from '@ag-ui/core/schemas';
 import { MemorySaver } from '@langchain/langgraph';
-import { expect, onTestFinished } from 'vitest';
+import { format } from 'node:util';
+import { expect, onTestFinished, vi } from 'vitest';
 import { agUiLoop } from '../../src/ag-ui/loop.ts';
 import { recover } from '../../src/agent/recover.ts';
 import { Thread } from '../../src/agent/thread.ts';
@@ -20,6 +21,17 @@ export function localAgent(options) {
   const agent = createAgent({ authorize: 'local', ...options });
   return Object.assign((request) => agent(request, LOCAL_SOCKET), agent);
 }
+
+/** Until the test ends, what the server logs goes to the returned array, one line for each entry. */
+export function serverLog() {
+  const lines = [];
+  const spy = vi.spyOn(console, 'error').mockImplementation((...parts) => lines.push(format(...parts)));
+  onTestFinished(() => spy.mockRestore());
+  return lines;
+}
+
+/** The body of a run that brings one message. */
+export const saying = (content, id = content) => ({ messages: [{ id, role: 'user', content }] });
 
 const eventsIn = (text) => [...text.matchAll(/^data: (.*)$/gm)].map((match) => JSON.parse(match[1]));
 

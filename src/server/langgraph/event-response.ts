@@ -1,3 +1,4 @@
+import { STREAM_HEADERS } from '../relay.js';
 import type { Send } from './publisher.js';
 
 /** A slow tool must not look like a dead connection, to the panel or to a proxy in between. */
@@ -22,7 +23,7 @@ export function eventResponse(request: Request): EventResponse {
   });
   const write = (text: string): void => void (over.signal.aborted || controller.enqueue(encoder.encode(`${text}\n\n`)));
   const timer = setInterval(write, KEEP_ALIVE_MS, ': keep-alive');
-  const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
+  const headers = { 'content-type': 'text/event-stream', ...STREAM_HEADERS };
   return {
     response: new Response(body, { headers }),
     send: (event) => write(`data: ${JSON.stringify(event)}`),

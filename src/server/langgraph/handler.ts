@@ -1,115 +1,93 @@
-import type { ThreadEvent } from '../../agent/events.js';
-import type { Thread } from '../../agent/thread.js';
+import type { NewEvent } from '../../agent/events.js';
 import { guarded, type Handler } from '../guards.js';
-import { Refusal } from '../refusal.js';
-import { auditOf, type AuditEntry } from './audit.js';
+import { logError, Refusal, SERVER_FAILED } from '../refusal.js';
+import type { CheckpointedThread } from './checkpoints.js';
 import { eventResponse } from './event-response.js';
-import { threadGraph } from './graph.js';
-import { acquire, lockOf } from './locks.js';
+import { runGraph } from './graph.js';
 import { checkOptions, modelOf, type AgentOptions, type Owner } from './options.js';
+import { publicFault } from './public-faults.js';
 import { Publisher } from './publisher.js';
 import { readInput, type Input } from './run-input.js';
 import { Run } from './run.js';
+import { threadApi, type ThreadApi } from './thread-api.js';
+import { Threads, type ThreadName } from './threads.js';
 
-export type AgentHandler = Handler & {
-  /** Every call of a thread, oldest first. Empty for a thread that this user does not have. */
-  audit(owner: Owner): Promise<AuditEntry[]>;
-  /** Deletes a thread with its audit log, once no run is under way. */
-  deleteThread(owner: Owner): Promise<void>;
-};
+export type AgentHandler = Handler & ThreadApi;
 
-/** Longer than a tool's default timeout, since a tool under way is left to end. */
-const BUSY_TIMEOUT = 35_000;
-const LATE_END_TIMEOUT = 600_000;
+const LATE_RESULT_TIMEOUT = 600_000;
 
-const logError = (error: unknown): void => console.error('agent-panel:', error);
-
-/** The agent's loop as an AG-UI endpoint. POST runs it; GET with `?threadId=` reads the audit log. Throws at once for a bad option. */
+/**
+ * The agent's loop as an AG-UI endpoint. POST runs it. With `?threadId=`, GET reads a thread's audit log and DELETE
+ * deletes the thread. Throws at once for a bad option.
+ * @example
+ * const agent = createAgent({ upstream, apiKey, model: 'gpt-5', checkpointer, authorize: userOfRequest });
+ * app.all('/agent', (c) => agent(c.req.raw, c.env));
+ */
 export function createAgent(options: AgentOptions): AgentHandler {
   checkOptions(options);
-  const { checkpointer, lock = lockOf(checkpointer), busyTimeout = BUSY_TIMEOUT } = options;
   const model = modelOf(options);
-  // The user is part of the key, so no request can name another user's thread.
-  const keyOf = ({ user, threadId }: Owner): string =>
-    JSON.stringify([options.authorize === 'local' ? null : (user ?? null), threadId]);
-  const open = threadGraph(checkpointer);
-  const audit = async (owner: Owner): Promise<AuditEntry[]> => auditOf((await open(keyOf(owner))).thread);
+  const threads = new Threads(options);
+  const { nameOf, ...api } = threadApi(threads, options);
 
-  async function locked(key: string, patience: number, work: (lost?: AbortSignal) => Promise<unknown>) {
-    const held = await acquire(lock, key, patience);
-    try {
-      await work(held.lost);
-    } finally {
-      await held.release();
+  function storeLateResult(name: ThreadName, event: NewEvent): void {
+    async function store(stored: CheckpointedThread): Promise<void> {
+      // The thread may have been deleted meanwhile.
+      if ('call' in event && stored.thread.calls.has(event.call)) stored.thread.append(event);
+      await stored.save();
     }
-  }
-
-  /** A tool's timed-out or pending work may end when its request is long over. */
-  function keepLateEnds(key: string, finished: Thread, saved: number): void {
-    const keep = (event: ThreadEvent): void => {
-      if (event.type !== 'late-end') return;
-      locked(key, LATE_END_TIMEOUT, async (lost) => {
-        const { thread, advance } = await open(key);
-        if (!thread.calls.has(event.call)) return;
-        thread.append(event);
-        await advance({ next: () => undefined, run: async () => {} }, lost);
-      }).catch(logError);
-    };
-    finished.events.slice(saved).forEach(keep);
-    finished.subscribe(keep);
+    threads.use(name, store, LATE_RESULT_TIMEOUT).catch(logError);
   }
 
   function answer(request: Request, owner: Owner, input: Input): Promise<Response> {
-    const key = keyOf(owner);
+    const name = nameOf('run', owner);
     const { response, send, close, left } = eventResponse(request);
     return new Promise((respond, refuse) => {
       let publisher: Publisher | undefined;
-      locked(key, busyTimeout, async (lost) => {
+      async function work(stored: CheckpointedThread, lost?: AbortSignal): Promise<void> {
         // A request that was given up while it waited may by now be older than the thread.
         if (left.aborted) throw new Refusal(499, 'cancelled', 'The caller left.');
-        const { thread, advance } = await open(key);
         const signal = lost ? AbortSignal.any([left, lost]) : left;
-        const run = new Run({
-          options,
-          model,
-          owner,
-          input,
-          thread,
-          signal,
-          publisher: (publisher = new Publisher(thread, input, send)),
-        });
-        publisher.start();
+        const started = new Publisher(stored.thread, input, send);
+        const run = new Run({ options, model, owner, input, stored, signal, publisher: started });
+        (publisher = started).start();
         respond(response);
-        keepLateEnds(key, thread, await advance(run, lost));
-        if (run.fault) publisher.fail(run.fault);
-        else publisher.finish(run);
-      })
+        try {
+          await runGraph(run, () => stored.save(), lost);
+        } finally {
+          run.end((event) => storeLateResult(name, event));
+        }
+        if (!run.fault) return publisher.finish(run);
+        logError(`A model request failed (${run.fault.kind}):`, run.fault.message);
+        publisher.fail(publicFault(run.fault));
+      }
+      threads
+        .use(name, work)
         .catch((error) => {
-          // Whichever of the two the client can still hear.
-          refuse(error);
-          if (publisher && !(error instanceof Refusal)) logError(error);
-          const message = error instanceof Refusal ? error.message : 'The server failed. Its log says why.';
-          publisher?.fail({ kind: 'server', message });
+          if (!publisher) return refuse(error);
+          logError(error);
+          publisher.fail({ kind: 'server', message: SERVER_FAILED });
         })
         .finally(close);
     });
   }
 
-  const handler = guarded(options, async ({ request, user: named, json }) => {
-    const user = named();
+  const handler = guarded(options, async (admitted) => {
+    const { request } = admitted;
+    const user = admitted.user();
+    threads.sweep();
     if (request.method === 'POST') {
-      const input = readInput(await json());
+      const input = readInput(await admitted.json());
       return answer(request, { user, threadId: input.threadId }, input);
     }
     const threadId = new URL(request.url).searchParams.get('threadId');
-    if (request.method !== 'GET' || !threadId) {
-      const message = 'POST a run, or GET with ?threadId= for its audit log.';
-      throw new Refusal(405, 'wrong_method', message, { allow: 'GET, POST, OPTIONS' });
+    const init = { headers: { 'cache-control': 'no-store' } };
+    if (threadId && request.method === 'GET')
+      return Response.json({ calls: await api.audit({ user, threadId }) }, init);
+    if (threadId && request.method === 'DELETE') {
+      return Response.json({ deleted: await api.deleteThread({ user, threadId }) }, init);
     }
-    return Response.json({ calls: await audit({ user, threadId }) }, { headers: { 'cache-control': 'no-store' } });
+    const message = 'POST a run. With ?threadId=, GET its audit log or DELETE it.';
+    throw new Refusal(405, 'wrong_method', message, { allow: 'GET, POST, DELETE, OPTIONS' });
   });
-
-  const deleteThread = (owner: Owner): Promise<void> =>
-    locked(keyOf(owner), busyTimeout, () => checkpointer.deleteThread(keyOf(owner)));
-  return Object.assign(handler, { audit, deleteThread });
+  return Object.assign(handler, api);
 }

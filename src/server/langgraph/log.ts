@@ -54,13 +54,20 @@ export function unconfirmed(thread: Thread): { held: Set<ThreadEvent>; dropped: 
   return { held, dropped };
 }
 
-/** Voids, in this copy of the log, the words that the user never got to see whole. The checkpoints keep them. */
-export function voidDropped(thread: Thread): void {
+/**
+ * Voids, in this copy of the log, the words that the user never got to see whole. The checkpoints keep them. Returns
+ * whether anything changed.
+ */
+export function voidDropped(thread: Thread): boolean {
   const { dropped } = unconfirmed(thread);
+  let changed = false;
   for (const event of thread.events) {
     if (event.type !== 'reply' || !(dropped.has(event) || event.kind === 'stopped')) continue;
-    Object.assign(event, { text: '', reasoning: '' }, !event.calls.length && { kind: 'failed' });
+    const kind = event.calls.length ? event.kind : 'failed';
+    changed ||= event.text !== '' || event.kind !== kind;
+    Object.assign(event, { text: '', reasoning: '', kind });
   }
+  return changed;
 }
 
 /** Gives up the staged operations, none of which has reached the page. */

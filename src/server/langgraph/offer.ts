@@ -3,6 +3,7 @@ import type { Tool } from '../../port/types.js';
 import { usableTools } from '../../targets/check-port.js';
 import type { AgentOptions, Owner } from './options.js';
 import type { Input } from './run-input.js';
+import { offerServerTool } from './server-tool.js';
 
 interface Sources {
   options: AgentOptions;
@@ -20,10 +21,7 @@ export async function instructionsOf({ options, owner, input: { panel, context }
 
 /** The server's tools, then the client's, which are only ever handed over. A name is declared once. */
 export function offeredTools({ options, owner, input }: Sources): Tool[] {
-  const own = (options.tools ?? []).map((tool): Tool => ({
-    ...tool,
-    run: (value, { id, signal, pending }) => tool.run(value, { id, signal, pending, ...owner }),
-  }));
+  const own = (options.tools ?? []).map((tool) => offerServerTool(tool, owner));
   const clients = input.tools.map(({ name, description, parameters }): Tool => ({
     name,
     description,

@@ -8,11 +8,12 @@ import { usableTools } from '../../targets/check-port.js';
 import type { GuardOptions } from '../guards.js';
 import { upstreamAccess, type UpstreamOptions } from '../upstream.js';
 import type { ThreadLock } from './locks.js';
+import { withoutSecrets } from './public-faults.js';
 
 /** Whose thread it is. */
 export interface Owner {
-  /** Whom `authorize` named. Callers that it does not name count as one user. */
-  user?: string;
+  /** Whom `authorize` named. A number has become a string. */
+  user: string;
   threadId: string;
 }
 
@@ -36,14 +37,25 @@ export interface AgentOptions extends UpstreamOptions, GuardOptions, Omit<ModelS
   reducers?: Record<string, Reducers>;
   /** Any LangGraph checkpointer. */
   checkpointer: BaseCheckpointSaver;
-  /** Keeps two runs off one thread. The default holds within this process, for one checkpointer; replicas need `postgresLock`. */
-  lock?: ThreadLock;
+  /**
+   * Keeps two runs off one thread. SQLite, PostgreSQL and `MemorySaver` need none. For any other checkpointer give a
+   * lock that all replicas share, or `'process'` if there is only one process.
+   */
+  lock?: ThreadLock | 'process';
+  /** Deletes a thread this many days after its last run. Default: never. */
+  maxThreadAgeDays?: number;
   /** Milliseconds that a run waits for its thread before it is refused. Default: 35,000. */
   busyTimeout?: number;
   /** Model requests for one user message. A panel may ask for fewer. Default: 10. */
   maxSteps?: number;
   contextTokens?: number;
   maxMessages?: number;
+}
+
+export function checkDays(name: string, days: unknown): void {
+  if (days !== undefined && !(typeof days === 'number' && days > 0)) {
+    throw new TypeError(`"${name}" must be a number of days, above 0.`);
+  }
 }
 
 /** Throws for a bad option. */
@@ -55,6 +67,10 @@ export function checkOptions(options: AgentOptions): void {
   for (const name of ['maxSteps', 'contextTokens', 'maxMessages', 'busyTimeout'] as const) {
     if (!((options[name] ?? 1) >= 1)) throw new TypeError(`"${name}" must be a number, 1 or more.`);
   }
+  if (options.lock && options.lock !== 'process' && typeof options.lock !== 'function') {
+    throw new TypeError(`"lock" must be a function or 'process'.`);
+  }
+  checkDays('maxThreadAgeDays', options.maxThreadAgeDays);
   usableTools((options.tools ?? []) as unknown as Tool[], (problem) => {
     throw new TypeError(problem);
   });
@@ -67,11 +83,13 @@ export function checkOptions(options: AgentOptions): void {
 
 export function modelOf(options: AgentOptions): Model {
   const { api, upstream, fetch: send = fetch } = options;
-  return (api === 'responses' ? responsesModel : chatModel)({
+  const { headers, secrets } = upstreamAccess(options);
+  const model = (api === 'responses' ? responsesModel : chatModel)({
     ...options,
     endpoint: upstream,
-    headers: upstreamAccess(options).headers,
+    headers,
     // A redirect would take the key to another address.
     fetch: (url, init) => send(url, { ...init, redirect: 'manual' }),
   });
+  return withoutSecrets(model, secrets);
 }

@@ -11,6 +11,9 @@ import type { Input } from './run-input.js';
 
 export type Send = (event: { type: string; [field: string]: unknown }) => void;
 
+/** How the ids of this server's messages begin. */
+export const REPLY_PREFIX = 'reply-';
+
 const ANSWER = { type: 'object', properties: { approved: { type: 'boolean' } }, required: ['approved'] };
 
 export class Publisher {
@@ -113,7 +116,7 @@ export class Publisher {
   #replyId(before: number): string {
     const { events } = this.#thread;
     const index = events.findLastIndex(({ type }, at) => at < before && type === 'request');
-    return `reply-${index}-${events[index]?.at}`;
+    return `${REPLY_PREFIX}${index}-${events[index]?.at}`;
   }
 
   #catchUp(): void {

@@ -19,8 +19,10 @@ import {
   unanswered,
   type Outcome,
 } from '../../calls/receipt.js';
+import { requireInlineImage } from '../images.js';
 import { Refusal } from '../refusal.js';
 import { awaitedOf, discardPlan, isOnPage, isStaged, openCallsOf, turnStart } from './log.js';
+import { REPLY_PREFIX } from './publisher.js';
 import type { Input } from './run-input.js';
 
 /** Ends a call that is not going to run, or whose end was not seen. */
@@ -28,9 +30,7 @@ type Close = (record: CallRecord, outcome: Outcome) => void;
 
 export function receive(thread: Thread, input: Input, close: Close): void {
   const messages = newMessages(thread, input.messages);
-  if (!messages.length && turnStart(thread) < 0) {
-    throw new Refusal(404, 'unknown_thread', 'You have no such thread here. Send a message to start one.');
-  }
+  if (turnStart(thread) < 0) startThread(thread, input, messages);
   const movingOn = messages.length > 0;
   takeReports(thread, input, movingOn);
 
@@ -52,13 +52,29 @@ export function receive(thread: Thread, input: Input, close: Close): void {
   }
 }
 
+/** Takes in the messages that a new thread was seeded with. Refuses to go on with a thread that the server has lost. */
+function startThread(thread: Thread, { messages: history, panel }: Input, added: AgUiMessage[]): void {
+  const cameFromHere = ({ id, toolCalls }: AgUiMessage): boolean =>
+    id.startsWith(REPLY_PREFIX) || Boolean(panel && toolCalls?.length);
+  if (!added.length || history.some(cameFromHere)) {
+    throw new Refusal(404, 'unknown_thread', 'The server has no such thread. It may have been deleted, or expired.');
+  }
+  for (const { id, role, content } of history.slice(0, history.indexOf(added[0]!))) {
+    const text = role === 'user' ? textOf(content) : role === 'assistant' && content;
+    if (text && typeof text === 'string')
+      thread.append({ type: 'message', role: role as 'user' | 'assistant', id, text });
+  }
+}
+
 /** The user's messages at the end of the client's history that the log lacks. The rest of that history is ignored. */
 function newMessages(thread: Thread, history: AgUiMessage[]): AgUiMessage[] {
   const known = new Set(thread.events.map((event) => event.type === 'message' && event.id));
   const from = history.findLastIndex(({ id, role }) => role === 'assistant' || known.has(id)) + 1;
   const messages = history.slice(from).filter(({ role }) => role === 'user');
   for (const { content } of messages) {
-    const fault = messageFault(textOf(content), imagesOf(content));
+    const images = imagesOf(content);
+    images.forEach(requireInlineImage);
+    const fault = messageFault(textOf(content), images);
     if (fault) throw new Refusal(400, fault.kind, fault.message);
   }
   return messages;

@@ -10,9 +10,43 @@ const text = z.string();
 const id = text.check(z.minLength(1), z.maxLength(200));
 const optional = z.optional;
 const bag = z.record(text, z.unknown());
-const list = <Item extends z.core.SomeType>(item: Item) =>
+
+/** The most messages in a history, and the most items in any other list. */
+const MOST_MESSAGES = 20_000;
+const MOST_ITEMS = 5000;
+
+/** Parses `entries` and stops at the first that is wrong. Zod would go on, and keep a report of each. */
+function parseEach<Item extends z.ZodMiniType>(
+  item: Item,
+  entries: [key: string | number, value: unknown][],
+  { issues }: z.core.ParsePayload,
+): [string | number, z.output<Item>][] {
+  const parsed: [string | number, z.output<Item>][] = [];
+  for (const [key, value] of entries) {
+    const { data, error } = item.safeParse(value);
+    if (error) {
+      const [issue] = error.issues;
+      issues.push({ ...issue, path: [key, ...issue!.path], input: value } as z.core.$ZodRawIssue);
+      break;
+    }
+    parsed.push([key, data]);
+  }
+  return parsed;
+}
+
+const array = <Item extends z.ZodMiniType>(item: Item, most = MOST_ITEMS) =>
   z.pipe(
-    z.nullish(z.array(item)),
+    z.array(z.unknown()).check(z.maxLength(most)),
+    z.transform((items, payload) => parseEach(item, [...items.entries()], payload).map(([, value]) => value)),
+  );
+const table = <Item extends z.ZodMiniType>(item: Item) =>
+  z.pipe(
+    bag,
+    z.transform((fields, payload) => Object.fromEntries(parseEach(item, Object.entries(fields), payload))),
+  );
+const list = <Item extends z.ZodMiniType>(item: Item) =>
+  z.pipe(
+    z.nullish(array(item)),
     z.transform((items) => items ?? []),
   );
 
@@ -34,7 +68,7 @@ const report = z.object({
     data: bag,
     duration: z.number(),
     sightings: optional(
-      z.record(text, z.looseObject({ name: text, actions: optional(z.record(text, z.looseObject({ schema: text }))) })),
+      table(z.looseObject({ name: text, actions: optional(table(z.looseObject({ schema: text }))) })),
     ),
   }),
   lateEnd: optional(z.object(outcome)),
@@ -46,10 +80,11 @@ const action = z.object({
   available: z.union([z.boolean(), text]),
   title: optional(text),
   readOnly: optional(z.boolean()),
+  parsing: optional(z.enum(['defaults', 'transforms'])),
 });
 const extension = z.object({
   version: z.literal(EXTENSION_VERSION),
-  targets: z.array(
+  targets: array(
     z.object({
       id: text,
       name: text,
@@ -58,13 +93,14 @@ const extension = z.object({
       key: optional(text),
       state: z.unknown(),
       revision,
-      actions: z.record(text, action),
+      actions: table(action),
     }),
   ),
   readOnly: list(text),
   reports: list(report),
-  basis: optional(z.object({ reply: text, targets: z.array(z.tuple([text, z.object({ name: text, revision })])) })),
+  basis: optional(z.object({ reply: text, targets: array(z.tuple([text, z.object({ name: text, revision })])) })),
   instructions: optional(text),
+  confirmWrites: optional(z.boolean()),
   // JSON writes Infinity as null.
   maxSteps: z.nullish(z.number()),
 });
@@ -79,18 +115,23 @@ const part = z.union([
     ]),
   }),
 ]);
-const content = z.union([text, z.array(part)]);
+const content = z.union([text, array(part)]);
 const message = z.discriminatedUnion('role', [
   z.object({ id, role: z.literal('user'), content }),
   z.object({ id: text, role: z.literal('tool'), toolCallId: text, content, error: z.nullish(text) }),
-  z.object({ id: text, role: z.literal('assistant'), toolCalls: list(z.object({ id: text })) }),
+  z.object({
+    id: text,
+    role: z.literal('assistant'),
+    content: optional(z.unknown()),
+    toolCalls: list(z.object({ id: text })),
+  }),
   z.object({ id: text, role: z.enum(['system', 'developer', 'reasoning', 'activity']) }),
 ]);
 
 const input = z.object({
   threadId: id,
   runId: id,
-  messages: z.array(message),
+  messages: array(message, MOST_MESSAGES),
   tools: list(z.object({ name: text, description: text, parameters: z.nullish(bag) })),
   context: list(z.object({ description: text, value: text })),
   resume: list(
@@ -102,7 +143,9 @@ const input = z.object({
 export function readInput(body: unknown): Input {
   const { data, error } = input.safeParse(body);
   if (error) {
-    throw new Refusal(400, 'invalid_input', `"${error.issues[0]!.path.join('.')}" is missing or wrong in the request.`);
+    const issue = error.issues[0]!;
+    const fault = issue.code === 'too_big' ? `is longer than the limit of ${issue.maximum}` : 'is missing or wrong';
+    throw new Refusal(400, 'invalid_input', `"${issue.path.join('.').slice(0, 200)}" ${fault} in the request.`);
   }
   return { ...data, panel: data.forwardedProps?.agentPanel } as Input;
 }

@@ -2,7 +2,7 @@
 import type { WireRevisions } from '../../ag-ui/extension.js';
 import { endEvent, isUnsettled, openApproval, type CallRecord } from '../../agent/call-records.js';
 import { ContextWindow } from '../../agent/context-window.js';
-import type { EventOf } from '../../agent/events.js';
+import type { EventOf, NewEvent } from '../../agent/events.js';
 import { faultOf } from '../../agent/exchange.js';
 import { DEFAULT_MAX_STEPS } from '../../agent/run.js';
 import { requestReply } from '../../agent/step.js';
@@ -16,10 +16,12 @@ import { resolveCall, type Resolved } from '../../calls/resolve-call.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall } from '../../calls/prepare-call.js';
 import { executeToolCall, finishToolCall, runCalls, startToolCall } from '../../calls/run-calls.js';
 import type { ExpectedRevisions } from '../../targets/shown.js';
+import type { CheckpointedThread } from './checkpoints.js';
 import type { NodeName, Work } from './graph.js';
 import * as log from './log.js';
 import { instructionsOf, offeredTools } from './offer.js';
 import type { AgentOptions, Owner } from './options.js';
+import { publicFault } from './public-faults.js';
 import type { Publisher } from './publisher.js';
 import { receive } from './receive.js';
 import type { Input } from './run-input.js';
@@ -30,7 +32,7 @@ export interface ServerRunOptions {
   model: Model;
   owner: Owner;
   input: Input;
-  thread: Thread;
+  stored: CheckpointedThread;
   publisher: Publisher;
   /** The client has left, or the lock has gone. Nothing more starts; a tool under way is left to end. */
   signal: AbortSignal;
@@ -45,19 +47,19 @@ export class Run implements Work {
   readonly #page: { targets: Shadow; tools: Tool[] };
   /** The tool call whose start was just recorded. It exists only in this process, so no other can run that tool. */
   #started?: PreparedCall;
-  #window: ContextWindow;
+  /** Set once the request is over. From then on the thread in memory may be another request's. */
+  #onLateResult?: (event: NewEvent) => void;
 
   /** Takes the request in. Throws a `Refusal` for one that cannot be answered. */
   constructor(given: ServerRunOptions) {
-    const { options, input, thread } = (this.#given = given);
+    const { options, input, stored } = (this.#given = given);
+    const { thread } = stored;
     const targets = new Shadow(input.panel?.targets ?? [], options.reducers);
     this.#thread = thread;
     this.#page = { targets, tools: offeredTools(given) };
-    this.#window = new ContextWindow(thread);
     receive(thread, input, (record, outcome) => this.#close(record, outcome));
-    if (!log.awaitedOf(thread).length && !targets.restage(log.planOf(thread))) {
-      this.#discard('conflict');
-    }
+    const obstacle = log.awaitedOf(thread).length ? undefined : targets.restage(log.planOf(thread));
+    if (obstacle) this.#discard(obstacle);
     this.#forgetDropped();
   }
 
@@ -71,7 +73,7 @@ export class Run implements Work {
   get revisions(): WireRevisions {
     const reply = log.lastCalls(this.#thread)!.calls[0]!.id;
     const movedOn = this.#given.input.panel?.basis;
-    return movedOn?.reply === reply ? movedOn : { reply, targets: [...this.#window.sync().revisions] };
+    return movedOn?.reply === reply ? movedOn : { reply, targets: [...this.#given.stored.window.sync().revisions] };
   }
 
   next(): NodeName | undefined {
@@ -93,6 +95,15 @@ export class Run implements Work {
       if (node === 'approval') return this.#startTool(call!);
       return node === 'tools' ? this.#executeTool() : this.#handOver();
     });
+  }
+
+  /** Ends the request. A server tool's timed-out or pending work may end later, and `onLateResult` must then store that. */
+  end(onLateResult: (event: NewEvent) => void): void {
+    this.#onLateResult = onLateResult;
+    for (const event of this.#given.stored.unsaved) {
+      const start = event.type === 'late-end' && this.#thread.calls.get(event.call)?.start;
+      if (start && !start.page) onLateResult(event);
+    }
   }
 
   /** The replies to the user's last message that count. */
@@ -121,7 +132,8 @@ export class Run implements Work {
   }
 
   async #ask(): Promise<void> {
-    const { options, thread, publisher, signal } = this.#given;
+    const { options, publisher, signal } = this.#given;
+    const thread = this.#thread;
     const { targets, tools } = this.#page;
     const instructions = await instructionsOf(this.#given);
     const holding = log.planOf(thread).length > 0;
@@ -129,11 +141,13 @@ export class Run implements Work {
     const model: Model = (request, watch) =>
       this.#given.model(request, {
         ...watch,
+        // The log on a server keeps no bodies, so none is compared with the one before.
+        onRequest: (sent) => watch.onRequest({ ...sent, body: {} }),
         onRetry(retry) {
           // AG-UI cannot take words back, and a second attempt would leave the first half standing as a message.
           if (spoken) throw new FaultError(retry.fault);
           watch.onRetry(retry);
-          publisher.notify({ retry: { ...retry, fault: { ...retry.fault, raw: undefined } } });
+          publisher.notify({ retry: { ...retry, fault: publicFault(retry.fault) } });
         },
       });
     try {
@@ -142,7 +156,7 @@ export class Run implements Work {
         model,
         targets,
         signal,
-        window: this.#window,
+        window: this.#given.stored.window,
         settings: { ...options, instructions, tools },
         api: options.api ?? 'chat',
         step: this.#steps.length + 1,
@@ -168,6 +182,8 @@ export class Run implements Work {
     if (write && log.skipsWrites(thread)) return this.#close(record, refused('skipped'));
     await runCalls([record.request], this.#revisions, {
       ...this.#context(),
+      // The page asks when the batch reaches it.
+      policy: false,
       isUnsettled: () => false,
       record(event) {
         if (event.type !== 'receipt') return;
@@ -220,19 +236,23 @@ export class Run implements Work {
   }
 
   #forgetDropped(): void {
-    log.voidDropped(this.#thread);
-    this.#window = new ContextWindow(this.#thread);
+    if (log.voidDropped(this.#thread)) this.#given.stored.window = new ContextWindow(this.#thread);
   }
 
   #context(): CallContext {
-    const { thread, signal } = this.#given;
+    const { signal, input } = this.#given;
+    const thread = this.#thread;
     return {
       ...this.#page,
       signal,
+      policy: input.panel?.confirmWrites,
       interrupt: NEVER,
       isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
       approve: async () => 'cancelled',
-      record: (event) => thread.append(event),
+      record: (event) => {
+        if (!this.#onLateResult) thread.append(event);
+        else if (event.type === 'late-end') this.#onLateResult(event);
+      },
       stored: async () => {},
       progress() {},
     };

@@ -7,19 +7,26 @@ import { isObject, type Json, type JsonObject } from '../../util/json.js';
 import { snapshot } from '../../util/snapshot.js';
 import type { Target, Targets } from '../../targets/target.js';
 import { validate } from '../../calls/validate.js';
+import { hasOtherDefaults, withDefaults } from './schema-defaults.js';
 
 const own = <Value>(table: Record<string, Value> | undefined, name: string): Value | undefined =>
   table && Object.hasOwn(table, name) ? table[name] : undefined;
 
+/** A reducer is pure, so one that throws has changed nothing. */
+function rejected(message: string): never {
+  throw Object.assign(new Error(message), { outcome: 'rejected' });
+}
+
 /** The schema is the client's, and a pattern or a reference in it could hold the server up. Only the page checks those. */
-function cheapCheck(schema: JsonObject): StandardSchema {
+function cheapCheck(schema: JsonObject, hasDefaults: boolean): StandardSchema {
   function cheap(this: JsonObject, key: string, value: Json): Json | undefined {
     if (key === 'patternProperties' || (key === 'additionalProperties' && this.patternProperties)) return;
     return typeof value === 'string' && /^(pattern|format|\$ref|\$recursiveRef)$/.test(key) ? undefined : value;
   }
   return {
     '~standard': {
-      async validate(value) {
+      async validate(written) {
+        const value = hasDefaults ? withDefaults(written as Json, schema) : written;
         const action = { description: '', input: JSON.parse(JSON.stringify(schema, cheap)), run() {} };
         const { issues } = await validate(action, value as Json, []);
         return issues ? { issues: issues.map(({ path, message }) => ({ message: `${path}: ${message}` })) } : { value };
@@ -58,22 +65,24 @@ export class Shadow implements Targets {
     return JSON.stringify(this.#snapshots.get(id)?.state ?? null).includes('[cut at $');
   }
 
+  /** An action whose input only the page's validator can complete goes there unsimulated. */
   simulates(id: string, action: string): boolean {
+    const { parsing, input } = own(this.#snapshots.get(id)?.actions, action) ?? {};
+    if (parsing === 'transforms' || (parsing === 'defaults' && hasOtherDefaults(input))) return false;
     return Boolean(this.#reducerOf(id, action)) && !this.isCut(id);
   }
 
-  /** Starts again from the snapshot and stages `plan`. False if the page is no longer the one it was planned on. */
-  restage(plan: CallRecord[]): boolean {
+  /** Starts again from the snapshot and stages `plan`. If the page is no longer the one it was planned on, says why. */
+  restage(plan: CallRecord[]): 'target_gone' | 'conflict' | undefined {
     this.#staged.clear();
-    return plan.every(({ end }) => {
+    for (const { end } of plan) {
       const { subject, input, shownTargets } = end!;
       const { id } = subject.target!;
-      if (this.#snapshots.get(id)?.revision !== shownTargets?.[id]?.revision) return false;
-      return attempt(
-        () => Boolean(this.#reduce(id, subject.name, input)),
-        () => false,
-      );
-    });
+      const target = this.#snapshots.get(id);
+      if (!target) return 'target_gone';
+      const reduces = (): boolean => Boolean(this.#reduce(id, subject.name, input));
+      if (target.revision !== shownTargets?.[id]?.revision || !attempt(reduces, () => false)) return 'conflict';
+    }
   }
 
   #reducerOf(id: string, action: string): Reducer | undefined {
@@ -94,15 +103,15 @@ export class Shadow implements Targets {
 
   #mount({ id, name, title, description, key, revision, actions }: TargetSnapshot): Target {
     const shadows = Object.entries(actions).map(
-      ([action, { available, input: schema, ...traits }]): [string, Action] => [
+      ([action, { available, input: schema, parsing, ...traits }]): [string, Action] => [
         action,
         {
           ...traits,
           jsonSchema: schema,
-          input: cheapCheck(schema),
+          input: cheapCheck(schema, parsing === 'defaults'),
           // A staged operation may have made it available. The page decides when its turn comes.
           available: () => this.#staged.has(id) || available,
-          run: (input) => this.#reduce(id, action, input).result,
+          run: (input) => attempt(() => this.#reduce(id, action, input).result, rejected),
         },
       ],
     );

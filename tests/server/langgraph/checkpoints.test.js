@@ -1,9 +1,10 @@
 import { MemorySaver } from '@langchain/langgraph';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { scriptedModel } from '../../../src/testing/index.ts';
 import { never, toolResults } from '../../support/agent.js';
 import { boardPort } from '../../support/board.js';
-import { countedTool, localAgent, remoteAgent, testServer } from '../../support/server-loop.js';
+import { countedTool, localAgent, remoteAgent, saying, testServer } from '../../support/server-loop.js';
 import { errand } from './errand.js';
 
 /** A server that dies at its `fatal`th moment, of those just before and just after each checkpoint, and is replaced. */
@@ -126,12 +127,79 @@ describe('checkpoints', () => {
     expect(sizes[1] / sizes[0]).toBeLessThan(2.2);
   });
 
-  it('from a clock that is far ahead are not written under', async () => {
-    const server = testServer({ turns: ['One.'] });
+  it('keep their order when a replica’s clock is far behind', async () => {
+    const server = testServer({ turns: ['One.', 'Two.', 'Three.'] });
     await server.run(hi('m1'));
-    const now = vi.spyOn(Date, 'now').mockReturnValue(Date.now() - 60_000);
-    onTestFinished(() => now.mockRestore());
-    expect((await server.run(hi('m2'))).at(-1).message).toContain('clock');
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 60_000 });
+    await server.run(hi('m2')).finally(() => vi.useRealTimers());
+    await server.run(hi('m3'));
+    expect(server.model.requests[2].messages.slice(2).map(({ content }) => content)).toEqual([
+      'One.',
+      'Hi',
+      'Two.',
+      'Hi',
+    ]);
+  });
+
+  it('hold a turn in at most four times its text, and an image once', async () => {
+    const server = testServer({ turns: ['r'.repeat(1000), 'A dot.'] });
+    await server.run(saying('q'.repeat(500), 'm1'));
+    expect(JSON.stringify(await stored(server)).length).toBeLessThan(4 * 1500);
+    await server.run(
+      saying([{ type: 'image', source: { type: 'data', mimeType: 'image/png', value: 'PIXELS' } }], 'm2'),
+    );
+    expect(JSON.stringify(await stored(server)).match(/PIXELS/g)).toHaveLength(1);
+  });
+
+  it('of a long thread are not read again, by either of two replicas that take turns', async () => {
+    const store = new MemorySaver();
+    const replicas = [0, 1].map(() =>
+      testServer({ checkpointer: Object.create(store), turns: Array(5).fill('x'.repeat(8000)) }),
+    );
+    for (let turn = 0; turn < 6; turn++) await replicas[turn % 2].run(hi(`m${turn}`));
+    const [whole, single] = [vi.spyOn(store, 'list'), vi.spyOn(store, 'getTuple')];
+    await replicas[0].run(hi('m6'));
+    await replicas[0].run(hi('m7'));
+    // The other replica's turn is two checkpoints, and then one read shows that nothing is new.
+    expect([whole.mock.calls.length, single.mock.calls.length]).toEqual([0, 3]);
+    expect(replicas[0].model.requests.at(-1).messages).toHaveLength(16);
+  });
+
+  it('give the model the same requests whether or not the thread stayed in memory', async () => {
+    async function requests(forget) {
+      const store = new MemorySaver();
+      const sent = [];
+      const reply = (request) => (sent.push(request), `Reply ${sent.length}. ${'word '.repeat(600)}`);
+      const fetch = (...request) => scriptedModel([reply]).fetch(...request);
+      for (let turn = 0; turn < 16; turn++) {
+        const checkpointer = forget ? Object.create(store) : store;
+        await testServer({ checkpointer, fetch, contextTokens: 5000 }).run(saying(`Question ${turn}`));
+      }
+      return sent;
+    }
+    const kept = await requests(false);
+    expect(kept.length, 'with requests for summaries').toBeGreaterThan(17);
+    expect(kept).toEqual(await requests(true));
+  });
+
+  it('leave out what a process wrote after it had lost its lock', async () => {
+    const server = testServer({ turns: ['One.', 'Two.', 'Three.'] });
+    await server.run(hi('m1'));
+    await server.run(hi('m2'));
+    const { checkpoint, metadata, parentConfig } = (await stored(server))[1];
+    const log = {
+      ...checkpoint.channel_values.log,
+      events: checkpoint.channel_values.log.events.replace('Hi', 'Stale'),
+    };
+    const id = `${checkpoint.id.slice(0, 9)}0000-0000-0000-000000000000`;
+    await server.checkpointer.put(parentConfig, { ...checkpoint, id, channel_values: { log } }, metadata);
+    await server.run(hi('m3'));
+    expect(server.model.requests[2].messages.slice(2).map(({ content }) => content)).toEqual([
+      'One.',
+      'Hi',
+      'Two.',
+      'Hi',
+    ]);
   });
 
   it('of format 1 are still read: an open approval is resumed', async () => {

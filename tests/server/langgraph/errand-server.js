@@ -5,14 +5,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import pg from 'pg';
 import { nodeListener } from '../../../src/server/index.ts';
-import { createAgent, postgresLock } from '../../../src/server/langgraph/index.ts';
+import { createAgent } from '../../../src/server/langgraph/index.ts';
 import { errand } from './errand.js';
 
 function storage(database) {
   if (!database.startsWith('postgres:')) return { checkpointer: SqliteSaver.fromConnString(database) };
   // Two is the least that works: one for all locks, one for checkpoints.
-  const pool = new pg.Pool({ connectionString: database, max: 2 }).on('error', () => {});
-  return { checkpointer: new PostgresSaver(pool), lock: postgresLock(pool) };
+  const pool = new pg.Pool({ connectionString: database, max: 2, application_name: 'errand' });
+  return { checkpointer: new PostgresSaver(pool) };
 }
 
 let asked = 0;
@@ -35,7 +35,7 @@ const agent = createAgent({
   ),
   ...storage(process.argv[2]),
   authorize: 'local',
-  busyTimeout: 1000,
+  busyTimeout: 500,
 });
 const server = createServer(nodeListener(agent));
 await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,7 +1,8 @@
+import { Annotation, END, START, StateGraph } from '@langchain/langgraph';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { add, deferred, lastDigest, listPort, storeCall, toolResults } from '../../support/agent.js';
-import { AGENT_URL, countedTool, remoteAgent, testServer } from '../../support/server-loop.js';
+import { AGENT_URL, countedTool, remoteAgent, serverLog, testServer } from '../../support/server-loop.js';
 
 const statuses = (request) => toolResults(request).map(({ receipt }) => receipt?.code ?? receipt?.status);
 const say = (content, id = content) => ({ id, role: 'user', content });
@@ -60,6 +61,44 @@ describe('a run through the server', () => {
     expect(client.events('receipt')[1].subject.title).toBe('Pay');
   });
 
+  it.each([true, () => true])('with confirm-writes, asks before a server tool that writes (%#)', async (confirm) => {
+    const tools = [countedTool('lookUp', { readOnly: true }), countedTool('pay')];
+    const turns = [{ calls: [{ tool: 'lookUp' }, { tool: 'pay' }] }, { calls: [{ tool: 'pay' }] }, 'Paid.'];
+    const client = remoteAgent(testServer({ tools, turns }), { confirm });
+    const answers = [false, true];
+    client.thread.subscribe(
+      ({ type, call }) => type === 'approval-request' && client.agent.answer(call, answers.shift()),
+    );
+    await client.send();
+    expect([client.ends(), answers]).toEqual([['done', 'declined', 'done'], []]);
+    expect(tools[1].runs).toHaveLength(1);
+  });
+
+  it('leaves a graph that a server tool runs its own recursion limit, and no checkpointer', async () => {
+    const endless = new StateGraph(Annotation.Root({ n: Annotation() }))
+      .addNode('count', ({ n }) => ({ n: n + 1 }))
+      .addEdge(START, 'count')
+      .addConditionalEdges('count', ({ n }) => (n < 50 ? 'count' : END))
+      .compile();
+    const run = () => endless.invoke({ n: 0 }).catch((error) => error.name);
+    const server = testServer({
+      tools: [countedTool('count', { run })],
+      turns: [{ calls: [{ tool: 'count' }] }, 'No.'],
+    });
+    await remoteAgent(server).send();
+    expect(toolResults(server.model.requests[1])[0].receipt.result).toBe('GraphRecursionError');
+    expect(Object.values(server.checkpointer.storage).map(Object.keys)).toEqual([['']]);
+  });
+
+  it('streams with the headers that keep compression and nginx from holding it back', async () => {
+    const response = await testServer({ turns: ['Hello.'] }).post({ messages: [say('Hi')] });
+    await response.text();
+    expect(Object.fromEntries(response.headers)).toMatchObject({
+      'cache-control': 'no-store, no-transform',
+      'x-accel-buffering': 'no',
+    });
+  });
+
   it('keeps its prompt and its tools’ definitions from the browser', async () => {
     const server = testServer({
       instructions: ({ page }) => `Classified. ${page}`,
@@ -90,8 +129,9 @@ describe('a run through the server', () => {
     expect(await client.send()).toEqual({ status: 'done', text: 'Yes.' });
   });
 
-  it('passes on the provider’s fault without the key, and Retry repeats only the model request', async () => {
+  it('passes on the kind of a provider’s fault, logs its words without the key, and Retry repeats only the model request', async () => {
     const tool = countedTool('pay');
+    const log = serverLog();
     const refusal = Response.json({ error: { message: 'Incorrect API key sk-secret-1' } }, { status: 401 });
     const server = testServer({
       apiKey: 'sk-secret-1',
@@ -99,7 +139,11 @@ describe('a run through the server', () => {
       turns: [{ calls: [{ tool: 'pay' }] }, refusal, 'Paid.'],
     });
     const client = remoteAgent(server);
-    expect((await client.send()).error).toMatchObject({ kind: 'auth', message: 'Incorrect API key [redacted]' });
+    expect((await client.send()).error).toMatchObject({
+      kind: 'auth',
+      message: expect.stringContaining('log says why'),
+    });
+    expect(log).toEqual([expect.stringContaining('Incorrect API key [redacted]')]);
     expect(await client.agent.retry()).toEqual({ status: 'done', text: 'Paid.' });
     expect(tool.runs).toHaveLength(1);
     expect(client.ends()).toEqual(['done']);
@@ -142,7 +186,10 @@ describe('a provider’s trouble', () => {
     const client = remoteAgent(testServer({ apiKey: 'sk-secret-1', turns: [busy, 'Hello.'] }));
     expect((await client.send()).text).toBe('Hello.');
     expect(client.events('retry')).toMatchObject([
-      { attempt: 1, fault: { kind: 'rate_limit', status: 429, message: 'Slow down, [redacted].' } },
+      {
+        attempt: 1,
+        fault: { kind: 'rate_limit', status: 429, message: expect.stringContaining('limiting its requests') },
+      },
     ]);
   });
 
@@ -150,7 +197,9 @@ describe('a provider’s trouble', () => {
     const events = [{ choices: [{ delta: { content: 'Hel' } }] }, { error: { message: 'Overloaded', code: 502 } }];
     const broken = new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
     const client = remoteAgent(testServer({ turns: [broken, 'Hello.'] }));
-    expect((await client.send()).error).toMatchObject({ kind: 'server', message: 'Overloaded' });
+    const log = serverLog();
+    expect((await client.send()).error.kind).toBe('server');
+    expect(log[0]).toContain('Overloaded');
     await client.agent.retry();
     expect(client.thread.messages.map(({ content }) => content)).toEqual(['Go', 'Hello.']);
   });
@@ -171,7 +220,9 @@ describe('a provider’s trouble', () => {
 
   it('with an answer that is no stream names its type', async () => {
     const client = remoteAgent(testServer({ turns: [Response.json({ choices: [] })] }));
-    expect((await client.send()).error.message).toContain('application/json');
+    const log = serverLog();
+    expect((await client.send()).error.kind).toBe('not_a_stream');
+    expect(log[0]).toContain('application/json');
   });
 });
 
@@ -500,7 +551,7 @@ describe('a thread', () => {
 
   it('takes one run at a time, also from two handlers on one checkpointer, and refuses one that waits too long', async () => {
     const [entered, reply] = [deferred(), deferred()];
-    const server = testServer({ busyTimeout: 300, turns: [() => (entered.resolve(), reply.promise), 'Second.'] });
+    const server = testServer({ busyTimeout: 100, turns: [() => (entered.resolve(), reply.promise), 'Second.'] });
     const first = server.run({ messages: [say('One')] });
     await entered.promise;
     expect((await server.post({ messages: [say('Refused')] })).status).toBe(409);
@@ -513,12 +564,20 @@ describe('a thread', () => {
 });
 
 describe('bad input', () => {
+  const image = (source) => say([{ type: 'image', source }], 'image');
+
   it.each([
     [{ messages: 'Hi' }, 400, '"messages"'],
     [{ messages: [say('Hi')], threadId: '' }, 400, '"threadId"'],
     [{ messages: [say('Hi')], forwardedProps: { agentPanel: { version: 2 } } }, 400, 'agentPanel.version'],
     [{ messages: [say('x'.repeat(100_001), 'long')] }, 400, 'the limit is 100000'],
     [{ messages: [] }, 404, 'no such thread'],
+    [{ messages: [image({ type: 'url', value: 'file:///photo.png' })] }, 400, 'base64 data URL'],
+    [{ messages: [image({ type: 'url', value: 'https://images.test/a.png' })] }, 400, 'base64 data URL'],
+    [{ messages: [image({ type: 'data', mimeType: 'image/svg+xml', value: 'AAAA' })] }, 400, 'base64 data URL'],
+    [{ messages: Array(20_001).fill(0) }, 400, '"messages" is longer than the limit of 20000'],
+    [{ messages: [say('Hi')], tools: Array(5001).fill(0) }, 400, '"tools" is longer than the limit of 5000'],
+    [{ messages: [say('Hi'), { id: 'm', role: 'user' }] }, 400, '"messages.1.content" is missing'],
   ])('is refused with its cause (%#)', async (input, status, words) => {
     const response = await testServer().post(input);
     expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringContaining(words)]);
@@ -535,6 +594,8 @@ describe('bad input', () => {
     [{ authorize: undefined }, '"authorize"'],
     [{ tools: [{ name: 'a', description: '' }] }, 'Tool "a" has no "run"'],
     [{ reducers: { add() {} } }, '"reducers.add"'],
+    [{ checkpointer: { list() {} } }, 'needs a "lock"'],
+    [{ maxThreadAgeDays: '30d' }, '"maxThreadAgeDays"'],
     [{ maxSteps: 0 }, '"maxSteps"'],
   ])('in the options throws at once (%#)', (options, words) => {
     expect(() => testServer(options)).toThrow(words);

@@ -1,12 +1,13 @@
 import { PostgresSaver } from '@langchain/langgraph-checkpoint-postgres';
 import pg from 'pg';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { deferred } from '../../support/agent.js';
 import { boardPort } from '../../support/board.js';
 import { remoteAgent } from '../../support/server-loop.js';
 import { exampleApp, SIGNED_IN } from '../examples.js';
 import { startCluster } from './cluster.js';
 import { errandServers, FINISHED, summary, UNSURE } from './processes.js';
+import { threadApiSuite } from './thread-api-suite.js';
 
 const { start } = errandServers();
 let cluster, pool;
@@ -107,6 +108,37 @@ it.each([
   expect((await client.agent.retry()).text).toBe('Finished.');
   expect(payments()).toBe(1);
   expect(summary(await servers[0].audit(client.thread.id))).toBe(UNSURE);
+});
+
+it('a connection that drops during a checkpoint fails that run, and the same process finishes it on Retry', async () => {
+  const blocker = await pool.connect();
+  onTestFinished(() => blocker.release());
+  const waiting = async () => (await pool.query('SELECT pid FROM pg_locks WHERE NOT granted')).rows;
+  const server = await start(cluster.url, async (step) => {
+    if (step === 'model' && !client.events('run-end').length)
+      await blocker.query('BEGIN; LOCK checkpoints IN EXCLUSIVE MODE');
+  });
+  const client = remoteAgent(server, { ports: [boardPort().port] });
+  client.answerAll(true);
+  const result = client.send();
+  await expect.poll(waiting, { timeout: 30_000 }).toHaveLength(1);
+  await pool.query('SELECT pg_terminate_backend($1)', [(await waiting())[0].pid]);
+  await blocker.query('COMMIT');
+  expect((await result).error.kind).toBe('server');
+
+  // The idle connections go too, as when the database restarts.
+  await blocker.query("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'errand'");
+  expect((await client.agent.retry()).text).toBe('Finished.');
+  expect(summary(await server.audit(client.thread.id))).toBe(FINISHED);
+});
+
+describe('threads', () => {
+  let schemas = 0;
+  threadApiSuite(async () => {
+    const checkpointer = new PostgresSaver(pool, undefined, { schema: `threads_${++schemas}` });
+    await checkpointer.setup();
+    return checkpointer;
+  });
 });
 
 it('the replica of docs/server-loop.md keeps its threads in the database', async () => {

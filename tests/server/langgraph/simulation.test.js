@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { lastDigest, never, toolResults } from '../../support/agent.js';
 import { boardPort, boardReducers, onBoard } from '../../support/board.js';
 import { countedTool, remoteAgent, testServer } from '../../support/server-loop.js';
@@ -113,6 +114,37 @@ describe('a plan', () => {
     await client.agent.retry();
     expect(told()).toEqual(['add ended conflict', 'link ended conflict']);
     expect(store.ran).toEqual([]);
+  });
+
+  it('that a reload has left without its target is dropped for that reason, and blames no edit', async () => {
+    const { store, server, client, told } = planning([{ calls: [ADD] }, new Response('{}', { status: 400 }), 'Gone.']);
+    await client.send();
+    server.restart();
+    const reloaded = client.reload();
+    expect((await reloaded.agent.retry()).text).toBe('Gone.');
+    expect([told(), reloaded.ends(), store.ran]).toEqual([['add ended target_gone'], ['target_gone'], []]);
+    expect(lastDigest(server.model.requests[2]).updates[0].receipt.message).toContain('reloaded');
+  });
+
+  it.each([
+    ['a default', z.string().default('out'), undefined, 'staged'],
+    ['a transform', z.number().transform(() => 'out'), 1, 'done'],
+  ])('agrees with the page about %s in an input', async (_, to, given, status) => {
+    const { store, port, server, client } = planning([
+      { calls: [onBoard('link', { from: 'out', to: given })] },
+      'Done.',
+    ]);
+    port.actions.link.input = z.object({ from: z.string(), to });
+    expect((await client.send()).text).toBe('Done.');
+    expect([store.state.links, toolResults(server.model.requests[1])[0].receipt.status]).toEqual([['out>out'], status]);
+  });
+
+  it('asks once with confirm-writes, when it reaches the page', async () => {
+    const { store, client } = planning([{ calls: [ADD, LINK] }, 'Linked.']);
+    client.settings.confirm = true;
+    client.answerAll(true);
+    await client.send();
+    expect([client.events('approval-request').length, store.ran]).toEqual([1, ['add', 'link']]);
   });
 
   it('is cancelled by a new message', async () => {
