@@ -34,7 +34,7 @@ export function interruptIn({ name, value, rawEvent }: CustomEvent): Interrupt |
   if (name !== ON_INTERRUPT) return;
   const raw = typeof value === 'string' ? (parseJson(value) ?? value) : value;
   const fields = isObject(raw) ? raw : {};
-  const schema = fields.responseSchema ?? fields.response_schema;
+  const schema = fields.responseSchema ?? fields.response_schema ?? rawEvent?.response_schema;
   return {
     id: stringOf(rawEvent?.id) ?? ON_INTERRUPT,
     reason: ON_INTERRUPT,
@@ -45,6 +45,12 @@ export function interruptIn({ name, value, rawEvent }: CustomEvent): Interrupt |
     metadata: { langgraph: { raw } },
   };
 }
+
+/** LangGraph may send a question both ways, and then only the custom event has the schema given to `interrupt()`. */
+export const withSchemaFrom = (custom: Interrupt[], interrupt: Interrupt): Interrupt => ({
+  responseSchema: custom.find(({ id }) => id === interrupt.id)?.responseSchema,
+  ...interrupt,
+});
 
 export function questionsOf(interrupt: Interrupt): ServerQuestion[] {
   const callOf = (name: unknown, input: unknown): ServerQuestion['call'] =>

@@ -4,7 +4,7 @@ import type { RunInput } from './wire.js';
 import { runAgent } from './stream.js';
 import { endpointUrl, publicUrl } from '../models/endpoint.js';
 import type { ModelSettings } from '../models/model.js';
-import { isObject, parseJson } from '../util/json.js';
+import { isObject } from '../util/json.js';
 import { runBatch } from '../calls/batch.js';
 import type { Decision, ReceiptEvent } from '../calls/call-events.js';
 import { toolSubject } from '../calls/receipt-events.js';
@@ -170,11 +170,15 @@ class RemoteRun {
   }
 
   /** What a question's card shows: the call's own input, and whatever else the server said about it. */
-  #describe({ record: { request, start, source }, details }: Question): Pick<ReceiptEvent, 'subject' | 'input'> {
+  #describe({
+    record: { request, start, source },
+    details,
+    input: written,
+  }: Question): Pick<ReceiptEvent, 'subject' | 'input'> {
     const { subject, input } =
-      source === 'server'
-        ? { subject: toolSubject(request.name), input: parseJson(request.arguments) }
-        : (start ?? resolveCall(request, this.#options.calls, new Map(this.#revisions), []));
+      request.server || source === 'server'
+        ? { subject: start?.subject ?? toolSubject(request.name), input: written }
+        : resolveCall(request, this.#options.calls, new Map(this.#revisions), []);
     return { subject, input: isObject(details) && isObject(input ?? {}) ? { ...details, ...Object(input) } : input };
   }
 

@@ -15,17 +15,17 @@ import { parseJson, type Json } from '../util/json.js';
 import { snapshot } from '../util/snapshot.js';
 import { extensionOf, NOTICE, type RequestNotice } from './extension.js';
 import { callsIn, lastRun, messagesOf, openInterrupts } from './history.js';
-import { interruptIn, questionsOf, type ServerQuestion } from './interrupts.js';
+import { interruptIn, questionsOf, withSchemaFrom, type ServerQuestion } from './interrupts.js';
 import { outcomeOfResult } from './results.js';
 import { isSameJson, keepHostChanges } from './shared-state.js';
 import type { RunListener, StreamedCall } from './stream.js';
-import { textOf, type AgUiMessage, type RunInput } from './wire.js';
+import { textOf, type AgUiCall, type AgUiMessage, type RunInput } from './wire.js';
 
 /** How a run that finished leaves the thread. */
 export interface RunEnd {
   cancelled: boolean;
   /** What the user is to be asked, each with the call whose card asks it. */
-  questions: (ServerQuestion & { record: CallRecord })[];
+  questions: (ServerQuestion & { record: CallRecord; input?: Json })[];
   /** Absent if the server leaves it to the client to see which calls have no result. */
   pending?: string[];
   /** The server has sent again a call that has its receipt, and so still waits for that. */
@@ -160,7 +160,7 @@ export class Recorder implements RunListener {
     const cancelled = outcome?.type === 'cancelled';
     const pending = outcome?.type === 'success' && outcome.pendingToolCallIds?.length && outcome.pendingToolCallIds;
     const interrupts = outcome?.type === 'interrupt' ? outcome.interrupts : cancelled ? [] : this.#customInterrupts;
-    const asked = interrupts.flatMap(questionsOf);
+    const asked = interrupts.flatMap((interrupt) => questionsOf(withSchemaFrom(this.#customInterrupts, interrupt)));
     checkCallCount(asked.length);
 
     const replacement = this.#snapshot && this.#takeSnapshot(this.#snapshot);
@@ -181,7 +181,10 @@ export class Recorder implements RunListener {
     this.#recordState();
 
     const questions: RunEnd['questions'] = [];
-    for (const question of asked) questions.push({ ...question, record: this.#callFor(question, questions) });
+    for (const question of asked) {
+      const record = this.#callFor(question, questions);
+      questions.push({ ...question, record, input: parseJson(this.#argumentsOf(record.request)) });
+    }
     const stored = questions.map(({ interrupt, record }) => ({ ...interrupt, call: record.request.id }));
     this.#thread.append({ type: 'remote', ...replacement, end: { interrupts: stored, own: Boolean(extension) } });
     return { cancelled, questions, pending: pending || undefined, repeated: this.#repeated, metadata };
@@ -211,13 +214,23 @@ export class Recorder implements RunListener {
   #callFor({ interrupt, call }: ServerQuestion, others: RunEnd['questions']): CallRecord {
     const thread = this.#thread;
     const isMeant = ({ request, end }: CallRecord): boolean =>
-      !end && request.name === call?.name && isSameArguments(request.arguments, call.arguments);
+      !end && request.name === call?.name && isSameArguments(this.#argumentsOf(request), call.arguments);
     const free = [...thread.calls.values()].filter((record) => others.every((other) => other.record !== record));
     const record = recordFor(thread, interrupt.toolCallId) ?? free.find(isMeant);
     if (record && free.includes(record) && (!record.end || record.request.server)) return record;
     const request = { id: this.#options.newId(), name: SERVER_QUESTION, arguments: '{}', ...call };
     thread.append({ type: 'direct-call', source: 'server', request });
     return thread.calls.get(request.id)!;
+  }
+
+  /**
+   * A call's arguments, from a snapshot that came after it if there is one. LangGraph's adapter does not stream those
+   * that are in the model's first chunk of the call, and some models send all of them there.
+   */
+  #argumentsOf({ toolCallId, arguments: streamed }: { toolCallId?: string; arguments: string }): string {
+    const callIn = (messages: AgUiMessage[] = []): AgUiCall | undefined =>
+      messages.flatMap(({ toolCalls = [] }) => toolCalls).findLast(({ id }) => id === toolCallId);
+    return (!callIn(this.#sinceSnapshot) && callIn(this.#snapshot)?.function.arguments) || streamed;
   }
 
   #isInHistory(callId: string): boolean {
@@ -311,6 +324,9 @@ export class Recorder implements RunListener {
   #takeSnapshot(snapshot: AgUiMessage[]): Pick<RemoteEvent, 'after' | 'messages'> {
     const ids = new Set(snapshot.flatMap(({ id, toolCalls }) => [id, ...(toolCalls ?? []).map((call) => call.id)]));
     const later = this.#sinceSnapshot.filter(({ id, toolCalls }) => !ids.has(toolCalls?.[0]?.id ?? id));
+    for (const call of this.#held.splice(0)) {
+      this.onCall({ ...call, arguments: this.#argumentsOf({ ...call, toolCallId: call.id }) });
+    }
     const replies = this.#turn.filter((event) => event.type === 'reply');
     const said = [...replies, this.#draft].map(({ text }) => text).join('');
     const called = new Set(replies.flatMap(({ calls }) => calls.map((call) => call.toolCallId)));

@@ -1,54 +1,12 @@
 // The client against servers that know nothing of agent-panel.
-import { EventSchema } from '@ag-ui/core/schemas';
 import { readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { Thread } from '../../src/agent/thread.ts';
 import { checkEvents } from '../../src/storage/event-schema.ts';
 import { migrateEvents } from '../../src/storage/format.ts';
 import { listPort } from '../support/agent.js';
 import { countedTool, remoteAgent } from '../support/server-loop.js';
-
-/** Answers each run with the next list of events, or what a function makes of the input. A number waits that long. */
-function scriptedServer(...runs) {
-  async function* lines(input, events) {
-    const { threadId, runId } = input;
-    for (const event of [{ type: 'RUN_STARTED' }, ...events.flat()]) {
-      if (typeof event === 'number') await sleep(event);
-      else
-        yield `data: ${JSON.stringify(EventSchema.parse(/^RUN_(STAR|FIN)/.test(event.type) ? { threadId, runId, ...event } : event))}\n\n`;
-    }
-  }
-  return {
-    async fetch(_, { body }) {
-      const input = JSON.parse(body);
-      const run = runs.shift();
-      const events = typeof run === 'function' ? run(input) : run;
-      if (events instanceof Response) return events;
-      return new Response(ReadableStream.from(lines(input, events)).pipeThrough(new TextEncoderStream()));
-    },
-  };
-}
-
-let count = 0;
-const text = (delta, messageId = `m${++count}`) => [
-  { type: 'TEXT_MESSAGE_START', messageId, role: 'assistant' },
-  { type: 'TEXT_MESSAGE_CONTENT', messageId, delta },
-  { type: 'TEXT_MESSAGE_END', messageId },
-];
-const call = (toolCallId, toolCallName, args = {}, parentMessageId) => [
-  { type: 'TOOL_CALL_START', toolCallId, toolCallName, parentMessageId },
-  { type: 'TOOL_CALL_ARGS', toolCallId, delta: JSON.stringify(args) },
-  { type: 'TOOL_CALL_END', toolCallId },
-];
-const result = (toolCallId, content) => ({ type: 'TOOL_CALL_RESULT', messageId: `r${++count}`, toolCallId, content });
-const END = { type: 'RUN_FINISHED' };
-const ERROR = { type: 'RUN_ERROR', message: 'Out of tokens.' };
-const interrupt = (...interrupts) => ({
-  ...END,
-  outcome: { type: 'interrupt', interrupts: interrupts.map((one) => ({ reason: 'tool_call', ...one })) },
-});
-const OK = () => [text('OK.'), END];
+import { call, END, ERROR, interrupt, OK, result, scriptedServer, text } from './scripted-server.js';
 
 function talk(...runs) {
   const tool = countedTool('save');
@@ -66,7 +24,7 @@ const outline = ({ messages }) =>
 
 describe('frontend calls', () => {
   it('wait for the run’s end, and get exactly one follow-up run that holds the result', async () => {
-    const client = talk([call('c1', 'save'), 500, END], OK);
+    const client = talk([call('c1', 'save'), 50, END], OK);
     expect(await client.send()).toEqual({ status: 'done', text: 'OK.' });
     const types = client.thread.events.map(({ type, end }) => (end ? 'finished' : type));
     expect(types.indexOf('call-start')).toBeGreaterThan(types.indexOf('finished'));

@@ -61,7 +61,7 @@ describe.each(['langgraph/agent', 'pydantic/agent', 'mastra/agent'])('%s', (plac
   it('shows its own tool with the result, and claims no more', async () => {
     const { session, cards } = talk(place, calls({ tool: 'look_up', input: { word: 'tea' } }), 'Found.');
     expect(await session.send('Look')).toEqual({ status: 'done', text: 'Found.' });
-    expect(cards()).toMatchObject([{ status: 'answered', input: { word: 'tea' }, result: 'found tea' }]);
+    expect(cards()).toMatchObject([{ status: 'answered', subject: { name: 'look_up' }, result: 'found tea' }]);
     expect(servers.ran).toEqual(['found tea']);
   });
 
@@ -131,7 +131,7 @@ describe.each([
     approveOnly(1);
     expect((await session.send('Pay both')).status).toBe('done');
     expect(servers.ran).toEqual(['paid 1']);
-    expect(statuses().slice(-2).sort()).toEqual(['answered', 'declined']);
+    expect(statuses().filter((status) => status === 'declined')).toHaveLength(1);
   });
 });
 

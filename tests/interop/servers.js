@@ -16,7 +16,9 @@ const run = promisify(execFile);
 
 /** A folder for each version of `pins`. It counts as installed only once `install` has ended. */
 async function cached(name, pins, install) {
-  const hash = createHash('sha256').update(readFileSync(join(HERE, pins))).digest('hex');
+  const hash = createHash('sha256')
+    .update(readFileSync(join(HERE, pins)))
+    .digest('hex');
   const folder = join(CACHE, `${name}-${hash.slice(0, 12)}`);
   const mark = join(folder, 'installed');
   if (existsSync(mark)) return folder;
@@ -78,7 +80,9 @@ export function startServers() {
 
   async function startPython() {
     const python = join(await installPython(), 'bin/python');
-    await Promise.all(['langgraph', 'pydantic'].map((name) => start(name, python, join(HERE, `python/${name}_server.py`))));
+    await Promise.all(
+      ['langgraph', 'pydantic'].map((name) => start(name, python, join(HERE, `python/${name}_server.py`))),
+    );
   }
 
   async function startMastra() {

@@ -23,7 +23,10 @@ const agentWith = (id, pay) =>
     name: id,
     model: { id: 'test/script', url: `${TEST_URL}/v1`, apiKey: 'none' },
     instructions: ({ requestContext }) =>
-      requestContext.get('ag-ui')?.context.map(({ value }) => value).join('\n\n') ?? 'Help.',
+      requestContext
+        .get('ag-ui')
+        ?.context.map(({ value }) => value)
+        .join('\n\n') ?? 'Help.',
     tools: {
       look_up: createTool({
         id: 'look_up',
