@@ -57,7 +57,7 @@ export class Thread {
   #track(event: ThreadEvent): void {
     trackCalls(this.calls, event);
     if (event.type === 'shared-state') this.sharedState = event.value;
-    if (event.type === 'remote') this.sharedState = event.end?.state ?? this.sharedState;
+    if (event.type === 'remote' && event.end?.state !== undefined) this.sharedState = event.end.state;
   }
 
   /** Calls `listener` with each event appended from now on. Returns the function that stops this. */
