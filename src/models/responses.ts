@@ -62,8 +62,11 @@ function inputItems(message: ModelMessage, withState: boolean): ResponseInputIte
   }
   const output = message.providerState?.data as ResponseOutputItem[] | undefined;
   if (withState && output && tellsSameStory(output, message)) return replay(output, message.calls);
-  return [...(text ? [{ role, content: text }] : []), ...message.calls.map(callItem)];
+  return [...(text ? [assistantItem(text)] : []), ...message.calls.map(callItem)];
 }
+
+/** OpenAI does not need the `type`, but llama.cpp refuses an assistant's message without it. */
+const assistantItem = (content: string) => ({ type: 'message', role: 'assistant', content }) as const;
 
 function callItem({ id, name, arguments: input }: ToolCall) {
   return { type: 'function_call' as const, call_id: id, name, arguments: input };
@@ -94,6 +97,6 @@ function replay(output: ResponseOutputItem[], calls: ToolCall[]): ResponseInputI
     if (item.type === 'function_call') return [{ ...callItem(calls[next++]!), id: whole ? item.id : undefined }];
     if (item.type === 'reasoning' && whole) return [{ ...item, status: undefined }];
     if (item.type !== 'message' || !outputTextOf(item)) return [];
-    return [whole ? item : { role: 'assistant', content: outputTextOf(item), phase: item.phase }];
+    return [whole ? item : { ...assistantItem(outputTextOf(item)), phase: item.phase }];
   });
 }

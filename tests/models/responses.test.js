@@ -71,7 +71,7 @@ describe('a request', () => {
     const bare = await ask(stream({ ...THOUGHT, encrypted_content: null }, { ...CALL, arguments: '{"at":' }));
     expect((await bodyFor(after(bare.reply))).input[1]).toEqual({ ...PLAIN_CALL, arguments: '{}' });
     const alone = await ask(stream(THOUGHT));
-    expect((await bodyFor(after(alone.reply))).input[1]).toEqual({ role: 'assistant', content: '…' });
+    expect((await bodyFor(after(alone.reply))).input[1]).toEqual({ type: 'message', role: 'assistant', content: '…' });
   });
 
   it('goes again without reasoning that the server cannot decrypt', async () => {
