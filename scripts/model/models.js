@@ -1,7 +1,7 @@
 // The models that `npm run model` knows by a short name.
 import { fileURLToPath } from 'node:url';
 
-const SMOLLM_TEMPLATE = fileURLToPath(new URL('smollm3.jinja', import.meta.url));
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 export const DEFAULT_MODEL = 'qwen3-4b';
 
@@ -15,14 +15,14 @@ const MODELS = {
     safetensors: 'HuggingFaceTB/SmolLM3-3B',
     preTokenizer: 'smaug-bpe',
     quantisation: 'Q4_0',
-    template: SMOLLM_TEMPLATE,
+    template: beside('smollm3-3b.jinja'),
   },
-  // This one is for tests. It never learnt to call tools, and borrows a template that shows them.
+  // This one is for tests. It is too small to be of use.
   'smollm2-135m': {
     safetensors: 'HuggingFaceTB/SmolLM2-135M-Instruct',
     preTokenizer: 'smollm',
     quantisation: 'Q8_0',
-    template: SMOLLM_TEMPLATE,
+    template: beside('smollm2-135m.jinja'),
   },
 };
 
