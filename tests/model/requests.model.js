@@ -49,10 +49,6 @@ describe.each([
     expect(runs).toEqual([{ colour: 'red' }]);
     expect(logged('receipt').map(({ receipt }) => receipt)).toEqual([{ status: 'done', result: '红色' }]);
     expect(JSON.stringify(bodies[1])).toContain('红色');
-    // A request that only adds to the one before it is read from the server's cache up to that point.
-    const [, second, third] = logged('reply').map(({ usage }) => usage);
-    expect(second.output).toBeGreaterThan(0);
-    expect(third.cached).toBeGreaterThanOrEqual(second.input);
   });
 
   it('trims the history to a summary, and goes on', async () => {
@@ -83,4 +79,13 @@ describe.each([
     expect((await session.send('1234567890'.repeat(900))).error).toMatchObject({ kind: 'context_overflow' });
     expect((await session.send('Are you there?')).status).toBe('done');
   });
+});
+
+it.each(['chat', 'responses'])("reads all of the earlier request from the server's cache, through %s", async (api) => {
+  const { session, logged } = open({ loop: 'page', api }, [saying('One.'), saying('Two.')]);
+  await session.send('Count the apples.');
+  await session.send('Count the pears.');
+  const [first, second] = logged('reply').map(({ usage }) => usage);
+  expect(first.input).toBeGreaterThan(0);
+  expect(second.cached).toBeGreaterThanOrEqual(first.input);
 });

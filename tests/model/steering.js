@@ -3,6 +3,7 @@
 
 /** `<jupyter_code>`, with which a call starts in the test model's template. */
 const CALL_TOKEN = 13;
+const END_TOKEN = 2;
 
 /** A turn in which the model can only write `text`. */
 export const saying = (text) => (body) => ({
@@ -16,8 +17,8 @@ export const calling = (name) => (body) => ({
   ...body,
   tools: body.tools.filter((tool) => (tool.function ?? tool).name === name),
   tool_choice: 'required',
-  logit_bias: [[CALL_TOKEN, 100]],
-  parallel_tool_calls: false,
+  // The reply ends as soon as the grammar lets it, which is after one call.
+  logit_bias: { [END_TOKEN]: 100, [CALL_TOKEN]: 50 },
 });
 
 /** A `fetch` that passes each request's body through the next turn. `bodies` are as the product wrote them. */
