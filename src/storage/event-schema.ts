@@ -12,8 +12,9 @@ const receipt = z.object({
   status: z.enum(['done', 'answered', 'pending', 'failed', 'refused', 'unknown']),
   code: optional(text),
   message: optional(text),
+  fields: optional(z.record(text, text)),
 });
-const outcome = { call: text, receipt, reason: optional(text) };
+const outcome = { call: text, receipt, reason: optional(text), summary: optional(text) };
 const subject = z.object({
   op: z.enum(['list', 'inspect', 'invoke', 'tool']),
   name: text,
@@ -21,7 +22,11 @@ const subject = z.object({
   doneLabel: optional(text),
   target: optional(z.object({ id: text, name: text, title: text })),
   write: z.boolean(),
+  labels: optional(z.record(text, text)),
+  secrets: optional(z.array(text)),
 });
+const preview = optional(z.object({ subject: optional(text) }));
+const change = z.object({ path: z.array(z.union([text, number])), rows: optional(z.array(z.object({ name: text }))) });
 const request = { id: text, name: text, arguments: text };
 const fault = z.object({ kind: text, message: text });
 const shownTargets = z.record(
@@ -87,7 +92,9 @@ const FIELDS = {
     subject,
     why: text,
     question: optional(text),
-    batch: optional(z.array(z.object({ subject, question: optional(text) }))),
+    batch: optional(z.array(z.object({ subject, question: optional(text), preview }))),
+    preview,
+    undo: optional(z.object({ changes: z.array(change), later: z.array(subject) })),
   },
   approval: { call: text, decision: z.enum(['approved', 'declined', 'cancelled']), by: text },
   'call-start': { call: text, subject },
