@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config';
 const src = fileURLToPath(new URL('src', import.meta.url));
 // The demo imports the package by name; under test, that name means the source.
 const alias = [
-  { find: /^agent-panel\/(port|server|testing)$/, replacement: `${src}/$1/index.ts` },
+  { find: /^agent-panel\/(port|kits|server|testing)$/, replacement: `${src}/$1/index.ts` },
   { find: 'agent-panel/headless', replacement: `${src}/session/index.ts` },
   { find: 'agent-panel/langgraph', replacement: `${src}/server/langgraph/index.ts` },
 ];

@@ -4,4 +4,5 @@ import { chunk } from './chunk.js';
 export const loadStore = chunk(() => import('../storage/stored-threads.js'));
 export const loadAgUi = chunk(() => import('../ag-ui/loop.js'));
 export const loadValidator = chunk(() => import('../calls/json-schema.js'));
+export const loadMarkedForms = chunk(() => import('../kits/form/marked-forms.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));

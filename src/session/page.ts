@@ -2,6 +2,7 @@ import { PortList } from '../targets/port-list.js';
 import { registryOf, type Registry } from '../targets/registry.js';
 import type { Targets } from '../targets/target.js';
 import { reportOnce } from '../util/report.js';
+import { watchMarkedForms } from './marked-forms.js';
 import type { SessionSettings } from './settings.js';
 
 /** Where a session finds its ports: in its settings, or else on the document, within its scope. */
@@ -27,7 +28,9 @@ export class Page {
 
   get registry(): Registry {
     const { ports } = this.#settings();
-    return !ports && this.document ? registryOf(this.document) : (this.#given ??= new PortList()).mount(ports ?? []);
+    if (ports || !this.document) return (this.#given ??= new PortList()).mount(ports ?? []);
+    watchMarkedForms(this.document);
+    return registryOf(this.document);
   }
 
   /** A scope that matches nothing gives no ports, never all of them. */

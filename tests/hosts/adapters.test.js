@@ -14,7 +14,7 @@ it.each([
   const { metafile } = await build({ stdin, ...options, splitting: true, outdir: 'out' });
   const { imports, inputs } = metafile.outputs['out/stdin.js'];
   const bundled = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput);
-  expect(imports.filter(({ external }) => external).map(({ path }) => path)).toEqual(packages);
+  expect([...new Set(imports.filter(({ external }) => external).map(({ path }) => path))]).toEqual(packages);
   expect(bundled.filter((path) => !path.includes('src/port/'))).toHaveLength(1);
 });
 

@@ -1,0 +1,94 @@
+import type { Port } from '../port/types.js';
+import { confirmLeaving, pagePorts } from './page-ports.js';
+import { until } from './polling.js';
+import { objectSchema } from './records.js';
+import { read, type Source } from './source.js';
+import { say, titled } from './words.js';
+
+/** How long a page that names no port is given to offer one, once it is shown. */
+const PORT_GRACE = 500;
+const RENDER_LIMIT = 5000;
+
+export interface Route {
+  path: string;
+  title?: string;
+  /** For the model: what can be done there. */
+  description?: string;
+  hidden?: boolean;
+  /** The name of a port to wait for, on a page that offers it late. */
+  port?: string;
+}
+
+export interface RouterPortOptions {
+  /** Default: `router`. */
+  name?: string;
+  description?: string;
+  /** The routes that this user may open. Hidden and external ones are left out, as are those with parameters. */
+  routes: readonly Route[] | Source<readonly Route[]>;
+  /** The path that is shown, with no query. */
+  path: Source<string>;
+  /** Resolves once the router and its guards have ended. */
+  navigate(path: string): unknown;
+  /** Whether the current route's page is in the document. A transition may hold it back. */
+  rendered?(): boolean;
+}
+
+/**
+ * Returns a port with the action `open`, which is done once the new page's ports are there.
+ * @example
+ * const routes = [{ path: '/users', title: 'Users' }];
+ * registerPort(document, routerPort({ routes, path: () => location.pathname, navigate: router.go }));
+ */
+export function routerPort(options: RouterPortOptions): Port {
+  const { name = 'router', description = 'The pages of this app. Open one to get its targets.' } = options;
+
+  function routes(): Route[] {
+    const all = Array.isArray(options.routes) ? options.routes : read(options.routes as Source<Route[]>);
+    const open = (all as Route[]).filter(({ path, hidden }) => !hidden && !/[:*]|^\/\//.test(path));
+    return [...new Map(open.map((route) => [route.path, route])).values()];
+  }
+  const routeAt = (path: string): Route | undefined => routes().find((route) => route.path === path);
+  const titleAt = (path: string): string => routeAt(path)?.title ?? path;
+  const lineOf = ({ path, title, description }: Route): string =>
+    [path, title, description].filter(Boolean).join(' - ');
+
+  return {
+    name,
+    description,
+    title: () => say('Pages', '页面'),
+    inspect: () => ({ path: read(options.path) }),
+    actions: {
+      open: titled('Open page', '打开页面', {
+        get description() {
+          return `Go to a page: ${routes().map(lineOf).join('; ')}`;
+        },
+        get input() {
+          return objectSchema({ path: { type: 'string', enum: routes().map(({ path }) => path) } }, ['path']);
+        },
+        effect: 'view',
+        confirm: ({ path }) => path !== read(options.path) && confirmLeaving(),
+        preview: ({ path }) => ({ subject: titleAt(path) }),
+        summary: ({ path }) => titleAt(path),
+        async run({ path }, call) {
+          const from = read(options.path);
+          if (path === from) return;
+          const before = pagePorts();
+          await options.navigate(path);
+          const reached = read(options.path);
+          // A section may open at a page of its own.
+          if (reached !== path && !reached.startsWith(`${path}/`)) {
+            const message =
+              reached === from
+                ? say(`The app did not open ${path}.`, `应用未打开 ${path}。`)
+                : say(`The app redirected from ${path} to ${reached}.`, `应用已从 ${path} 重定向到 ${reached}。`);
+            throw Object.assign(new Error(message), { outcome: reached === from ? 'rejected' : 'partial' });
+          }
+          const port = routeAt(path)?.port;
+          if (port) return call.waitFor(port);
+          await until(() => options.rendered?.() ?? true, RENDER_LIMIT);
+          if (globalThis.document) await until(() => pagePorts().some((port) => !before.includes(port)), PORT_GRACE);
+        },
+      }),
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import type { Action, Port } from '../../port/types.js';
+import { pick, shapeOf, type Values } from '../records.js';
+import { read } from '../source.js';
+import { say } from '../words.js';
+import type { TablePortOptions } from './options.js';
+import { tableRows } from './table-rows.js';
+import { viewActions } from './view-actions.js';
+import { writeActions } from './write-actions.js';
+
+/**
+ * Returns a port for a table, with an action for each thing that `options` lets it do.
+ * @example
+ * const users = tablePort({ name: 'users', rows: () => store.users, load: store.load, remove: api.deleteUser });
+ * registerPort(table, users);
+ */
+export function tablePort<Row extends object>(given: TablePortOptions<Row>): Port {
+  const options: TablePortOptions = given;
+  const { name, title, key, secrets, description = 'A table.' } = options;
+  const writable = Object.keys(shapeOf(options.schema).properties ?? {});
+  const rows = tableRows(options, writable);
+  const actions = Object.entries({ ...viewActions(options, rows), ...writeActions(options, rows) });
+  const describe = (row: Values): Values => ({
+    ...(options.columns ? pick(row, [...Object.keys(options.columns), ...writable]) : row),
+    id: rows.idOf(row),
+  });
+
+  return {
+    name,
+    title,
+    key,
+    secrets,
+    description,
+    revision: rows.revision,
+    loading: rows.loading,
+    // Many pages catch a failed load, and show no rows.
+    loadError: () =>
+      read(options.loadError) ||
+      (!rows.shown().length && read(options.total) && say('This page of rows did not load.', '本页数据未能加载。')),
+    get labels() {
+      return options.columns;
+    },
+    inspect: () => ({
+      total: read(options.total) ?? rows.shown().length,
+      page: read(options.page),
+      filters: read(options.filters),
+      sort: read(options.sort),
+      selected: read(options.selection)?.map(rows.idOf),
+      rows: rows.shown().map(describe),
+    }),
+    get actions() {
+      const offered = actions.filter(([name, action]) => action && (name !== 'sort' || options.sortable?.length));
+      return Object.fromEntries(offered) as Record<string, Action>;
+    },
+  };
+}

@@ -1,0 +1,125 @@
+// What a table's port knows of its rows: those shown, those that the model paged past, and when they load.
+import { rejection } from '../evidence.js';
+import { sleep, until } from '../polling.js';
+import { differences, pick, type Values } from '../records.js';
+import { read } from '../source.js';
+import { say } from '../words.js';
+import type { TablePortOptions } from './options.js';
+
+/** The rows load this long after the last write, so that a run of writes loads them once. */
+const REFRESH_DELAY = 50;
+/** How long to wait for new rows from a `load` that tells nothing of its end. */
+const SILENT_LOAD_LIMIT = 2000;
+
+export interface TableRows {
+  shown(): readonly Values[];
+  idOf(row: Values): unknown;
+  /** Moves on when somebody else has changed a field that the port can write. */
+  revision(): number;
+  loading(): boolean;
+  /** Runs `change`, and waits for the rows that it leads to. Resolves to whether they are new ones. */
+  reload(change?: () => unknown): Promise<boolean>;
+  /** The row with this id, on any page. Rejects if there is none. */
+  locate(id: unknown): Promise<Values>;
+  /** Runs a write, which resolves to the row as it is afterwards, or to nothing if it is gone. */
+  writing(id: unknown, work: () => Promise<Values | undefined>): Promise<Values | undefined>;
+}
+
+export function tableRows(options: TablePortOptions, writable: string[]): TableRows {
+  const { rowKey = 'id', load, find } = options;
+  /** Rows as they were last seen or written. It is emptied when the user loads rows, since any may have been edited. */
+  const known = new Map<string, Values>();
+  /** The writable fields of each row, as copies. */
+  const lastValues = new Map<string, Values>();
+  /** Rows that the port has written since the last load. */
+  const written = new Set<string>();
+  let first: Values | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let [revision, busy] = [0, 0];
+
+  const shown = (): readonly Values[] => read(options.rows) ?? [];
+  const idOf = (row: Values): unknown => row[rowKey];
+  const idle = (): Promise<void> => until(() => !read(options.loading));
+
+  function note(row: Values): void {
+    const id = `${idOf(row)}`;
+    if (written.has(id)) return;
+    if (differences(lastValues.get(id) ?? {}, row).some((name) => name in row)) revision++;
+    lastValues.set(id, JSON.parse(JSON.stringify(pick(row, writable))));
+    known.set(id, row);
+  }
+
+  function follow(): number {
+    if (!busy && !timer && shown()[0] !== first) known.clear();
+    first = shown()[0];
+    shown().forEach(note);
+    return revision;
+  }
+
+  async function during<T>(work: () => Promise<T>): Promise<T> {
+    follow();
+    busy++;
+    try {
+      return await work();
+    } finally {
+      follow();
+      busy--;
+    }
+  }
+
+  const reload: TableRows['reload'] = (change) =>
+    during(async () => {
+      await idle();
+      const [before, loaded] = [shown()[0], [...written]];
+      const isNew = (): boolean => shown()[0] !== before;
+      await change?.();
+      // The host may watch its page number, and start the load by itself.
+      await sleep();
+      const result = read(options.loading) ? undefined : load?.();
+      await result;
+      await sleep();
+      await (load && !options.loading && !(result instanceof Promise) ? until(isNew, SILENT_LOAD_LIMIT) : idle());
+      for (const id of loaded) if (written.delete(id)) lastValues.delete(id);
+      follow();
+      for (const id of loaded) if (known.has(id)) note(known.get(id)!);
+      return isNew();
+    });
+
+  function refresh(): void {
+    // The host shows the failure of its own load.
+    reload().catch(() => {});
+    timer = undefined;
+  }
+
+  return {
+    shown,
+    idOf,
+    revision: follow,
+    loading: () => Boolean(busy || timer || read(options.loading)),
+    reload,
+    async locate(id) {
+      const before = follow();
+      const row = find ? await find(id) : known.get(`${id}`);
+      if (!row) throw rejection(say(`No row ${id} was found. Search for it first.`, `未找到记录 ${id}，请先查询。`));
+      note(row);
+      if (revision === before) return row;
+      await reload();
+      throw rejection(say(`Somebody else has changed row ${id}.`, `记录 ${id} 已被他人修改。`));
+    },
+    writing: (id, work) =>
+      during(async () => {
+        clearTimeout(timer);
+        written.add(`${id}`);
+        try {
+          const row = await work();
+          if (row) known.set(`${idOf(row)}`, row);
+          else known.delete(`${id}`);
+          // A read-back has loaded the rows meanwhile, perhaps before the write ended.
+          written.add(`${id}`);
+          return row;
+        } finally {
+          timer = setTimeout(refresh, REFRESH_DELAY);
+        }
+      }),
+  };
+}

@@ -1,0 +1,113 @@
+// The actions of a table that change one row, with no dialog.
+import type { Action, Call } from '../../port/types.js';
+import { confirmSaved, rejectInvalid } from '../evidence.js';
+import { differences, holds, nameOf, objectSchema, parse, pick, shapeOf, type Values } from '../records.js';
+import { read } from '../source.js';
+import { titled } from '../words.js';
+import type { TablePortOptions } from './options.js';
+import type { TableRows } from './table-rows.js';
+import { ID } from './view-actions.js';
+
+export function writeActions(options: TablePortOptions, rows: TableRows): Record<string, Action | undefined> {
+  const { rowKey = 'id', schema, create, update, remove, find, load } = options;
+  const { properties, required } = shapeOf(schema);
+  if ((create || update) && !properties)
+    throw new Error(`Table "${options.name}" needs a "schema" of the fields to set.`);
+  const count = (): number => read(options.total) ?? rows.shown().length;
+  const shownRow = (id: unknown): Values | undefined => rows.shown().find((row) => rows.idOf(row) === id);
+  const resultOf = (row: Values): Values => ({ id: rows.idOf(row), name: nameOf(row) });
+  const summary: Action['summary'] = (_, result) => (result as { name: string }).name;
+
+  /** Only rows that came after the write count: a handler may have changed the old ones ahead of its request. */
+  const afterLoading = (look: () => unknown): (() => Promise<unknown>) | undefined =>
+    load && (async () => (await rows.reload()) && !read(options.loadError) && look());
+
+  async function prepareUpdate({ id, ...input }: Values): Promise<[Values, Values]> {
+    const row = await rows.locate(id);
+    const [values, errors] = await parse(schema, { ...row, ...input });
+    // A row may lack what a new one needs, such as a password.
+    for (const name in errors) if (name && !(name.split('.')[0]! in input)) delete errors[name];
+    rejectInvalid(errors);
+    return [{ ...row }, pick(values, Object.keys(input))];
+  }
+
+  async function saveChanges(row: Values, changes: Values): Promise<void> {
+    const id = rows.idOf(row);
+    const changed = differences(changes, row);
+    const ifSaved = (stored: unknown): unknown =>
+      holds(stored, changed[0] ? pick(changes, changed) : changes) && stored;
+    await rows.writing(id, async () => {
+      const readBack = find ? async () => ifSaved(await find(id)) : afterLoading(() => ifSaved(shownRow(id)));
+      const saved = await confirmSaved(await update!({ ...row, ...changes }, changes), readBack);
+      return { ...row, ...changes, ...(rows.idOf(saved) === id && saved) };
+    });
+  }
+
+  async function removeRow(id: unknown): Promise<Values> {
+    const row = await rows.locate(id);
+    const [before, wasShown] = [count(), shownRow(rows.idOf(row))];
+    // A load that failed in silence shows no rows either, but leaves the total as it was.
+    const isGone = (): unknown =>
+      wasShown && !shownRow(rows.idOf(row)) && count() === before - 1 && (options.total || count());
+    const readBack = find ? async () => !(await find(id)) : afterLoading(isGone);
+    await rows.writing(id, async () => void (await confirmSaved(await remove!(row), readBack)));
+    return resultOf(row);
+  }
+
+  async function createRow(values: Values, call: Call): Promise<Values> {
+    const matches = (): Values[] => rows.shown().filter((row) => holds(row, values));
+    const [before, twins] = [count(), matches().map(rows.idOf)];
+    const added = (): unknown => count() > before && matches().find((row) => !twins.includes(rows.idOf(row)));
+    const row = (await rows.writing(undefined, async () => {
+      const saved = await confirmSaved(await create!(values), afterLoading(added));
+      return { ...values, ...(rowKey in saved && saved) };
+    }))!;
+    if (remove && rowKey in row) call.undo(() => removeRow(rows.idOf(row)));
+    return resultOf(row);
+  }
+
+  return {
+    create:
+      create &&
+      titled('Add', '新增', {
+        description: 'Add a row and save it.',
+        input: schema!['~standard'] ? schema : objectSchema(properties!, required),
+        preview: (values) => ({ subject: nameOf(values), values }),
+        summary,
+        run: createRow,
+      }),
+    update:
+      update &&
+      titled('Change', '修改', {
+        description: 'Change some fields of a row and save it.',
+        input: objectSchema({ ...properties, id: ID }, ['id']),
+        async preview(input) {
+          const [row, values] = await prepareUpdate(input);
+          return { subject: nameOf(row), values };
+        },
+        summary,
+        async run(input, call) {
+          const [row, changes] = await prepareUpdate(input);
+          await saveChanges(row, changes);
+          const names = Object.keys(changes);
+          if (names.every((name) => name in row)) {
+            call.undo(async () => saveChanges({ ...(await rows.locate(input.id)) }, pick(row, names)));
+          }
+          return { ...resultOf(row), before: pick(row, names), after: changes };
+        },
+      }),
+    remove:
+      remove &&
+      titled('Delete', '删除', {
+        description: 'Delete a row.',
+        effect: 'destroy',
+        input: objectSchema({ id: ID }, ['id']),
+        async preview({ id }) {
+          const row = await rows.locate(id);
+          return { subject: nameOf(row), values: pick(row, Object.keys(options.columns ?? row)) };
+        },
+        summary,
+        run: ({ id }) => removeRow(id),
+      }),
+  };
+}

@@ -1,0 +1,143 @@
+import { Subscription } from 'rxjs';
+import { describe, expect, it, vi } from 'vitest';
+import * as z from 'zod';
+import { formPort } from '../../src/kits/index.ts';
+import { callPort } from '../../src/testing/index.ts';
+import { withoutWaiting } from './without-waiting.js';
+
+const schema = z.object({
+  name: z.string().trim(),
+  phone: z.string().refine((phone) => phone.length >= 3, 'Too short'),
+});
+
+function customerForm(options) {
+  const values = { value: { id: 1, name: 'ACME', phone: '555' } };
+  const open = { value: true };
+  return { values, open, port: formPort({ name: 'customer', values, open, schema, ...options }) };
+}
+
+async function submitted(options, port = customerForm(options).port) {
+  await callPort(port, 'fill', { phone: '777' });
+  return withoutWaiting(callPort(port, 'submit'));
+}
+
+describe('a draft', () => {
+  it('is kept apart from the initial values, and a fill can be undone', async () => {
+    const { port, values } = customerForm();
+    const filled = await callPort(port, 'fill', { phone: '777' });
+    expect(port.inspect()).toEqual({ draft: { name: 'ACME', phone: '777' }, initial: { name: 'ACME', phone: '555' } });
+    values.value.name = 'Typed';
+    await filled.undo();
+    expect(values.value).toEqual({ id: 1, name: 'Typed', phone: '555' });
+  });
+
+  it('is reset', async () => {
+    const { port, values } = customerForm();
+    await callPort(port, 'fill', { name: 'New', phone: '777' });
+    await callPort(port, 'reset');
+    expect(values.value).toEqual({ id: 1, name: 'ACME', phone: '555' });
+  });
+
+  it("has each field's error until the field changes, and is not submitted with one", async () => {
+    const submit = vi.fn();
+    const { port, values } = customerForm({ submit });
+    await callPort(port, 'fill', { phone: '1' });
+    expect(port.inspect().errors).toEqual({ phone: 'Too short' });
+    expect((await callPort(port, 'validate')).receipt.result).toEqual({ errors: { phone: 'Too short' } });
+    await expect(port.actions.submit.preview()).rejects.toMatchObject({ fields: { phone: 'Too short' } });
+    expect((await callPort(port, 'submit')).receipt.status).not.toBe('done');
+    expect(submit).not.toHaveBeenCalled();
+    values.value.phone = '123';
+    expect(port.inspect().errors).toBeUndefined();
+  });
+
+  it('has a revision that follows its values, and a key that follows its record', () => {
+    const { port, values } = customerForm();
+    const [revision, key] = [port.revision(), port.key()];
+    expect(port.revision()).toBe(revision);
+    values.value.name = 'Typed';
+    expect([port.revision() === revision, port.key()]).toEqual([false, key]);
+    values.value = { id: 2, name: 'Other', phone: '222' };
+    expect([port.key(), port.inspect().initial.name]).toEqual(['2', 'Other']);
+  });
+
+  it('cannot be filled, saved or undone while its dialog is closed', async () => {
+    const { port, open, values } = customerForm({ submit: () => ({}) });
+    const filled = await callPort(port, 'fill', { phone: '777' });
+    open.value = false;
+    for (const action of Object.keys(port.actions))
+      expect((await callPort(port, action, {})).receipt.code).toBe('unavailable');
+    expect(port.inspect()).toEqual({ open: false });
+    expect([(await filled.undo()).status, values.value.phone]).toEqual(['failed', '777']);
+  });
+
+  it('is not saved if the user types while it is being checked', async () => {
+    const submit = vi.fn();
+    const slow = schema.refine(async () => ((values.value = { ...values.value, name: `${values.value.name}!` }), true));
+    const { port, values } = customerForm({ submit, schema: slow });
+    expect((await callPort(port, 'submit')).receipt.status).not.toBe('done');
+    expect(submit).not.toHaveBeenCalled();
+  });
+});
+
+describe('submit', () => {
+  it('exists only with a handler', () => {
+    expect(Object.keys(customerForm().port.actions)).toEqual(['fill', 'validate', 'reset']);
+  });
+
+  it('shows the record and its values to the user, and passes the parsed values with their id', async () => {
+    const submit = vi.fn(async () => ({ id: 1 }));
+    const { port } = customerForm({ submit });
+    await callPort(port, 'fill', { name: ' Padded ' });
+    expect(await port.actions.submit.preview()).toEqual({
+      subject: ' Padded ',
+      values: { name: ' Padded ', phone: '555' },
+    });
+    await callPort(port, 'submit');
+    expect(submit.mock.calls[0][0]).toEqual({ id: 1, name: 'Padded', phone: '555' });
+    expect(port.unsaved()).toBe(false);
+  });
+
+  const redirected = () => Object.defineProperty(new Response('<form>'), 'redirected', { value: true });
+  it.each([
+    ['the record', 'done', () => ({ id: 1, code: 'C-1', status: 'failed' })],
+    ['an envelope with the code 0', 'done', () => ({ code: 0, data: null, message: 'ok' })],
+    ['an envelope with the code 200', 'done', () => ({ code: 200, msg: 'ok' })],
+    ['a 204', 'done', () => new Response(null, { status: 204 })],
+    ["axios's response", 'done', () => ({ status: 204, headers: {}, data: '' })],
+    ['a 422', 'failed', () => Response.json({ message: 'No.' }, { status: 422 })],
+    ['success: false', 'failed', () => ({ success: false, message: 'No.' })],
+    ['the error that it caught', 'failed', () => new Error('No.')],
+    ['an error code under the status 200', 'unknown', () => Response.json({ code: 500, msg: 'No.' })],
+    ["an error code in axios's response", 'unknown', () => ({ status: 200, headers: {}, data: { code: 40001 } })],
+    ['{error}', 'unknown', () => ({ error: 'No.' })],
+    ['a page that it was redirected to', 'unknown', redirected],
+    ['nothing', 'unknown', () => {}],
+    ["validate's true", 'unknown', () => true],
+    ['the word of a confirmation box', 'unknown', () => 'confirm'],
+    ['the handle of a toast', 'unknown', () => ({ close() {} })],
+    ['a subscription', 'unknown', () => new Subscription()],
+  ])('with a handler that resolves to %s is %s', async (_, status, result) => {
+    expect((await submitted({ submit: async () => result() })).receipt.status).toBe(status);
+  });
+
+  it('is done when a handler that returned early shows up in the rows, and only in its own row', async () => {
+    const rows = [
+      { id: 1, name: 'ACME', phone: '555' },
+      { id: 2, name: 'ACME', phone: '555' },
+    ];
+    const saveAs = (index) => ({
+      saved: () => rows,
+      submit: () => void setTimeout(() => (rows[index].phone = '777'), 5),
+    });
+    expect((await submitted(saveAs(1))).receipt.status).toBe('unknown');
+    expect((await submitted(saveAs(0))).receipt).toMatchObject({ status: 'done', result: { id: 1 } });
+  });
+
+  it('is unknown if the dialog only closes, or if the form edits the row itself', async () => {
+    const closing = customerForm({ submit: () => void (closing.open.value = false) });
+    expect((await submitted({}, closing.port)).receipt.status).toBe('unknown');
+    const inPlace = customerForm({ submit() {}, saved: () => inPlace.values.value });
+    expect((await submitted({}, inPlace.port)).receipt.status).toBe('unknown');
+  });
+});
