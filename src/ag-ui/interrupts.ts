@@ -2,7 +2,7 @@
 import type { CustomEvent, Interrupt, ResumeEntry } from '@ag-ui/core';
 import type { StoredInterrupt } from '../agent/remote-message.js';
 import type { Decision } from '../calls/call-events.js';
-import { isObject, parseJson, type Json } from '../util/json.js';
+import { isObject, parseJson, type Json, type JsonObject } from '../util/json.js';
 
 /** The custom event that LangGraph's adapter sends by default, in place of an interrupt. */
 const ON_INTERRUPT = 'on_interrupt';
@@ -18,7 +18,7 @@ export interface ServerQuestion {
   /** The call that it is about, where the interrupt spells that out. */
   call?: { name: string; arguments: string };
   /** What else the server said about it. */
-  details?: Json;
+  details?: JsonObject;
 }
 
 const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
@@ -69,7 +69,7 @@ export function questionsOf(interrupt: Interrupt): ServerQuestion[] {
   const fields = Object.entries(isObject(data) ? data : stringOf(data) || data == null ? {} : { value: data });
   const details = fields.filter(([key]) => !NO_DETAIL.test(key));
   const call = callOf(mastra?.toolName, mastra?.args);
-  return [{ interrupt, text, call, details: details.length ? (Object.fromEntries(details) as Json) : undefined }];
+  return [{ interrupt, text, call, details: details.length ? (Object.fromEntries(details) as JsonObject) : undefined }];
 }
 
 /** Milliseconds until the server stops taking an answer. */

@@ -6,10 +6,7 @@ import { endpointUrl, publicUrl } from '../models/endpoint.js';
 import type { ModelSettings } from '../models/model.js';
 import { isObject } from '../util/json.js';
 import { runBatch } from '../calls/batch.js';
-import type { Decision, ReceiptEvent } from '../calls/call-events.js';
-import { toolSubject } from '../calls/receipt-events.js';
-import { answered, refused, unanswered, type RefusalCode } from '../calls/receipt.js';
-import { resolveCall } from '../calls/resolve-call.js';
+import { answered, unanswered } from '../calls/receipt.js';
 import { runCalls } from '../calls/run-calls.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import { endEvent, type CallRecord } from '../agent/call-records.js';
@@ -18,14 +15,13 @@ import { DEFAULT_MAX_STEPS, type Loop, type RunOptions, type RunResult } from '.
 import type { Thread } from '../agent/thread.js';
 import { extensionOf, type WireRevisions } from './extension.js';
 import { API, decisionOn, hasMovedOn, openInterrupts } from './history.js';
-import { isAnsweredAlone, timeLeft } from './interrupts.js';
-import { endCall, Recorder, type RunEnd } from './recorder.js';
+import { isAnsweredAlone } from './interrupts.js';
+import { askAll } from './questions.js';
+import { Recorder, type RunEnd } from './recorder.js';
 import { runInput } from './request.js';
 
-type Question = RunEnd['questions'][number];
-
 /** The revisions that the page's own writes left. They outlast a run, or Retry would take those writes for the user's. */
-const movedOn = new WeakMap<Thread, WireRevisions>();
+const ownRevisions = new WeakMap<Thread, WireRevisions>();
 
 /** `server` is read at each request. */
 export const agUiLoop =
@@ -63,14 +59,14 @@ class RemoteRun {
     // The first requests may carry only the answer to an earlier question.
     let messageWaits = openInterrupts(thread).some(isAnsweredAlone) && hasMovedOn(thread);
     for (let steps = 0; steps < (settings().maxSteps ?? DEFAULT_MAX_STEPS);) {
-      // A server that has asked about its own call does not mean the page to run it, even if no result comes.
+      // A server's call that was open before this request is not the page's to run, even if no result comes.
       const onServer = this.#open.filter(({ request }) => request.server);
       const end = await this.#request();
       const extension = extensionOf(end.metadata);
       if (end.cancelled) return 'stopped';
       if (end.questions.length) {
         // Questions that nobody answers in time must not keep the run going for ever.
-        if (!(await this.#askAll(end.questions))) steps++;
+        if (!(await askAll(end.questions, new Map(this.#revisions), this.#options))) steps++;
       } else {
         const due = this.#open.filter(
           (record) => end.pending?.includes(record.request.toolCallId!) ?? !onServer.includes(record),
@@ -104,7 +100,7 @@ class RemoteRun {
     let sent: ReturnType<typeof runInput>;
     // Written with its `request` event, since whatever the log holds before that counts as reported.
     const write = (): RunInput => {
-      const { input } = (sent = runInput(url, movedOn.get(thread), this.#options));
+      const { input } = (sent = runInput(url, ownRevisions.get(thread), this.#options));
       if (isObject(forwardedProps)) input.forwardedProps = { ...forwardedProps, ...input.forwardedProps };
       approved = openInterrupts(thread)
         .filter((interrupt) => decisionOn(thread, interrupt) === 'approved')
@@ -126,7 +122,7 @@ class RemoteRun {
       });
       const end = recorder.finish(finished);
       // A question that is about no call has no result. The server has taken the approval, and says no more.
-      for (const record of approved) if (record.source === 'server') endCall(thread, record, answered());
+      for (const record of approved) if (record.source === 'server') thread.append(endEvent(record, answered()));
       if (this.#open.some(({ request }) => !request.server)) this.#revisions ??= window.sync().revisions;
       return end;
     } catch (error) {
@@ -137,51 +133,6 @@ class RemoteRun {
     }
   }
 
-  /** Resolves to whether the user answered any of them in time. */
-  async #askAll(questions: Question[]): Promise<boolean> {
-    const decisions: Decision[] = [];
-    for (const question of questions) {
-      const decision = timeLeft(question.interrupt) > 0 ? await this.#ask(question) : 'cancelled';
-      decisions.push(decision);
-      if (decision === 'declined') this.#refuse(question, decision);
-    }
-    // An approval goes out with the others. It counts for nothing if its time ran out meanwhile, or the run was stopped.
-    const stopped = this.#options.calls.signal.aborted;
-    questions.forEach((question, index) => {
-      if (decisions[index] === 'declined') return;
-      if (stopped) this.#refuse(question, 'cancelled');
-      else if (decisions[index] === 'cancelled' || timeLeft(question.interrupt) <= 0) this.#refuse(question, 'expired');
-    });
-    return decisions.some((decision) => decision !== 'cancelled');
-  }
-
-  #refuse(question: Question, code: RefusalCode): void {
-    this.#options.thread.append(endEvent(question.record, refused(code), () => this.#describe(question)));
-  }
-
-  #ask(question: Question): Promise<Decision> {
-    const { interrupt, record, text } = question;
-    const left = timeLeft(interrupt);
-    return this.#options.calls.approve({
-      ...{ why: 'confirm', ...this.#describe(question), ...extensionOf(interrupt.metadata)?.approval },
-      ...{ type: 'approval-request', call: record.request.id, question: text, schema: interrupt.responseSchema },
-      expiresAt: left === Infinity ? undefined : Date.now() + left,
-    });
-  }
-
-  /** What a question's card shows: the call's own input, and whatever else the server said about it. */
-  #describe({
-    record: { request, start, source },
-    details,
-    input: written,
-  }: Question): Pick<ReceiptEvent, 'subject' | 'input'> {
-    const { subject, input } =
-      request.server || source === 'server'
-        ? { subject: start?.subject ?? toolSubject(request.name), input: written }
-        : resolveCall(request, this.#options.calls, new Map(this.#revisions), []);
-    return { subject, input: isObject(details) && isObject(input ?? {}) ? { ...details, ...Object(input) } : input };
-  }
-
   async #runDue(due: CallRecord[], end: RunEnd): Promise<void> {
     const { calls } = this.#options;
     const { basis: given, batch } = extensionOf(end.metadata) ?? {};
@@ -189,7 +140,7 @@ class RemoteRun {
     const requests = due.map(({ request }) => ({ ...request, expectedResult: batch?.[request.toolCallId!] }));
     await (batch ? runBatch : runCalls)(requests, revisions, calls);
     this.#revisions = undefined;
-    if (given) movedOn.set(this.#options.thread, { reply: given.reply, targets: [...revisions] });
+    if (given) ownRevisions.set(this.#options.thread, { reply: given.reply, targets: [...revisions] });
     await this.#closeCalls();
   }
 
@@ -197,7 +148,7 @@ class RemoteRun {
   async #closeCalls(): Promise<void> {
     const { thread, calls } = this.#options;
     for (const record of this.#open) {
-      if (record.request.server || record.source === 'server') endCall(thread, record, unanswered('server'));
+      if (record.request.server || record.source === 'server') thread.append(endEvent(record, unanswered('server')));
       else await runCalls([record.request], new Map(), { ...calls, signal: AbortSignal.abort() });
     }
   }

@@ -1,22 +1,21 @@
 // Writes one AG-UI run into the thread, as the replies, calls and receipts that the browser loop would have written.
 import type { CustomEvent, Interrupt, Metadata, RunFinishedEvent } from '@ag-ui/core';
-import { endEvent, outcomeOf, type CallRecord } from '../agent/call-records.js';
 import type { ModelCall, RemoteEvent, ReplyEvent } from '../agent/events.js';
 import type { Draft } from '../agent/exchange.js';
-import { SERVER_QUESTION } from '../agent/remote-message.js';
 import type { RunOptions } from '../agent/run.js';
 import type { Thread } from '../agent/thread.js';
 import { toolSubject } from '../calls/receipt-events.js';
-import type { Outcome } from '../calls/receipt.js';
 import { checkCallCount } from '../models/limits.js';
 import type { Fault, Usage } from '../models/model.js';
 import { randomId } from '../util/ids.js';
 import { parseJson, type Json } from '../util/json.js';
 import { snapshot } from '../util/snapshot.js';
 import { extensionOf, NOTICE, type RequestNotice } from './extension.js';
-import { callsIn, lastRun, messagesOf, openInterrupts } from './history.js';
+import { messagesOf, openInterrupts } from './history.js';
 import { interruptIn, questionsOf, withSchemaFrom, type ServerQuestion } from './interrupts.js';
-import { outcomeOfResult } from './results.js';
+import { recordFor, repeatedCall, repliesOfTurn } from './known-calls.js';
+import { withCalls, type CallQuestion } from './questions.js';
+import { recordResult } from './results.js';
 import { isSameJson, keepHostChanges } from './shared-state.js';
 import type { RunListener, StreamedCall } from './stream.js';
 import { textOf, type AgUiCall, type AgUiMessage, type RunInput } from './wire.js';
@@ -24,25 +23,13 @@ import { textOf, type AgUiCall, type AgUiMessage, type RunInput } from './wire.j
 /** How a run that finished leaves the thread. */
 export interface RunEnd {
   cancelled: boolean;
-  /** What the user is to be asked, each with the call whose card asks it. */
-  questions: (ServerQuestion & { record: CallRecord; input?: Json })[];
+  questions: CallQuestion[];
   /** Absent if the server leaves it to the client to see which calls have no result. */
   pending?: string[];
   /** The server has sent again a call that has its receipt, and so still waits for that. */
   repeated: boolean;
   metadata?: Metadata;
 }
-
-/** Ends a call that the page does not run; or, if it has ended before, corrects how. */
-export const endCall = (thread: Thread, record: CallRecord, outcome: Outcome): void =>
-  thread.append(endEvent(record, outcome));
-
-/** The newest call that the server knows by this id. */
-const recordFor = (thread: Thread, toolCallId?: string): CallRecord | undefined =>
-  toolCallId ? [...thread.calls.values()].findLast(({ request }) => request.toolCallId === toolCallId) : undefined;
-
-const isSameArguments = (one: string, other: string): boolean =>
-  isSameJson(parseJson(one) ?? one, parseJson(other) ?? other);
 
 export class Recorder implements RunListener {
   /** The last thing that the agent said. */
@@ -100,7 +87,7 @@ export class Recorder implements RunListener {
   }
 
   onCall(call: StreamedCall): void {
-    const earlier = this.#earlier(call);
+    const earlier = repeatedCall(this.#thread, call, this.#resumed);
     if (this.#held.some(({ id }) => id === call.id)) return;
     const piece = { ...call, messageId: call.messageId ?? this.#parentId };
     if (earlier?.request.server) {
@@ -129,7 +116,7 @@ export class Recorder implements RunListener {
 
   onEncrypted(id: string, encryptedValue: string): void {
     this.#encrypted = { ...this.#encrypted, [id]: encryptedValue };
-    if (this.#results.has(id)) this.#judge({ ...this.#results.get(id)!, encryptedValue });
+    if (this.#results.has(id)) recordResult(this.#thread, { ...this.#results.get(id)!, encryptedValue });
   }
 
   onNode(name: string): void {
@@ -175,16 +162,12 @@ export class Recorder implements RunListener {
     const maySayNothing = waits || (this.#resumed.length && !extension);
     const silent = !this.#replied && !maySayNothing && !calls.length && !this.#draft.text.trim();
     // The stream before this one may have broken off just after the whole answer.
-    const last = this.#turn.filter((event) => event.type === 'reply').findLast(({ kind }) => kind !== 'failed');
+    const last = repliesOfTurn(this.#thread).findLast(({ kind }) => kind !== 'failed');
     if (silent && last?.kind === 'text') this.text = last.text;
     this.#flush({ calls, usage: usageOf(event), ...(silent && !this.text && { kind: 'empty' }) });
     this.#recordState();
 
-    const questions: RunEnd['questions'] = [];
-    for (const question of asked) {
-      const record = this.#callFor(question, questions);
-      questions.push({ ...question, record, input: parseJson(this.#argumentsOf(record.request)) });
-    }
+    const questions = withCalls(asked, (request) => this.#argumentsOf(request), this.#options);
     const stored = questions.map(({ interrupt, record }) => ({ ...interrupt, call: record.request.id }));
     this.#thread.append({ type: 'remote', ...replacement, end: { interrupts: stored, own: Boolean(extension) } });
     return { cancelled, questions, pending: pending || undefined, repeated: this.#repeated, metadata };
@@ -205,22 +188,9 @@ export class Recorder implements RunListener {
 
   /** Gives a card to a call that only its interrupt tells of. */
   #addUnstreamedCall({ interrupt: { toolCallId: id }, call }: ServerQuestion): void {
-    if (!id || !call || this.#earlier({ ...call, id })) return;
+    if (!id || !call || repeatedCall(this.#thread, { ...call, id }, this.#resumed)) return;
     if (this.#pageTools.includes(call.name)) this.onCall({ ...call, id });
     else this.#startOnServer({ ...call, id });
-  }
-
-  /** The call whose card asks a question. One is made up for a question that is about none. */
-  #callFor({ interrupt, call }: ServerQuestion, others: RunEnd['questions']): CallRecord {
-    const thread = this.#thread;
-    const isMeant = ({ request, end }: CallRecord): boolean =>
-      !end && request.name === call?.name && isSameArguments(this.#argumentsOf(request), call.arguments);
-    const free = [...thread.calls.values()].filter((record) => others.every((other) => other.record !== record));
-    const record = recordFor(thread, interrupt.toolCallId) ?? free.find(isMeant);
-    if (record && free.includes(record) && (!record.end || record.request.server)) return record;
-    const request = { id: this.#options.newId(), name: SERVER_QUESTION, arguments: '{}', ...call };
-    thread.append({ type: 'direct-call', source: 'server', request });
-    return thread.calls.get(request.id)!;
   }
 
   /**
@@ -254,30 +224,6 @@ export class Recorder implements RunListener {
     );
   }
 
-  /** The events since the user's last message. */
-  get #turn(): Thread['events'] {
-    return this.#thread.events.slice(this.#thread.events.findLastIndex(({ type }) => type === 'message'));
-  }
-
-  /**
-   * The call that this one repeats. Some servers number their calls anew in each turn, so across turns the same id and
-   * arguments are a repeat only in the same message, or where the call has run and the server has yet to hear of it.
-   */
-  #earlier({ id, name, arguments: args, messageId }: StreamedCall): CallRecord | undefined {
-    const thread = this.#thread;
-    const receipts = thread.events.slice(lastRun(thread).index + 1).filter(({ type }) => type === 'receipt');
-    const unheard = callsIn(thread, receipts).filter(({ start }) => start);
-    const inTurn = this.#turn.flatMap((event) => (event.type === 'reply' ? event.calls.map((call) => call.id) : []));
-    return [...thread.calls.values()].findLast((record) => {
-      const { request } = record;
-      if (request.toolCallId !== id || request.name !== name) return false;
-      // A server that resumes its own call may send it again, with the arguments as its tool got them.
-      if (request.server && (!record.end || this.#resumed.includes(request.id))) return true;
-      if (!isSameArguments(request.arguments, args)) return false;
-      return inTurn.includes(request.id) || unheard.includes(record) || (messageId && request.messageId === messageId);
-    });
-  }
-
   #keep(whole: AgUiMessage): void {
     const message = { ...whole, metadata: withoutExtension(whole.metadata) };
     this.#messages.push(message);
@@ -306,18 +252,7 @@ export class Recorder implements RunListener {
     this.#keep(message);
     this.#flush();
     this.#results.set(message.id, message);
-    this.#judge(message);
-  }
-
-  /** Ends a server's call as its result says, or corrects an end that said less. */
-  #judge(result: AgUiMessage): void {
-    const record = recordFor(this.#thread, result.toolCallId)!;
-    const told = extensionOf(result.metadata)?.outcome;
-    const outcome = told ?? outcomeOfResult(result);
-    const known = outcomeOf(record)?.receipt.status;
-    // The text that reports a declined call must not turn it into an answered or a failed one.
-    const isNews = known !== outcome.receipt.status && (told || !known || known === 'unknown' || known === 'answered');
-    if (isNews) endCall(this.#thread, record, outcome);
+    recordResult(this.#thread, message);
   }
 
   /** Shows what only the snapshot holds of this turn, and returns the part of the history that it replaces. */
@@ -327,7 +262,7 @@ export class Recorder implements RunListener {
     for (const call of this.#held.splice(0)) {
       this.onCall({ ...call, arguments: this.#argumentsOf({ ...call, toolCallId: call.id }) });
     }
-    const replies = this.#turn.filter((event) => event.type === 'reply');
+    const replies = repliesOfTurn(this.#thread);
     const said = [...replies, this.#draft].map(({ text }) => text).join('');
     const called = new Set(replies.flatMap(({ calls }) => calls.map((call) => call.toolCallId)));
     const question = snapshot.findLastIndex(({ role }) => role === 'user');

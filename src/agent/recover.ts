@@ -24,7 +24,8 @@ export function recover(thread: Thread, { incomplete = false } = {}): void {
     if (openApproval(record)) thread.append({ type: 'approval', call, decision: 'cancelled', by: 'reload' });
     if (!receipt) {
       // A server's call is under way from the moment it is streamed, unless the server then asks about it.
-      const started = start && (!record.asked || record.answered?.decision === 'approved');
+      const approved = record.answered?.decision === 'approved';
+      const started = record.source === 'server' ? approved : start && (!record.asked || approved);
       const outcome = started || incomplete ? unknown('interrupted') : refused('cancelled');
       thread.append(endEvent(record, outcome, () => ({ subject: subjectOf(request) })));
     } else if (receipt.status === 'pending' || (receipt.status === 'unknown' && receipt.code !== 'interrupted')) {

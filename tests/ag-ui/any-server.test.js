@@ -203,6 +203,15 @@ describe('an interrupt', () => {
       expect(resume.map(({ payload }) => payload)).toEqual([true, { approved: true }]);
   });
 
+  it('that is about no call is unknown after a reload that follows Approve', async () => {
+    const client = talk([interrupt({ id: 'i1' })], [() => new Promise(() => {})]);
+    client.answerAll(true);
+    void client.send();
+    await client.next('approval');
+    expect(client.reload().ends()).toEqual(['interrupted']);
+    client.agent.stop();
+  });
+
   it('is cancelled by a reload', async () => {
     const client = talk(ASKING, OK);
     void client.send();

@@ -200,6 +200,7 @@ describe('a server’s tool result', () => {
     ['plain text', 'Sent.', [], { status: 'answered', result: 'Sent.' }],
     ['text that only reads like an error', 'Error: no stock.', [], { status: 'answered' }],
     ['an empty error field', '{"error":null}', [], { status: 'answered' }],
+    ['a measured error', '{"mean":4,"error":0.2}', [], { status: 'answered' }],
     ['an error field', '{"error":"No stock."}', [], { status: 'failed', reason: 'No stock.' }],
     ['an error object', '{"error":{"message":"No stock."}}', [], { status: 'failed', reason: 'No stock.' }],
     ['an error flag', '{"error":true,"message":"No stock."}', [], { status: 'failed', reason: 'No stock.' }],
