@@ -52,6 +52,18 @@ export function splitMessage(content: string): { words: string; data: Data } {
   return { words: words.trim(), data: parseJson(json) };
 }
 
+/** Brings a large state up to date. A removed item's index is its old one, and any other's is its new one. */
+function applyChanges(state: Data, changes: { path: string; before?: Data; after?: Data }[]): void {
+  const removals = changes.filter(({ after }) => after === undefined).reverse();
+  for (const { path, before, after } of [...removals, ...changes.filter(({ after }) => after !== undefined)]) {
+    const keys = path.match(/[^$.[\]]+/g) ?? [];
+    const key = keys.pop() ?? '';
+    const parent = keys.reduce((value, name) => value?.[name], state) ?? {};
+    if (!Array.isArray(parent)) parent[key] = after;
+    else parent.splice(Number(key), before === undefined ? 0 : 1, ...(after === undefined ? [] : [after]));
+  }
+}
+
 /** The page as the messages so far describe it. Digests hold only what changed, so each is laid over the last. */
 export class Page {
   /** Late ends and undos, oldest first. */
@@ -69,9 +81,10 @@ export class Page {
     for (const call of calls) this.#addressed.set(call.id, parseJson(call.function.arguments).target);
     if (role === 'user') this.#fold(splitMessage(content).data);
     if (role !== 'tool') return;
-    const { state, targets, page } = parseJson(content);
+    const { state, changes, targets, page } = parseJson(content);
     const addressed = this.#targets.get(this.#addressed.get(id) ?? '');
     if (addressed && state !== undefined) addressed.state = state;
+    if (addressed?.state && Array.isArray(changes)) applyChanges(addressed.state, changes);
     // A refusal for a target that is gone introduces the current ones, and the digest does not name them again.
     this.#fold({ targets });
     this.#fold(page ?? {});

@@ -1,5 +1,7 @@
 // What our client and our server tell each other beyond AG-UI, under `agentPanel` in `forwardedProps` and `metadata`.
 import type { Fault, FaultKind, Reply } from '../models/model.js';
+import type { WindowNoticeEvent } from '../agent/events.js';
+import type { UserContext } from '../agent/user-context.js';
 import type { Decision, ReceiptEvent, Subject } from '../calls/call-events.js';
 import type { ActionView, Brief, Reading } from '../targets/describe.js';
 import { isObject, type Json } from '../util/json.js';
@@ -45,6 +47,9 @@ export interface RequestExtension {
   /** The user is to be asked before a server tool writes. */
   confirmWrites?: boolean;
   maxSteps?: number;
+  actionTools?: boolean;
+  /** When and where the user wrote the last message. */
+  user?: UserContext;
 }
 
 export interface EventExtension {
@@ -73,6 +78,8 @@ export interface RequestNotice {
   retry?: { attempt: number; delay: number; fault: Fault };
   /** The reply that has just been sent, which may have no words, was cut. */
   finish?: Reply['finish'];
+  /** The model did not get all of the conversation. */
+  window?: Omit<WindowNoticeEvent, 'type'>;
 }
 
 export const extend = (agentPanel: EventExtension): { metadata: object } => ({ metadata: { agentPanel } });

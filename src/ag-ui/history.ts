@@ -7,6 +7,7 @@ import type { Decision } from '../calls/call-events.js';
 import type { Outcome } from '../calls/receipt.js';
 import type { CallRecord } from '../agent/call-records.js';
 import type { RemoteEvent, ThreadEvent } from '../agent/events.js';
+import { isTooLarge } from '../agent/refusals.js';
 import { AN_IMAGE } from '../agent/prompt.js';
 import type { StoredInterrupt } from '../agent/remote-message.js';
 import type { Thread } from '../agent/thread.js';
@@ -108,7 +109,7 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
   thread.events.forEach((event, index) => {
     const id = `${index}-${event.at}`;
     interrupts = trackInterrupts(event);
-    if (event.type === 'run-end') overflowed = event.error?.kind === 'context_overflow';
+    if (event.type === 'run-end') overflowed = isTooLarge(event.error);
     if (event.type === 'message') {
       // A message that was too large to be answered would get every later request refused too.
       const last = overflowed ? items.at(-1)?.message : undefined;

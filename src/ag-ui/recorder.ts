@@ -127,8 +127,9 @@ export class Recorder implements RunListener {
   onCustom(event: CustomEvent): void {
     const interrupt = interruptIn(event);
     if (interrupt) checkCallCount(this.#customInterrupts.push(interrupt));
-    const { retry, finish }: RequestNotice = event.name === NOTICE ? Object(event.value) : {};
+    const { retry, finish, window }: RequestNotice = event.name === NOTICE ? Object(event.value) : {};
     if (retry) this.#thread.append({ ...retry, type: 'retry', step: this.#step });
+    if (window) this.#thread.append({ type: 'window-notice', kind: window.kind, tokens: window.tokens });
     if (finish) this.#flush({ finish, kind: this.#draft.text.trim() ? 'text' : 'empty' });
   }
 

@@ -15,6 +15,7 @@ import { pageData, systemPrompt, toolDefinitions } from '../agent/prompt.js';
 import type { RunOptions } from '../agent/run.js';
 import { DEFAULT_CONTEXT_TOKENS } from '../agent/step.js';
 import type { Thread } from '../agent/thread.js';
+import { userContextOf } from '../agent/user-context.js';
 import {
   EXTENSION_VERSION,
   type InputParsing,
@@ -39,7 +40,14 @@ export function runInput(
   options: RunOptions,
 ): { input: RunInput; budget: Budget } {
   const { thread } = options;
-  const { tools = [], instructions, confirm, maxSteps, contextTokens = DEFAULT_CONTEXT_TOKENS } = options.settings();
+  const {
+    tools = [],
+    instructions,
+    confirm,
+    maxSteps,
+    actionTools,
+    contextTokens = DEFAULT_CONTEXT_TOKENS,
+  } = options.settings();
   const { end, request } = lastRun(thread);
   const sent = thread.events[request];
   const own = sent?.type === 'request' && sent.url === url ? Boolean(end?.own) : undefined;
@@ -58,6 +66,8 @@ export function runInput(
           // A server cannot call the page's function, so it then asks about every write of its own.
           confirmWrites: confirm ? true : undefined,
           maxSteps,
+          actionTools: actionTools ? true : undefined,
+          user: userContextOf(thread),
         };
   const [rules, digest] = own ? ['', ''] : [systemPrompt(instructions), digestFor(targets, options)];
   const context = [
@@ -137,7 +147,7 @@ function digestFor(targets: Target[], { thread, window }: RunOptions): string {
   const { digest, shownTargets } = makeDigest(targets, { shown: new ShownPage(), budget: DIGEST_TOKENS, focus });
   const live = new Set(targets.map(({ id }) => id));
   for (const id of shown.targets.keys()) if (!live.has(id)) shownTargets[id] = null;
-  const page = { ...digest, ...(updates.length > 0 && { updates: [...updates] }) };
+  const page = { user: userContextOf(thread), ...digest, ...(updates.length > 0 && { updates: [...updates] }) };
   thread.append({ type: 'digest', page, shownTargets });
   return pageData(page);
 }

@@ -3,9 +3,10 @@ import type { ProviderState, Fault, Reply, Usage } from '../models/model.js';
 import type { BatchEndEvent, BatchEvent, CallEvent, CallRequest } from '../calls/call-events.js';
 import type { Digest } from '../targets/digest.js';
 import type { Json, JsonObject } from '../util/json.js';
-import type { ShownTargets } from '../targets/shown.js';
+import type { ActionTool, ShownTargets } from '../targets/shown.js';
 import type { BodyDelta } from './body-delta.js';
 import type { AgUiMessage, StoredInterrupt } from './remote-message.js';
+import type { UserContext } from './user-context.js';
 
 /** A user's message, or a message that the thread was seeded with. */
 export interface MessageEvent {
@@ -36,6 +37,8 @@ export interface RunEndEvent {
 
 /** What the model is told beside the user's words or a tool's result. */
 export type PageData = Digest & {
+  /** With a user's message. */
+  user?: UserContext;
   /** Late ends and undos of earlier calls. */
   updates?: JsonObject[];
   /** What stands in for trimmed messages. */
@@ -48,6 +51,21 @@ export interface DigestEvent {
   type: 'digest';
   page: PageData;
   shownTargets: ShownTargets;
+  /** The actions that are offered as functions from this request on. Absent if they are the same as before. */
+  actionTools?: readonly ActionTool[];
+  /** What the request leaves out after a refusal. It stays out only if the provider accepts this request. */
+  leftOut?: LeftOut;
+}
+
+export type LeftOut = 'images' | 'recent' | 'states' | 'history';
+
+/** The model did not get all of the conversation: a provider refused a part, or a server cut the prompt. */
+export interface WindowNoticeEvent {
+  type: 'window-notice';
+  /** `trimmed` stands in a page's log for a trim that its server made. */
+  kind: 'left_out' | 'context_cut' | 'trimmed';
+  /** With `context_cut`: the size of the server's context. */
+  tokens?: number;
 }
 
 export interface TrimEvent {
@@ -71,6 +89,8 @@ export interface Budget {
   tools: number;
   digest: number;
   history: number;
+  /** The part of `history` that is images and reasoning. */
+  uncertain?: number;
   limit: number;
 }
 
@@ -102,6 +122,8 @@ export interface RetryEvent {
 export interface ModelCall extends CallRequest {
   /** The provider's id for it. */
   toolCallId: string;
+  /** The action's own function that the model called. The call is logged as the `frontend_store` call that it means. */
+  actionTool?: string;
   /** The AG-UI message that it came in. */
   messageId?: string;
   /** An AG-UI server runs it, not the page. */
@@ -176,6 +198,7 @@ export type NewEvent =
   | RunEndEvent
   | DigestEvent
   | TrimEvent
+  | WindowNoticeEvent
   | RequestEvent
   | RetryEvent
   | ReplyEvent

@@ -3,6 +3,7 @@ import { FaultError, type Fault, type Model, type ModelRequest, type Reply } fro
 import { messageOf, type JsonObject } from '../util/json.js';
 import { untilAborted } from '../util/waiting.js';
 import { bodyAt, diffBody, type BodyDelta } from './body-delta.js';
+import { askForReadableReply } from './broken-calls.js';
 import type { Budget, ReplyEvent } from './events.js';
 import type { Thread } from './thread.js';
 
@@ -23,6 +24,15 @@ export interface ExchangeOptions {
   onDraft(draft: Draft): void;
 }
 
+export type ReplyFields = Omit<ReplyEvent, 'type' | 'step' | 'duration'>;
+
+export interface ExchangeDetails {
+  budget: Budget;
+  summary?: true;
+  /** Gives a whole reply the form in which it is logged and acted on. */
+  review?(reply: ReplyFields): ReplyFields;
+}
+
 const lastBodies = new WeakMap<Thread, JsonObject>();
 
 /** The `body` of the thread's next request event. */
@@ -39,19 +49,19 @@ export const faultOf = (error: unknown): Fault =>
 /** Appends the request, any retries and the reply, which it also returns. Never rejects. */
 export async function exchange(
   request: ModelRequest,
-  about: { budget: Budget; summary?: true },
+  about: ExchangeDetails,
   options: ExchangeOptions,
 ): Promise<ReplyEvent> {
   const { thread, model, api, step, signal, newId, onDraft } = options;
-  const { budget, ...flags } = about;
+  const { budget, review, ...flags } = about;
   const draft: Draft = { text: '', reasoning: '' };
   let began = performance.now();
   let firstToken: number | undefined;
   const elapsed = (): number => Math.round(performance.now() - began);
 
-  let ending: Omit<ReplyEvent, 'type' | 'step' | 'duration'>;
+  let ending: ReplyFields;
   try {
-    const reply = model(request, {
+    const reply = askForReadableReply(model, request, {
       signal,
       onRequest({ url, body }) {
         if (signal.aborted) return;
@@ -82,6 +92,7 @@ export async function exchange(
       },
     });
     ending = complete(await untilAborted(reply, signal), newId);
+    if (review) ending = review(ending);
   } catch (error) {
     ending = {
       ...draft,
@@ -94,7 +105,7 @@ export async function exchange(
   return event;
 }
 
-function complete({ calls, ...reply }: Reply, newId: () => string): Omit<ReplyEvent, 'type' | 'step' | 'duration'> {
+function complete({ calls, ...reply }: Reply, newId: () => string): ReplyFields {
   const wasCut = (index: number): boolean => reply.finish !== 'complete' && index === calls.length - 1;
   return {
     ...reply,

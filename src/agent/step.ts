@@ -1,126 +1,114 @@
 // The model's half of a step: fit the window, add the page digest, ask.
-import { FaultError, type ModelRequest } from '../models/model.js';
-import type { Tool } from '../port/types.js';
-import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
-import type { JsonObject } from '../util/json.js';
-import type { Receipt } from '../calls/receipt.js';
+import { FaultError } from '../models/model.js';
+import { makeDigest } from '../targets/digest.js';
 import { ShownPage } from '../targets/shown.js';
-import type { Targets } from '../targets/target.js';
-import { estimateTokens, tokensOf } from '../util/tokens.js';
+import { tokensOf } from '../util/tokens.js';
 import { giveWay } from '../util/waiting.js';
-import { totalOf, type ContextWindow } from './context-window.js';
-import type { Budget, DigestEvent, ReplyEvent, TrimEvent } from './events.js';
-import { exchange, type ExchangeOptions } from './exchange.js';
-import { systemPrompt, toolDefinitions } from './prompt.js';
+import { totalOf } from './context-window.js';
+import type { Budget, ReplyEvent, TrimEvent } from './events.js';
+import { exchange, type ExchangeOptions, type ReplyFields } from './exchange.js';
+import {
+  digestBudget,
+  focusOf,
+  prepareRequest,
+  questionIn,
+  updatesWithin,
+  type PreparedRequest,
+  type RequestSources,
+} from './prepare-request.js';
+import { remediesFor } from './refusals.js';
 import { summarise } from './summarise.js';
 import { droppedBy, planTrim, summaryIn } from './trim.js';
-import { alternating, tokensIn, type Entry } from './window-entry.js';
+
+export type { PromptSettings } from './prepare-request.js';
 
 export const DEFAULT_CONTEXT_TOKENS = 32_000;
 const SUMMARY_TOKENS = 800;
 const LEAST_DIGEST = 20;
 /** What is left of a request that the provider found too long. */
 const AFTER_OVERFLOW = 0.7;
+/** The share of a server's context that a prompt may take. The reply needs the rest. */
+const PROMPT_SHARE = 0.85;
 
-export interface PromptSettings {
-  instructions?: string;
-  tools?: readonly Tool[];
-  contextTokens?: number;
-  /** Messages in one request, the system message aside. */
-  maxMessages?: number;
-}
-
-export interface StepOptions extends ExchangeOptions {
-  window: ContextWindow;
-  targets: Targets;
-  settings: PromptSettings;
-}
-
-interface Prepared {
-  request: ModelRequest;
-  digest: DigestEvent;
-  budget: Budget;
-}
+export interface StepOptions extends ExchangeOptions, RequestSources {}
 
 /**
  * Makes the step's model request and returns its recorded reply. Rejects when stopped before the request, and with a
  * `FaultError` when the request cannot be made to fit.
  */
 export async function requestReply(options: StepOptions): Promise<ReplyEvent> {
-  const { contextTokens = DEFAULT_CONTEXT_TOKENS, maxMessages = Infinity } = options.settings;
-  const limit = Math.floor(contextTokens / options.window.sync().scale);
-
-  let prepared = prepare(limit, options);
-  const tooLong = totalOf(prepared.budget) > limit;
-  if (tooLong || prepared.request.messages.length > maxMessages) {
-    await trim(tooLong ? 'tokens' : 'messages', prepared.budget, options);
-    prepared = squeeze(limit, options);
-  }
-  if (totalOf(prepared.budget) > limit) {
-    const needed = Math.ceil(totalOf(prepared.budget) * options.window.scale);
-    const message = `This request needs about ${needed} tokens, and context-tokens is ${contextTokens}.`;
-    throw new FaultError({ kind: 'context_overflow', message });
-  }
-
+  const { fault: earlier, meter } = options.window.sync();
+  const { serverLimit } = meter;
+  const prepared = await fitRequest(options);
   const reply = await send(prepared, options);
-  if (reply.fault?.kind !== 'context_overflow') return reply;
+  if (reply.fault?.kind !== 'context_overflow') {
+    // A first refusal is taken to be about what was new in its request.
+    return remediesFor(earlier).length ? sendWithLess(prepared, reply, options) : reply;
+  }
+  if (options.window.sync().meter.serverLimit !== serverLimit) return send(await fitRequest(options), options);
   const smaller = Math.floor(totalOf(prepared.budget) * AFTER_OVERFLOW);
   const trimmed = await trim('provider', { ...prepared.budget, limit: smaller }, options);
   return trimmed ? send(squeeze(smaller, options), options) : reply;
 }
 
-const digestBudget = (limit: number): number => Math.min(DIGEST_TOKENS, Math.floor(limit / 3));
+async function fitRequest(options: StepOptions): Promise<PreparedRequest> {
+  const { contextTokens = DEFAULT_CONTEXT_TOKENS, maxMessages = Infinity } = options.settings;
+  const { scale, serverLimit = Infinity } = options.window.sync().meter;
+  const limit = Math.floor(Math.min(contextTokens, serverLimit * PROMPT_SHARE) / scale);
 
-const questionIn = (entries: readonly Entry[]): Entry | undefined =>
-  entries.findLast(({ source }) => source.role === 'user');
-
-function focusOf(entries: readonly Entry[]): string {
-  const source = questionIn(entries)?.source;
-  return source?.role === 'user' ? source.text : '';
-}
-
-/** Late ends and undos within `tokens`: whole if they fit, otherwise their statuses, and the rest in the next request. */
-function updatesWithin(updates: readonly JsonObject[], tokens: number): JsonObject[] {
-  if (tokensOf(updates) <= tokens) return [...updates];
-  const brief = updates.map((update) => ({ ...update, receipt: { status: (update.receipt as Receipt).status } }));
-  return brief.filter((update, index) => (tokens -= tokensOf(update)) >= 0 || index === 0);
+  let prepared = prepareRequest(limit, options);
+  const tooLong = totalOf(prepared.budget) > limit;
+  if (tooLong || prepared.request.messages.length > maxMessages) {
+    await trim(tooLong ? 'tokens' : 'messages', prepared.budget, options);
+    prepared = squeeze(limit, options);
+  }
+  if (totalOf(prepared.budget) <= limit) return prepared;
+  const needed = Math.ceil(totalOf(prepared.budget) * scale);
+  const cause =
+    serverLimit < contextTokens ? `the server's context is ${serverLimit}` : `context-tokens is ${contextTokens}`;
+  throw new FaultError({
+    kind: 'context_overflow',
+    message: `This request needs about ${needed} tokens, and ${cause}.`,
+  });
 }
 
 /** Once nothing more can be trimmed, the digest gives way. */
-function squeeze(limit: number, options: StepOptions): Prepared {
+function squeeze(limit: number, options: StepOptions): PreparedRequest {
   for (let room = digestBudget(limit); ; room /= 2) {
-    const prepared = prepare(limit, options, room);
+    const prepared = prepareRequest(limit, options, room);
     if (totalOf(prepared.budget) <= limit || room < LEAST_DIGEST) return prepared;
   }
 }
 
-function prepare(limit: number, { window, targets, settings }: StepOptions, room = digestBudget(limit)): Prepared {
-  const { shown, entries } = window.sync();
-  const updates = updatesWithin(window.updates, room);
-  const { digest, shownTargets } = makeDigest(targets.list(), { shown, budget: room, focus: focusOf(entries) });
-  const page = { ...digest, ...(updates.length > 0 && { updates }) };
-
-  const sent = alternating(window.withPage(page));
-  const system = systemPrompt(settings.instructions);
-  const tools = toolDefinitions(settings.tools ?? []);
-  const digests = sent.reduce((sum, entry) => sum + (entry.page ? tokensOf(entry.page) : 0), 0);
-  return {
-    request: { system, tools, messages: sent.map(({ message }) => message) },
-    digest: { type: 'digest', page, shownTargets },
-    budget: {
-      instructions: estimateTokens(system),
-      tools: tokensOf(tools),
-      digest: digests,
-      history: tokensIn(sent) - digests,
-      limit,
-    },
-  };
+/** While the provider refuses, asks again with more left out. Only what an accepted request left out stays out. */
+async function sendWithLess(refused: PreparedRequest, refusal: ReplyEvent, options: StepOptions): Promise<ReplyEvent> {
+  let [sent, reply] = [refused, refusal];
+  for (const leftOut of remediesFor(refusal.fault)) {
+    const less = squeeze(refused.budget.limit, { ...options, leftOut });
+    if (JSON.stringify(less.request) === JSON.stringify(sent.request)) continue;
+    reply = await send((sent = less), options);
+    if (!remediesFor(reply.fault).length) break;
+  }
+  return reply;
 }
 
-function send({ request, digest, budget }: Prepared, options: StepOptions): Promise<ReplyEvent> {
+function send(prepared: PreparedRequest, options: StepOptions): Promise<ReplyEvent> {
+  const { request, digest, budget } = prepared;
   options.signal.throwIfAborted();
   options.thread.append(digest);
-  return exchange(request, { budget }, options);
+  return exchange(request, { budget, review: (reply) => review(reply, prepared, options) }, options);
+}
+
+/** Tells the user what the model did not get to see. Calls that were made from a cut prompt are not run. */
+function review(reply: ReplyFields, { digest, budget, readCall }: PreparedRequest, options: StepOptions): ReplyFields {
+  const { thread, window } = options;
+  if (digest.leftOut) thread.append({ type: 'window-notice', kind: 'left_out' });
+  const size = { total: totalOf(budget), uncertain: budget.uncertain ?? 0 };
+  const tokens = reply.usage && !digest.leftOut && window.sync().meter.contextIfCut(reply.usage, size);
+  if (tokens) thread.append({ type: 'window-notice', kind: 'context_cut', tokens });
+  if (!tokens || !reply.calls.length) return { ...reply, calls: reply.calls.map(readCall) };
+  const message = `The server cut the prompt to fit a context of about ${tokens} tokens.`;
+  return { ...reply, kind: 'failed', calls: [], fault: { kind: 'context_overflow', message } };
 }
 
 /** Makes room, with a summary if the model gives one. False if there was nothing to take out. */
@@ -136,7 +124,13 @@ async function trim(why: TrimEvent['why'], budget: Budget, options: StepOptions)
 
   const length = Math.min(SUMMARY_TOKENS, Math.floor(limit / 10));
   const room = digestBudget(limit);
-  const full = makeDigest(targets.list(), { shown: new ShownPage(), budget: room, focus: focusOf(entries) });
+  const { actionTools } = window;
+  const full = makeDigest(targets.list(), {
+    shown: new ShownPage(),
+    budget: room,
+    focus: focusOf(entries),
+    actionTools,
+  });
   const digest = tokensOf(full.digest);
   const reserved = instructions + tools + length + digest + tokensOf(updatesWithin(updates, room));
   const plan = planTrim(entries, { tokens: limit - reserved, digest, messages: settings.maxMessages ?? Infinity });

@@ -20,6 +20,7 @@ function lineOf(entry: Entry, tokens: number): object {
   const calls = message.role === 'assistant' ? message.calls : [];
   return {
     role: message.role,
+    time: entry.page?.user?.time,
     text: fitTokens(message.text, tokens),
     calls: calls.length
       ? calls.map((call) => fitTokens(`${call.name} ${call.arguments}`, tokens / calls.length))

@@ -66,11 +66,12 @@ export function applyTrim(entries: readonly Entry[], trim: TrimPlan & Pick<TrimE
     .filter((entry) => !isDropped(entry))
     .map((entry) => {
       let { source } = entry;
+      const { user, updates } = entry.page ?? {};
       if (source.role === 'tool' && resultLimit) source = { ...source, limit: resultLimit };
       if (source.role === 'user' && entry.index < from && entry !== current) {
         source = { role: 'user', text: fitText(source.text, firstLimit) || AN_IMAGE };
       }
-      return entry.page || source !== entry.source ? entry.with({ updates: entry.page?.updates }, source) : entry;
+      return entry.page || source !== entry.source ? entry.with({ user, updates }, source) : entry;
     });
 
   const summary = trim.summary ?? summaryIn(entries);

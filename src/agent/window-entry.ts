@@ -1,23 +1,28 @@
 import type { ModelMessage } from '../models/model.js';
 import type { ReceiptEvent } from '../calls/call-events.js';
 import { fit, MODEL_LIMIT } from '../util/fit.js';
-import { asData, type JsonObject } from '../util/json.js';
+import { asData, type Json, type JsonObject } from '../util/json.js';
 import type { Receipt } from '../calls/receipt.js';
 import { estimateTokens, tokensOf } from '../util/tokens.js';
 import type { PageData } from './events.js';
 import { NO_QUESTION, NO_REPLY, userText } from './prompt.js';
+import { stateOrChanges } from './state-changes.js';
 
 const MESSAGE_TOKENS = 4;
 const IMAGE_TOKENS = 1100;
 
 type Source =
-  Exclude<ModelMessage, { role: 'tool' }> | { role: 'tool'; callId: string; event: ReceiptEvent; limit?: number };
+  | Exclude<ModelMessage, { role: 'tool' }>
+  | { role: 'tool'; callId: string; event: ReceiptEvent; limit?: number; lastSeen?(): Json | undefined };
 
 export const receiptForModel = (receipt: Receipt, limit = MODEL_LIMIT): Receipt =>
   receipt.result === undefined ? receipt : { ...receipt, result: fit(receipt.result, limit) };
 
-/** A call's tool message, as an object. */
-export function toolOutput({ subject, receipt, data }: ReceiptEvent, limit = MODEL_LIMIT): JsonObject {
+/** A call's tool message, as an object. With `lastSeen`, a large state is shown as what changed since that one. */
+export function toolOutput(event: ReceiptEvent, limit = MODEL_LIMIT, lastSeen?: () => Json | undefined): JsonObject {
+  const { subject, receipt } = event;
+  const { state, ...rest } = event.data;
+  const data = lastSeen && state !== undefined ? { ...stateOrChanges(state, lastSeen), ...rest } : event.data;
   const beside = Object.fromEntries(Object.entries(data).map(([key, value]) => [key, fit(value, limit)]));
   const isAnswer = (subject.op === 'list' || subject.op === 'inspect') && receipt.status === 'done';
   return isAnswer ? beside : { receipt: receiptForModel(receipt, limit), ...beside };
@@ -59,7 +64,11 @@ export class Entry {
     const { source, page } = this;
     if (source.role === 'assistant') return source;
     if (source.role === 'user') return { ...source, text: userText(source.text, page) };
-    return { role: 'tool', callId: source.callId, text: asData({ ...toolOutput(source.event, source.limit), page }) };
+    return {
+      role: 'tool',
+      callId: source.callId,
+      text: asData({ ...toolOutput(source.event, source.limit, source.lastSeen), page }),
+    };
   }
 }
 
@@ -81,3 +90,13 @@ export function alternating(entries: readonly Entry[]): Entry[] {
 }
 
 export const tokensIn = (entries: readonly Entry[]): number => entries.reduce((sum, { tokens }) => sum + tokens, 0);
+
+/** The part of `tokensIn` that a server may count at any size, or leave out: images and reasoning. */
+export function uncertainTokensIn(entries: readonly Entry[]): number {
+  return entries.reduce((sum, { source }) => {
+    if (source.role === 'user') return sum + IMAGE_TOKENS * (source.images?.length ?? 0);
+    const state = source.role === 'assistant' && source.calls.length && source.providerState?.data;
+    // A reply with no reasoning still has a small state.
+    return state && tokensOf(state) > 20 ? sum + tokensOf(state) : sum;
+  }, 0);
+}

@@ -1,6 +1,6 @@
 import type { CallRequest, Correction } from './call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
-import { INPUT_AS_TEXT } from '../targets/frontend-store.js';
+import { INPUT_AS_TEXT, TARGET_FIELD, type InspectRequest } from '../targets/frontend-store.js';
 import { isObject, parseJson, type Json } from '../util/json.js';
 
 export type Issue = { path: string; message: string };
@@ -8,7 +8,7 @@ export type Issue = { path: string; message: string };
 /** What a call asks for, before the page is consulted. */
 export type Intent =
   | { op: 'list'; query: string; offset: number }
-  | { op: 'inspect'; target: string }
+  | ({ op: 'inspect'; target: string } & InspectRequest)
   | { op: 'invoke'; target: string; action: string; input: Json }
   | { op: 'tool'; input: Json }
   | { op: 'invalid'; issue: Issue };
@@ -22,6 +22,10 @@ const isEmpty = (value: Json): boolean => isObject(value) && !Object.keys(value)
 const isBroken = (value: Json): boolean =>
   typeof value === 'string' && /^\s*[{[]/.test(value) && parseJson(value) === undefined;
 
+/** Some models fill in every field, with an empty text or zero for those that they do not mean. */
+const textOf = (value?: Json): string | undefined => (typeof value === 'string' && value.trim()) || undefined;
+const countOf = (value?: Json): number | undefined => Math.max(0, Math.trunc(Number(value))) || undefined;
+
 const invalid = (path: string, message: string): Intent => ({ op: 'invalid', issue: { path, message } });
 
 /** Reads a call's arguments, and adds to `corrections` what it forgave. Text that does not parse is never repaired. */
@@ -34,18 +38,20 @@ export function parseCall(request: CallRequest, corrections: Correction[]): Inte
   if (!isObject(args)) return invalid('$', 'The arguments must be an object.');
 
   let { op } = args;
-  const { target, action, query, offset } = args;
+  const { target, action, query, path, offset, limit } = args;
   if (!op && action) {
     op = 'invoke';
     corrections.push('missing-op');
   }
-  if (op === 'list') return { op, query: String(query ?? ''), offset: Math.max(0, Math.trunc(Number(offset)) || 0) };
+  if (op === 'list') return { op, query: String(query ?? ''), offset: countOf(offset) ?? 0 };
   if (op !== 'inspect' && op !== 'invoke') return invalid('$.op', 'Must be "list", "inspect" or "invoke".');
   if (typeof target !== 'string') return invalid('$.target', "Must be a target's id.");
-  if (op === 'inspect') return { op, target };
+  if (op === 'inspect')
+    return { op, target, action: textOf(action), path: textOf(path), offset: countOf(offset), limit: countOf(limit) };
   if (typeof action !== 'string') return invalid('$.action', "Must be an action's name.");
 
   let { input = {} } = args;
+  if (isObject(input)) delete input[TARGET_FIELD];
   if (isObject(input) && INPUT_AS_TEXT in input) {
     const { [INPUT_AS_TEXT]: text, ...fields } = input;
     if (text && text !== '{}' && !isEmpty(fields))
@@ -56,7 +62,9 @@ export function parseCall(request: CallRequest, corrections: Correction[]): Inte
   input = forgive(input, corrections);
 
   // Fields beside "input" instead of inside it would run the action on its defaults.
-  const stray = Object.keys(args).find((key) => (/^(query|offset)$/.test(key) ? args[key] : !INVOKE_FIELD.test(key)));
+  const stray = Object.keys(args).find((key) =>
+    /^(query|path|offset|limit)$/.test(key) ? args[key] : !INVOKE_FIELD.test(key),
+  );
   if (stray && isEmpty(input)) return invalid(`$.${stray}`, 'The action\'s fields belong inside "input".');
   return { op, target, action, input };
 }

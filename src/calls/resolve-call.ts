@@ -72,7 +72,7 @@ export function resolveCall(
   };
   if (intent.op === 'inspect') {
     const subject: Subject = { op: 'inspect', name: 'inspect', target: about, write: false };
-    return { subject, ending: target ? { ...done(), ...inspectTarget(target) } : targetGone(page.targets, id) };
+    return { subject, ending: target ? { ...done(), ...inspectTarget(target, intent) } : targetGone(page.targets, id) };
   }
 
   const { input } = intent;

@@ -2,6 +2,7 @@ import type { Action, StandardSchema } from '../port/types.js';
 import type { Correction } from './call-events.js';
 import { fitText } from '../util/fit.js';
 import { isObject, parseJson, type Json, type JsonObject } from '../util/json.js';
+import { pathText } from '../util/json-path.js';
 import type { Issue } from './parse-call.js';
 import { inputSchema, isStandard } from '../targets/schema.js';
 
@@ -21,43 +22,49 @@ export async function validate(action: Action, input: Json, corrections: Correct
   return { issues: issues.map(({ path, message }) => ({ path: fitText(path, 200), message: fitText(message, 500) })) };
 }
 
-/** Some models encode a nested value twice. It is decoded only where the schema wants an object or an array. */
-function decodeFields(input: Json, { properties }: JsonObject, corrections: Correction[]): Json {
-  if (!isObject(input) || !isObject(properties)) return input;
-  const fields = Object.entries(input).map(([key, value]) => {
-    const wanted = (properties[key] as JsonObject | undefined)?.type;
-    if (typeof value !== 'string' || (wanted !== 'object' && wanted !== 'array')) return [key, value];
-    const decoded = parseJson(value);
-    if (typeof decoded !== 'object') return [key, value];
+/**
+ * Some models and servers write a value as a string that holds its JSON. It is decoded only where the schema wants
+ * that one type, and a number only if it reads back the same.
+ */
+function decodeFields(input: Json, schema: unknown, corrections: Correction[]): Json {
+  if (!isObject(schema)) return input;
+  const { type, items, properties } = schema;
+  if (typeof input === 'string' && /^(object|array|number|integer|boolean)$/.test(String(type))) {
+    const decoded = parseJson(input);
+    const kind = Array.isArray(decoded) ? 'array' : decoded === null ? 'null' : typeof decoded;
+    if (kind !== (type === 'integer' ? 'number' : type) || (kind === 'number' && String(decoded) !== input))
+      return input;
     corrections.push('field-as-string');
-    return [key, decoded];
-  });
-  return Object.fromEntries(fields);
+    return decodeFields(decoded!, schema, corrections);
+  }
+  if (Array.isArray(input))
+    return schema.prefixItems ? input : input.map((item) => decodeFields(item, items, corrections));
+  if (!isObject(input) || !isObject(properties)) return input;
+  return Object.fromEntries(
+    Object.entries(input).map(([key, value]) => [key, decodeFields(value, properties[key], corrections)]),
+  );
 }
-
-const pathOf = (keys: PropertyKey[]): string =>
-  keys.map(String).reduce((path, key) => (/^\d+$/.test(key) ? `${path}[${key}]` : `${path}.${key}`), '$');
 
 async function byStandard(schema: StandardSchema, input: Json): Promise<Validated> {
   const result = await schema['~standard'].validate(input);
   if (!result.issues) return { value: result.value };
   return {
     issues: result.issues.map(({ path = [], message }) => ({
-      path: pathOf(path.map((part) => (typeof part === 'object' ? part.key : part))),
+      path: pathText(path.map((part) => (typeof part === 'object' ? part.key : part))),
       message,
     })),
   };
 }
 
 async function byJsonSchema(schema: JsonObject, input: Json): Promise<Validated> {
-  const { Validator } = await import('./json-schema.js');
-  const { valid, errors } = new Validator(schema, '2020-12', false).validate(input);
-  if (valid) return { value: input };
+  const { schemaErrors } = await import('./json-schema.js');
+  const errors = schemaErrors(schema, input);
+  if (!errors.length) return { value: input };
   // The validator also reports each parent of a wrong value, which tells the model nothing.
-  const causes = errors.filter(({ keyword }) => !/^(properties|items|prefixItems|allOf|\$ref|false)$/.test(keyword));
+  const causes = errors.filter(({ keyword }) => !/^(properties|items|prefixItems|allOf|if|\$ref|false)$/.test(keyword));
   return {
     issues: (causes.length ? causes : errors).map(({ instanceLocation, error }) => ({
-      path: pathOf(instanceLocation.split('/').slice(1).map(decodeURI)),
+      path: pathText(instanceLocation.split('/').slice(1).map(decodeURI)),
       message: error,
     })),
   };

@@ -1,6 +1,6 @@
 import type { CompletionUsage } from 'openai/resources/completions';
 import { isObject } from '../util/json.js';
-import { addFragment, type CallFragment, type ChatCall } from './chat-calls.js';
+import { addFragment, finishCall, type CallFragment, type ChatCall, type OpenCall } from './chat-calls.js';
 import type { EventReader } from './event-stream.js';
 import { fail } from './faults.js';
 import { objectsIn, type WireObject } from './wire-object.js';
@@ -21,6 +21,9 @@ interface Delta extends Readonly<ChatProviderState['fields']> {
   tool_calls?: CallFragment[] | null;
 }
 
+/** DeepSeek and Moonshot have their own names for the tokens that came from the cache. */
+type ChatUsage = CompletionUsage & { prompt_cache_hit_tokens?: number; cached_tokens?: number };
+
 interface Chunk {
   id?: string;
   model?: string;
@@ -37,13 +40,13 @@ export function chatReader(
   const meter = replyMeter();
   const shown = { text: '', reasoning: '' };
   const fields: ChatProviderState['fields'] = {};
-  const calls: ChatCall[] = [];
+  const open: OpenCall[] = [];
   let content = '';
   let refusal = '';
   let id: string | undefined;
   let model: string | undefined;
   let finishReason: string | undefined;
-  let usage: CompletionUsage | undefined;
+  let usage: ChatUsage | undefined;
 
   const emit: typeof onDelta = (kind, text) => {
     if (!text) return;
@@ -80,7 +83,7 @@ export function chatReader(
       refusal += delta.refusal;
       emit('text', meter(delta.refusal));
     }
-    for (const fragment of objectsIn(delta.tool_calls)) addFragment(calls, fragment, meter);
+    for (const fragment of objectsIn(delta.tool_calls)) addFragment(open, fragment, meter);
   }
 
   return {
@@ -98,8 +101,12 @@ export function chatReader(
     end(closed) {
       if (!closed && !finishReason) return;
       const reason = finishReason ?? '';
+      // Gemini words this as `function_call_filter: MALFORMED_FUNCTION_CALL`.
+      if (/malformed|unexpected_tool_call/i.test(reason))
+        fail('invalid_tool_call', `The provider could not read the model's call: ${reason}.`);
       if (/error|insufficient|abort/i.test(reason)) fail('cut_short', `The provider broke off the reply: ${reason}.`);
       split('', true);
+      const calls = open.map(finishCall);
       const data: ChatProviderState = { fields, extras: calls.map((call) => call.extra ?? null) };
       const message = { role: 'assistant', content, ...(refusal && { refusal }), ...fields };
       const toolCalls = calls.length > 0 && { tool_calls: calls.map((call) => wireCall(call, call.extra)) };
@@ -108,14 +115,18 @@ export function chatReader(
         calls: restore(calls),
         finish: /length|max_tokens/i.test(reason)
           ? 'length'
-          : /filter|safety|sensitive/i.test(reason)
+          : /filter|safety|sensitive|prohibited|blocklist|recitation|spii/i.test(reason)
             ? 'filtered'
             : 'complete',
         finishReason,
         usage: usage && {
           input: usage.prompt_tokens ?? 0,
           output: usage.completion_tokens ?? 0,
-          cached: usage.prompt_tokens_details?.cached_tokens ?? undefined,
+          cached:
+            usage.prompt_tokens_details?.cached_tokens ??
+            usage.prompt_cache_hit_tokens ??
+            usage.cached_tokens ??
+            undefined,
         },
         // Call ids belong to their origin too, so a reply with calls always names it.
         providerState: calls.length || Object.keys(fields).length ? { origin, data } : undefined,

@@ -10,8 +10,10 @@ import { post } from './transport.js';
 const QUIRKS = {
   // `max_tokens` goes first because it is refused aloud, where the newer name can be ignored in silence.
   newCapName: /max_tokens.*max_completion_tokens/,
-  // These two arise when the history holds calls that another model made.
-  reasoning: /reasoning_content.*(missing|passed back)|missing.*reasoning_content/i,
+  // These arise when a call in the history came with no reasoning, or from another model.
+  reasoning: /reasoning_content.*passed back/i,
+  // Kimi counts empty reasoning as missing.
+  filledReasoning: /reasoning_content.*missing|missing.*reasoning_content/i,
   signature: /missing.*thought.signature/i,
 };
 type ChatQuirks = Quirks<keyof typeof QUIRKS>;
@@ -53,7 +55,10 @@ function wireMessage(message: ModelMessage, quirks: ChatQuirks): WireObject {
     return { role, content: text ? [{ type: 'text', text }, ...images] : images };
   }
   const { fields, extras } = (message.providerState?.data ?? {}) as Partial<ChatProviderState>;
-  if (!message.calls.length) return { role, content: text, ...fields };
+  const filled = quirks.has('filledReasoning') && {
+    reasoning_content: fields?.reasoning_content || fields?.reasoning || ' ',
+  };
+  if (!message.calls.length) return { role, content: text, ...fields, ...filled };
   const unsigned = quirks.has('signature') && {
     google: { thought_signature: 'skip_thought_signature_validator' },
   };
@@ -62,6 +67,7 @@ function wireMessage(message: ModelMessage, quirks: ChatQuirks): WireObject {
     content: text,
     ...(quirks.has('reasoning') && { reasoning_content: '' }),
     ...fields,
+    ...filled,
     tool_calls: message.calls.map((call, index) => wireCall(call, extras?.[index] ?? (index === 0 && unsigned))),
   };
 }

@@ -22,6 +22,8 @@ const ERROR_BODY_BYTES = 2 ** 16;
 
 /** Whether an event only holds the connection open: a ping, or a chunk with nothing in it. */
 function isKeepAlive(event: WireObject): boolean {
+  // Asked to, llama.cpp reports how much of a long prompt it has read.
+  if (event.prompt_progress) return false;
   if (!event.choices) return /^(ping|keep.?alive|heartbeat|)$/i.test(String(event.type ?? ''));
   return objectsIn(event.choices).every(
     ({ delta, finish_reason: reason }) =>

@@ -9,10 +9,16 @@ export function fail(kind: FaultKind, message: string, details?: Partial<Fault>)
 /** Providers share no error codes, and their statuses mislead, so their words come first. The first match wins. */
 const WORDS: [FaultKind, RegExp][] = [
   ['needs_responses', /v1\/responses|(use|in|by) the responses api/i],
-  ['invalid_tool_call', /tool_use_failed/],
+  ['invalid_tool_call', /tool_use_failed|malformed_function_call|(error parsing|failed to parse) tool call/i],
+  [
+    'content_refused',
+    /content exists risk|data_?inspection_?failed|inappropriate content|content.?(filter|policy|moderation|management policy)|considered high risk|(prompt|input) was flagged|prohibited_content|sensitive.?(content|words)|敏感|不安全/i,
+  ],
+  // DashScope words its limit on tokens per minute as a spent quota, and links to the part of its manual that says so.
+  ['rate_limit', /error-code#token-limit|(?<!free )allocated quota exceeded/i],
   [
     'context_overflow',
-    /context.(length|size|window)|prompt (is )?too long|too_many_prompt|token count.*exceeds|maximum prompt length|reduce the length|model token limit|request too large|range of input length/i,
+    /context.(length|size|window)|prompt (is )?too long|too_many_prompt|token count.*exceeds|maximum prompt length|reduce the length|model token limit|request too large (for|on)|range of input length/i,
   ],
   ['quota', /insufficient.(quota|balance|credit)|current.quota|credit balance|arrearage|余额不足/i],
   ['auth', /(invalid|incorrect|valid).api.?key|api.?key.(not valid|invalid)/i],
@@ -35,16 +41,22 @@ const STATUSES: Record<number, FaultKind> = {
   404: 'not_found',
   405: 'not_found',
   408: 'server',
-  413: 'context_overflow',
+  413: 'body_too_large',
   429: 'rate_limit',
+  451: 'content_refused',
 };
+
+/** Sending the same request after a wait does not cure these. */
+const LASTING: FaultKind[] = ['context_overflow', 'quota', 'content_refused', 'invalid_tool_call'];
+/** Some of the patterns above take quadratic time. */
+const WORDS_READ = 2000;
 
 function kindOf(words: string, status: number | undefined): FaultKind {
   const said = WORDS.find(([, pattern]) => pattern.test(words))?.[0];
   if (!status) return said ?? 'server';
   const usual = STATUSES[status] ?? (status < 500 ? 'bad_request' : 'server');
   // These statuses mean "try again", unless the same request can only fail again.
-  if (status === 429 || status >= 500) return said === 'context_overflow' || said === 'quota' ? said : usual;
+  if (status === 429 || status >= 500) return said && LASTING.includes(said) ? said : usual;
   // OpenAI gives nearly every error the type `invalid_request_error`, and a 401 may mention anything.
   return !said || said === 'bad_request' || status === 401 ? usual : said;
 }
@@ -85,7 +97,7 @@ export function providerFault(raw: unknown, response?: Response): Fault {
     [messageOf(body), cause].filter(Boolean).join(': ') ||
     (status ? `The endpoint answered HTTP ${status}.` : 'The provider reported an error.');
   const retryAfter = waitOf(error, response?.headers);
-  const kind = kindOf([message, error.code, error.type].join(' '), status);
+  const kind = kindOf([message.slice(0, WORDS_READ), error.code, error.type].join(' '), status);
   // Gemini words its limit per minute as a spent quota, but then says how long to wait.
   return { kind: kind === 'quota' && retryAfter ? 'rate_limit' : kind, message, status, retryAfter, raw };
 }

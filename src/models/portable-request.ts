@@ -45,17 +45,25 @@ export function portableRequest({ system, messages, tools }: ModelRequest, origi
     messages: messages.map(convert),
     tools: tools.map(({ name, description, parameters }) => ({
       name: names.get(name)!,
-      description,
+      // Instructions and results still call the tool by the host's name.
+      description: names.get(name) === name ? description : `(${name}) ${description}`,
       parameters: portableSchema(parameters),
     })),
     restore: (calls) =>
       calls.map(({ id, name, arguments: input }, index) => ({
         id: id && calls.findIndex((other) => other.id === id) === index ? id : inventId(),
-        name: hostNames.get(name) ?? name,
+        name: hostNames.get(name) ?? hostNames.get(bareName(name)) ?? name,
         arguments: input,
       })),
   };
 }
+
+/** A name without the namespace or the special token that some models write around it. */
+const bareName = (name: string): string =>
+  name
+    .split('<|')[0]!
+    .trim()
+    .replace(/^(functions|default_api)[.:]|:\d+$/g, '');
 
 function portableName(name: string): string {
   return name

@@ -3,6 +3,7 @@ import type {
   ResponseOutputItem,
   ResponseStreamEvent,
 } from 'openai/resources/responses/responses';
+import { joinArguments } from './call-arguments.js';
 import type { EventReader } from './event-stream.js';
 import { providerFault } from './faults.js';
 import { objectsIn } from './wire-object.js';
@@ -105,7 +106,7 @@ export function responsesReader(
       const calls = callsIn(output).map((item) => ({
         id: item.call_id,
         name: item.name ?? '',
-        arguments: item.arguments ?? '',
+        arguments: joinArguments([item.arguments ?? '']),
       }));
       return {
         ...shown,

@@ -1,11 +1,21 @@
 import { isObject } from '../util/json.js';
-import type { WireObject } from './wire-object.js';
+import { mapSubschemas, modernKeywords } from '../util/schema-dialects.js';
+import { grammarPattern } from './grammar-pattern.js';
+import { objectsIn, type WireObject } from './wire-object.js';
 
-const NAMED_SCHEMAS = /^(properties|patternProperties)$/;
-const SCHEMAS = /^(items|prefixItems|additionalProperties|propertyNames|contains|(any|one|all)Of|not|if|then|else)$/;
 const DROPPED = /^(\$|definitions$)/;
 /** References can multiply a small schema without end. */
 const MAX_INLINED = 500;
+const LONGEST_CHOICE = 600;
+const TYPES = ['string', 'number', 'boolean', 'object', 'array', 'null'];
+
+/** The type that a schema with none must mean, by a keyword that only this type has. */
+const TYPE_HINTS = {
+  object: /^(properties|additionalProperties)$/,
+  array: /^(items|prefixItems|m(in|ax)Items)$/,
+  string: /^(pattern|format|m(in|ax)Length)$/,
+  number: /^(exclusiveM|m)(in|ax)imum$/,
+};
 
 /**
  * A tool's schema in the form that every provider takes. It may say less than the original, never more: input is still
@@ -14,27 +24,29 @@ const MAX_INLINED = 500;
 export function portableSchema(root: WireObject): WireObject {
   let inlined = 0;
 
-  function convert(node: unknown, open: unknown[]): unknown {
-    if (Array.isArray(node)) return node.map((item) => convert(item, open));
-    if (!isObject(node)) return node;
+  function convert(node: WireObject, open: unknown[]): WireObject {
     const { $ref, ...own } = node;
     if (typeof $ref === 'string') {
       const target = resolve(root, $ref);
       const endless = open.includes(target) || ++inlined > MAX_INLINED;
       return convert({ ...(endless ? { type: target.type } : target), ...own }, [...open, target]);
     }
-    const schema: WireObject = {};
-    for (const [keyword, value] of Object.entries(own)) {
-      if (NAMED_SCHEMAS.test(keyword) && isObject(value)) {
-        schema[keyword] = Object.fromEntries(Object.entries(value).map(([name, part]) => [name, convert(part, open)]));
-      } else if (!DROPPED.test(keyword)) {
-        schema[keyword] = SCHEMAS.test(keyword) ? convert(value, open) : value;
-      }
-    }
-    return mend(schema);
+    const kept = Object.fromEntries(Object.entries(own).filter(([keyword]) => !DROPPED.test(keyword)));
+    return mend(mapSubschemas(modernKeywords(kept), (part) => convert(part, open)));
   }
 
-  return flatten(convert(root, [root]) as WireObject);
+  return describeChoices(flatten(convert(root, [root])));
+}
+
+/** Ollama shows the model nothing of a choice, so each one is also put into words. */
+function describeChoices(given: WireObject): WireObject {
+  const schema = mapSubschemas(given, describeChoices);
+  if (!Array.isArray(given.anyOf)) return schema;
+  const branches = objectsIn(given.anyOf).map((branch) =>
+    Object.keys(branch).join() === 'type' ? branch.type : JSON.stringify(branch),
+  );
+  const choice = `One of: ${branches.join(' | ')}`.slice(0, LONGEST_CHOICE);
+  return { ...schema, description: [schema.description, choice].filter(Boolean).join(' ') };
 }
 
 function resolve(root: WireObject, reference: string): WireObject {
@@ -46,14 +58,56 @@ function resolve(root: WireObject, reference: string): WireObject {
   return isObject(target) ? target : {};
 }
 
+const typeOf = (value: unknown): string => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
+
+/** A choice between listed values of one type is an `enum`. Any other choice stays one. */
+function choiceOf(branches: WireObject[], description: unknown): WireObject {
+  const isList = branches.every(({ type, enum: values }) => Array.isArray(values) && type === branches[0]!.type);
+  if (!isList || !branches.length) return { description, anyOf: branches };
+  const meanings = branches.flatMap(({ enum: values, title, description = title }) =>
+    description ? `${JSON.stringify(values).slice(1, -1)}: ${String(description)}` : [],
+  );
+  return {
+    type: branches[0]!.type,
+    enum: branches.flatMap((branch) => branch.enum),
+    description: [description, meanings.join('; ')].filter(Boolean).join(' ') || undefined,
+  };
+}
+
 /** Mends one level, whose parts are already portable. */
-function mend(schema: WireObject): WireObject {
-  // Moonshot refuses `type` beside `anyOf`.
-  if (Array.isArray(schema.anyOf) && (schema.type || schema.properties)) {
+function mend({ const: only, oneOf, allOf, ...schema }: WireObject): WireObject {
+  // Ollama drops `const`, `oneOf` and `allOf`.
+  if (only !== undefined) schema.enum = [only];
+  if (oneOf) schema.anyOf ??= oneOf;
+  if (Array.isArray(allOf)) return mend(merge([...objectsIn(allOf), schema], true));
+  // Moonshot refuses `type` beside `anyOf`, and a schema that has neither.
+  if (Array.isArray(schema.anyOf)) {
     const { anyOf, description, ...shared } = schema;
-    return { description, anyOf: (anyOf as WireObject[]).map((branch) => mend(merge([shared, branch], true))) };
+    if (!shared.type && !shared.properties) return { ...shared, ...choiceOf(objectsIn(anyOf), description) };
+    return choiceOf(
+      objectsIn(anyOf).map((branch) => mend(merge([shared, branch], true))),
+      description,
+    );
   }
-  if (schema.properties) schema.type ??= 'object';
+  if (!schema.type && Array.isArray(schema.enum)) {
+    const { enum: values, ...rest } = schema;
+    const branches = [...new Set(values.map(typeOf))].map((type) => ({
+      type,
+      enum: values.filter((value) => typeOf(value) === type),
+    }));
+    if (branches.length > 1) return { ...rest, anyOf: branches.map(mend) };
+    schema.type = branches[0]?.type;
+  }
+  schema.type ??= Object.entries(TYPE_HINTS).find(([, hint]) => Object.keys(schema).some((key) => hint.test(key)))?.[0];
+  if (typeof schema.pattern === 'string') {
+    const { pattern, description } = schema;
+    schema.pattern = grammarPattern(pattern);
+    if (!schema.pattern) schema.description = [description, `Must match /${pattern}/.`].filter(Boolean).join(' ');
+  }
+  if (isObject(schema.properties)) {
+    const allowed = Object.entries(schema.properties).filter(([, part]) => part !== false);
+    schema.properties = Object.fromEntries(allowed.map(([name, part]) => [name, withType(part)]));
+  }
   const types = [schema.type].flat();
   if (types.includes('array')) {
     if (Array.isArray(schema.items)) schema.prefixItems = schema.items;
@@ -70,6 +124,12 @@ function mend(schema: WireObject): WireObject {
   return schema;
 }
 
+/** A property that takes any value says so as a choice of every type. */
+function withType(property: unknown): WireObject {
+  const schema = isObject(property) ? property : {};
+  return schema.type || schema.anyOf ? schema : { ...schema, anyOf: TYPES.map((type) => mend({ type })) };
+}
+
 /** One object with the properties of all `parts`. It requires what any of them does, or only what each does. */
 function merge(parts: WireObject[], allApply: boolean): WireObject {
   const choices = new Map<string, Map<string, unknown>>();
@@ -78,7 +138,7 @@ function merge(parts: WireObject[], allApply: boolean): WireObject {
   }
   const properties = [...choices].map(([name, found]) => {
     const anyOf = [...found.values()];
-    return [name, anyOf.length > 1 ? { anyOf } : anyOf[0]];
+    return [name, anyOf.length > 1 ? choiceOf(objectsIn(anyOf), undefined) : anyOf[0]];
   });
   const lists = parts.map((part) => (Array.isArray(part.required) ? (part.required as string[]) : []));
   const required = [...new Set(lists.flat())].filter((name) => allApply || lists.every((list) => list.includes(name)));
@@ -90,10 +150,20 @@ function merge(parts: WireObject[], allApply: boolean): WireObject {
 }
 
 /** The root must be a plain object: one tool with a choice there fails the whole request. */
-function flatten({ anyOf, oneOf, allOf, not, enum: values, ...own }: WireObject): WireObject {
-  const merged = (branches: unknown, allApply: boolean) =>
-    Array.isArray(branches) ? [merge(branches.filter(isObject).map(flatten), allApply)] : [];
-  const parts = [...merged(anyOf, false), ...merged(oneOf, false), ...merged(allOf, true)];
-  const schema = parts.length ? merge([...parts, own], true) : own;
+function flatten({ anyOf, not, enum: values, ...own }: WireObject): WireObject {
+  const schema = anyOf
+    ? merge(
+        [
+          merge(
+            objectsIn(anyOf)
+              .filter(({ type }) => type !== 'null')
+              .map(flatten),
+            false,
+          ),
+          own,
+        ],
+        true,
+      )
+    : own;
   return { ...schema, type: 'object', properties: schema.properties ?? {} };
 }

@@ -30,6 +30,7 @@ export class PanelOptions extends LitElement implements SessionSettings {
     maxOutputTokens: { attribute: 'max-output-tokens', converter: NUMBER },
     contextTokens: { attribute: 'context-tokens', converter: NUMBER },
     maxMessages: { attribute: 'max-messages', converter: NUMBER },
+    actionTools: { ...flag, attribute: 'action-tools' },
     storageKey: { attribute: 'storage-key' },
     scope: {},
     layout: { reflect: true, converter: (value) => value?.trim().toLowerCase() },
@@ -70,6 +71,8 @@ export class PanelOptions extends LitElement implements SessionSettings {
   declare contextTokens?: number;
   /** Caps the messages of one request, the system message aside. */
   declare maxMessages?: number;
+  /** Also offers each action of the digest's targets as a function of its own, with its real schema. */
+  declare actionTools?: boolean;
   /** Keeps threads in the browser under this key; give each user their own. Without it nothing is stored. */
   declare storageKey?: string;
   /** A selector: only ports inside that element. Default: the whole document. */
@@ -114,6 +117,6 @@ export class PanelOptions extends LitElement implements SessionSettings {
   constructor() {
     super();
     // Vue hands a bare `confirmWrites` over as an empty string, unless the property holds a boolean already.
-    this.open = this.debug = this.webmcp = this.confirmWrites = this.noImages = false;
+    this.open = this.debug = this.webmcp = this.confirmWrites = this.noImages = this.actionTools = false;
   }
 }

@@ -64,6 +64,7 @@ export function agentSettingsOf(current: () => SessionSettings, page: Page): Age
     instructions: given.instructions ?? undefined,
     confirm: given.confirmWrites,
     tools: toolsOf(given),
+    actionTools: given.actionTools,
     get maxSteps() {
       return numberOf(given.maxSteps, 'max-steps');
     },

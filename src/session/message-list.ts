@@ -84,6 +84,11 @@ export class MessageList {
         // A server goes on working after a reply, until its run ends.
         this.activity = this.#streaming || 'end' in event ? undefined : THINKING;
         break;
+      case 'window-notice': {
+        const { kind, tokens } = event;
+        this.#addPart((id) => ({ type: 'trim', id, ...(kind !== 'trimmed' && { cause: kind, tokens }) }));
+        break;
+      }
       case 'trim':
         if (event.dropped) this.#addPart((id) => ({ type: 'trim', id }));
         break;

@@ -13,6 +13,7 @@ export interface SessionSettings extends Partial<ModelSettings> {
   maxSteps?: number;
   contextTokens?: number;
   maxMessages?: number;
+  actionTools?: boolean;
   storageKey?: string;
   scope?: string;
   confirmWrites?: ConfirmPolicy;

@@ -28,6 +28,9 @@ export interface ImagePart {
 export interface TrimPart {
   type: 'trim';
   id: string;
+  /** Where the cause is not a full window: the provider refused a part, or the server cut the request to `tokens`. */
+  cause?: 'left_out' | 'context_cut';
+  tokens?: number;
 }
 
 /** How a run ended. */

@@ -46,7 +46,9 @@ const FIELDS = {
   digest: {
     page: z.object({ targets: optional(z.array(bag)), gone: optional(z.array(text)), updates: optional(z.array(bag)) }),
     shownTargets,
+    actionTools: optional(z.array(z.object({ name: text, port: text, action: text, description: text, input: bag }))),
   },
+  'window-notice': { kind: text, tokens: optional(number) },
   trim: {
     why: text,
     from: number,

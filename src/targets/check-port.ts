@@ -89,8 +89,8 @@ export function usableTools(tools: readonly Tool[], report: (problem: string) =>
   const taken = new Set([STORE_TOOL]);
   return tools.filter((tool) => {
     const name = nameOf(tool);
-    const problem = !/^[A-Za-z_][\w-]{0,63}$/.test(name)
-      ? 'needs a "name" of up to 64 letters, digits, "_" and "-" that starts with a letter or "_"'
+    const problem = !name.trim()
+      ? 'needs a "name"'
       : taken.has(name)
         ? 'has a "name" that is already taken'
         : actionProblem(tool);

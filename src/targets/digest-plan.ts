@@ -1,8 +1,8 @@
 // What a full digest holds. It depends on the page and the user's words alone, never on what was shown before, so the
 // targets that one digest leaves out do not trickle into the next ones.
-import { actionsOf, briefOf, read, type Brief } from './describe.js';
+import { briefOf, read, type Brief } from './describe.js';
 import { searchable } from './frontend-store.js';
-import { actionChanges, schemasIn, shownTargetOf, type Parts } from './shown.js';
+import { actionChanges, schemasIn, shownActionsOf, shownTargetOf, type ActionTool, type Parts } from './shown.js';
 import type { Target } from './target.js';
 import { fitTokens, tokensOf } from '../util/tokens.js';
 
@@ -33,23 +33,42 @@ function rank(targets: Target[], focus: string): Planned[] {
   return ranked.sort((a, b) => a.order - b.order);
 }
 
-/** Every target, in rank. Briefs take up to half of `budget`; actions and states take the rest. */
-export function planDigest(targets: Target[], budget: number, focus: string): Planned[] {
-  const ranked = rank(targets, focus);
+/** The first targets in rank, whose briefs take up to half of `budget`. */
+function listedWithin(ranked: Planned[], budget: number): Planned[] {
   let room = budget;
-  const listed = ranked.filter(({ brief }, index) => {
+  return ranked.filter(({ brief }, index) => {
     const cost = tokensOf(brief);
     if (room - cost < (index ? budget / 2 : 0)) return false;
     room -= cost;
     return true;
   });
+}
+
+export interface PlanOptions {
+  /** In tokens. */
+  budget: number;
+  /** The user's words. Targets that they name come first. */
+  focus: string;
+  /** The actions that the request offers as functions. */
+  actionTools?: readonly ActionTool[];
+}
+
+/** The targets that a full digest lists, in rank. */
+export const listedTargets = (targets: Target[], { budget, focus }: PlanOptions): Target[] =>
+  listedWithin(rank(targets, focus), budget).map(({ target }) => target);
+
+/** Every target, in rank. Actions and states take the part of the budget that the briefs leave. */
+export function planDigest(targets: Target[], { budget, focus, actionTools = [] }: PlanOptions): Planned[] {
+  const ranked = rank(targets, focus);
+  const listed = listedWithin(ranked, budget);
+  let room = listed.reduce((left, { brief }) => left - tokensOf(brief), budget);
 
   const schemas = new Set<string>();
   for (const planned of listed) {
     const { target, brief } = planned;
     const parts: Parts = (planned.parts = { brief });
     if (room < LEAST_STATE) continue;
-    const actions = actionsOf(target);
+    const actions = shownActionsOf(target, actionTools);
     const cost = tokensOf({ actions: actionChanges(brief.name, actions, {}, schemas) });
     if (cost + LEAST_STATE <= room) {
       parts.actions = actions;

@@ -1,9 +1,10 @@
-import { actionsOf, read } from './describe.js';
-import { planDigest, type Planned } from './digest-plan.js';
+import { read } from './describe.js';
+import { planDigest, type Planned, type PlanOptions } from './digest-plan.js';
 import type { JsonObject } from '../util/json.js';
 import {
   actionChanges,
   schemasIn,
+  shownActionsOf,
   shownTargetOf,
   type Parts,
   type ShownPage,
@@ -28,26 +29,24 @@ export type Digest = {
   omitted?: number;
 };
 
-export interface DigestOptions {
+export interface DigestOptions extends PlanOptions {
   shown: ShownPage;
-  /** In tokens. */
-  budget: number;
-  /** The user's words. Targets that they name come first. */
-  focus: string;
 }
 
 /** The planned parts of a target, and those that the model has seen, which must not go out of date unsaid. */
-const partsOf = ({ target, brief, parts }: Planned, known?: ShownTarget): Parts => ({
+const partsOf = (
+  { target, brief, parts }: Planned,
+  known: ShownTarget | undefined,
+  { actionTools = [] }: PlanOptions,
+): Parts => ({
   brief: parts || known?.brief ? brief : undefined,
   reading: parts?.reading ?? (known?.state ? read(target) : undefined),
-  actions: parts?.actions ?? (known?.actions ? actionsOf(target) : undefined),
+  actions: parts?.actions ?? (known?.actions ? shownActionsOf(target, actionTools) : undefined),
 });
 
 /** Tells the model what is new about `targets`. `shownTargets` is what it will then have seen. */
-export function makeDigest(
-  targets: Target[],
-  { shown, budget, focus }: DigestOptions,
-): { digest: Digest; shownTargets: ShownTargets } {
+export function makeDigest(targets: Target[], options: DigestOptions): { digest: Digest; shownTargets: ShownTargets } {
+  const { shown, budget } = options;
   const live = new Set(targets.map(({ id }) => id));
   const gone = [...shown.targets.keys()].filter((id) => !live.has(id));
   const shownTargets: ShownTargets = Object.fromEntries(gone.map((id) => [id, null]));
@@ -57,10 +56,10 @@ export function makeDigest(
   let room = budget * SLACK;
   let omitted = 0;
 
-  for (const planned of planDigest(targets, budget, focus)) {
+  for (const planned of planDigest(targets, options)) {
     const { id, name } = planned.brief;
     const known = shown.targets.get(id);
-    const { brief, reading, actions } = partsOf(planned, known);
+    const { brief, reading, actions } = partsOf(planned, known, options);
     const shownTarget = shownTargetOf(name, { brief, reading, actions });
 
     const news: JsonObject = brief && shownTarget.brief !== known?.brief ? { ...brief } : {};

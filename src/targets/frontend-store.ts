@@ -2,6 +2,7 @@
 import { STORE_TOOL } from './check-port.js';
 import { actionsOf, briefOf, read, type Brief } from './describe.js';
 import type { JsonObject } from '../util/json.js';
+import { schemaPart, statePart, type PartRequest } from './inspect-part.js';
 import { shownTargetOf, type ShownTargets } from './shown.js';
 import type { Target } from './target.js';
 
@@ -11,26 +12,34 @@ import type { Target } from './target.js';
  */
 export const INPUT_AS_TEXT = '_json';
 
+/** In the input of an action's own function: which of several targets of one name is meant. */
+export const TARGET_FIELD = '_target';
+
 export const FRONTEND_STORE = {
   name: STORE_TOOL,
   description:
-    'Reads and changes the page. "invoke" runs an action of a target and returns a receipt and the new state. "inspect" returns the state and actions of a target. "list" finds targets.',
+    'Reads and changes the page. "invoke" runs an action of a target and returns a receipt and the new state. "inspect" returns the state and actions of a target, or one part of them. "list" finds targets.',
   parameters: {
     type: 'object',
     properties: {
       op: { type: 'string', enum: ['list', 'inspect', 'invoke'] },
       target: { type: 'string', description: "inspect, invoke: the target's id." },
-      action: { type: 'string', description: "invoke: the action's name." },
+      action: { type: 'string', description: "invoke: the action's name. inspect: show only its schema." },
       input: {
         type: 'object',
         description: "invoke: the fields that the action's input schema asks for.",
         properties: {
-          [INPUT_AS_TEXT]: { type: 'string', description: 'Only if you cannot write those fields: them as JSON text.' },
+          [INPUT_AS_TEXT]: {
+            type: 'string',
+            description: 'If you cannot pass the fields directly, pass them here as a JSON string.',
+          },
         },
         additionalProperties: true,
       },
       query: { type: 'string', description: 'list: words to look for.' },
-      offset: { type: 'integer', description: 'list: how many matches to skip.' },
+      path: { type: 'string', description: 'inspect: a part of the state, such as $.rows.' },
+      offset: { type: 'integer', description: 'list, inspect: how many items to skip.' },
+      limit: { type: 'integer', description: 'inspect: how many items.' },
     },
     required: ['op'],
   },
@@ -63,8 +72,21 @@ export function listTargets(targets: Target[], query = '', offset = 0): Answer {
   };
 }
 
-export function inspectTarget(target: Target): Answer {
-  const parts = { brief: briefOf(target), reading: read(target), actions: actionsOf(target) };
+/** What an `inspect` asks for. With none of these fields, it asks for the whole target. */
+export interface InspectRequest extends PartRequest {
+  action?: string;
+}
+
+export function inspectTarget(target: Target, { action, path, offset, limit }: InspectRequest = {}): Answer {
+  const part = path || offset || limit ? { path, offset, limit } : undefined;
+  const actions = actionsOf(target);
+  // A part does not show the whole state, so it is nothing that a write may build on.
+  if (action && Object.hasOwn(actions, action)) {
+    const view = actions[action]!;
+    return { data: { id: target.id, action, ...(part ? schemaPart(view.input, part) : view) } };
+  }
+  if (part && !action) return { data: { id: target.id, ...statePart(target, part) } };
+  const parts = { brief: briefOf(target), reading: read(target), actions };
   return {
     data: { ...parts.brief, state: parts.reading.state, actions: parts.actions },
     shownTargets: { [target.id]: shownTargetOf(target.port.name, parts) },

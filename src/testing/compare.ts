@@ -17,6 +17,11 @@ export interface CompareOptions {
 
 const ID_FIELD = /(^|[._])(id|uuid|key)$|[a-z](Id|ID|Key)$/;
 
+/** A `Date` is recorded in the user's zone, and a trace may be replayed in another. */
+const isSameInstant = (...values: [unknown, unknown]): boolean =>
+  values.every((value) => /^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}(Z|[+-]\d\d:\d\d)$/.test(String(value))) &&
+  Date.parse(String(values[0])) === Date.parse(String(values[1]));
+
 /** The first place, in the order of the recorded fields, where `actual` is not what was recorded. */
 export function firstMismatch(
   expected: unknown,
@@ -36,6 +41,7 @@ export function firstMismatch(
   if (!areArrays && !(isObject(expected) && isObject(actual))) {
     const same =
       expected === actual ||
+      isSameInstant(expected, actual) ||
       (typeof expected === 'string' && aliases.has(expected) && aliases.get(expected) === actual);
     return same ? undefined : { path, expected, actual };
   }

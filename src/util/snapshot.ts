@@ -1,4 +1,5 @@
 import { cutMarker, fit, fitText } from './fit.js';
+import { localIsoString } from './local-time.js';
 import { messageOf, type Json } from './json.js';
 
 const RECORD_LIMIT = 1_000_000;
@@ -9,7 +10,10 @@ const READ_LIMIT = 10 * RECORD_LIMIT;
 const VALUE_COST = 20;
 
 /** What JSON would lose or choke on, in a form that it keeps. */
-function plain(value: object): unknown {
+export function plain(value: object): unknown {
+  // A date's own JSON is in UTC, which can be another day than the user sees. Day.js and Moment have `toDate`.
+  const date = 'toDate' in value && typeof value.toDate === 'function' ? value.toDate() : value;
+  if (Object.prototype.toString.call(date) === '[object Date]') return isNaN(date) ? null : localIsoString(date);
   if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON();
   if ('__v_isRef' in value && 'value' in value) return value.value;
   if (value instanceof Error) return { name: value.name, message: value.message };

@@ -87,7 +87,7 @@ test('after any number of stubbings, a request is rebuilt exactly or not at all'
       expect(bodyAt(thread.events, index)).toEqual(body ? model.requests[n] : {}),
     );
     expect(requests.at(-1).body).toBeDefined();
-    expect(sizeOf(thread.events)).toBeLessThan(155_000);
+    expect(sizeOf(thread.events)).toBeLessThan(160_000);
   }
   expect(thread.events.find(({ type }) => type === 'reply')).toMatchObject({ stubbed: true });
 });

@@ -128,7 +128,7 @@ test('each request can be rebuilt exactly from the log, which holds a message on
 test('a tool that cannot be offered is left out, with what is wrong', () => {
   const tool = (name, fields) => ({ name, description: 'A tool.', run() {}, ...fields });
   const problems = [];
-  const tools = [tool('a'), tool('a'), tool('frontend_store'), tool('查询'), tool('b', { run: undefined })];
+  const tools = [tool('a'), tool('a'), tool('frontend_store'), tool(' '), tool('b', { run: undefined })];
   expect(usableTools(tools, (problem) => problems.push(problem))).toEqual([tools[0]]);
-  expect(problems.join('\n')).toMatch(/"a".*taken.*\n.*taken.*\n.*"查询" needs a "name".*\n.*"b" has no "run"/);
+  expect(problems.join('\n')).toMatch(/"a".*taken.*\n.*taken.*\n.*" " needs a "name".*\n.*"b" has no "run"/);
 });

@@ -5,6 +5,7 @@ import { ask, chatStream, cut, delta, sse, streamed } from './wire.js';
 const piece = (index, id, name, input) => ({ index, id, function: { name, arguments: input } });
 const INVENTED = expect.stringMatching(/^[a-z0-9]{9}$/);
 const _ = undefined;
+const OSLO = '{"city":"Oslo"}';
 
 describe('calls', () => {
   it.each([
@@ -55,6 +56,29 @@ describe('calls', () => {
         [INVENTED, 'x', '{}'],
       ],
     ],
+    ...[_, 'x'].flatMap((name) =>
+      [_, 'a'].flatMap((id) =>
+        [
+          ['{}', OSLO],
+          ['{}', '{"city":', '"Oslo"}'],
+          [OSLO, '{}'],
+          [OSLO, OSLO],
+          ['{"city":', '"Oslo"}', OSLO],
+          ['{"ci', '{"city":"O', OSLO],
+          ['```json\n', OSLO, '\n```'],
+        ].map(([first, ...rest]) => [
+          `${[first, ...rest].join(' then ')}, and later the id ${id} and the name ${name}`,
+          [piece(0, 'a', 'x', first), ...rest.map((input) => piece(0, id, name, input))],
+          [['a', 'x', OSLO]],
+        ]),
+      ),
+    ),
+    [
+      'two different objects, unrepaired',
+      [piece(0, 'a', 'x', '{"n":1}'), piece(0, _, _, '{"n":2}')],
+      [['a', 'x', '{"n":1}{"n":2}']],
+    ],
+    ['a new id in every fragment', [piece(0, 'a', 'x', '{"n":'), piece(0, 'b', 'x', '1}')], [['a', 'x', '{"n":1}']]],
     ['arguments as an object', [piece(0, 'a', 'x', { n: 1 })], [['a', 'x', '{"n":1}']]],
     [
       'empty and cut arguments, unrepaired',

@@ -101,6 +101,7 @@ describe('reasoning', () => {
 
   it.each([
     ['The `reasoning_content` in the thinking mode must be passed back to the API.', { reasoning_content: '' }],
+    ['thinking is enabled but reasoning_content is missing in assistant tool call message', { reasoning_content: ' ' }],
     [
       'Function call is missing a thought_signature.',
       { tool_calls: [{ extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } }] },
@@ -128,9 +129,10 @@ describe('tools', () => {
   });
 
   it('keep a schema that is already portable', async () => {
-    const schema = object({ $ref: string, not: { enum: [{ $schema: 1 }] }, tags: { type: 'array', items: string } }, [
-      'tags',
-    ]);
+    const schema = object(
+      { $ref: string, not: { ...string, default: { $schema: 1 } }, tags: { type: 'array', items: string } },
+      ['tags'],
+    );
     expect(await sent(schema)).toEqual(schema);
   });
 
@@ -140,6 +142,38 @@ describe('tools', () => {
       'references',
       { $schema: 'x', $defs: { 'a/b': string }, ...object({ a: { $ref: '#/$defs/a~1b', title: 'A' } }) },
       object({ a: { ...string, title: 'A' } }),
+    ],
+    ['an enum with no type', object({ a: { enum: ['1d', '1w'] } }), object({ a: { ...string, enum: ['1d', '1w'] } })],
+    ['a limit with no type', object({ a: { minimum: 1 } }), object({ a: { type: 'number', minimum: 1 } })],
+    [
+      'a choice of constants',
+      object({ a: { oneOf: [{ const: 'r', title: 'Red' }, { const: 'g' }] } }),
+      object({ a: { ...string, enum: ['r', 'g'], description: '"r": Red' } }),
+    ],
+    [
+      'a choice of types',
+      object({ a: { oneOf: [string, { type: 'number' }] } }),
+      object({ a: { anyOf: [string, { type: 'number' }], description: 'One of: string | number' } }),
+    ],
+    [
+      'parts below the root',
+      object({ a: { allOf: [string, { maxLength: 2 }] } }),
+      object({ a: { ...string, maxLength: 2 } }),
+    ],
+    [
+      'a limit of OpenAPI 3.0',
+      object({ a: { type: 'number', maximum: 5, exclusiveMaximum: true } }),
+      object({ a: { type: 'number', exclusiveMaximum: 5 } }),
+    ],
+    [
+      'escapes in a pattern',
+      object({ a: { ...string, pattern: '^\\d{3}\\-[\\w.]+$' } }),
+      object({ a: { ...string, pattern: '^[0-9]{3}[-][A-Za-z0-9_.]+$' } }),
+    ],
+    [
+      'a pattern that no grammar takes',
+      object({ a: { ...string, pattern: '\\S' } }),
+      object({ a: { ...string, description: 'Must match /\\S/.' } }),
     ],
     ['a bare array', object({ a: { type: 'array' } }), object({ a: { type: 'array', items: {} } })],
     [
@@ -156,12 +190,12 @@ describe('tools', () => {
     [
       'type beside anyOf',
       object({ a: { ...string, anyOf: [{ const: 'x' }] } }),
-      object({ a: { anyOf: [{ ...string, const: 'x' }] } }),
+      object({ a: { ...string, enum: ['x'] } }),
     ],
     [
       'a choice at the root',
       { oneOf: [object({ is: { const: 1 }, a: string }, ['is', 'a']), object({ is: { const: 2 } }, ['is'])] },
-      object({ is: { anyOf: [{ const: 1 }, { const: 2 }] }, a: string }, ['is']),
+      object({ is: { type: 'number', enum: [1, 2] }, a: string }, ['is']),
     ],
     [
       'one of two fields required',
@@ -174,6 +208,11 @@ describe('tools', () => {
       object({ a: string, b: string }, ['a']),
     ],
   ])('are made portable with %s', async (_name, schema, expected) => expect(await sent(schema)).toEqual(expected));
+
+  it('give a type to every property', async () => {
+    const { properties } = await sent(object({ a: true, b: {}, c: { enum: [1, 'x', null] }, d: false }));
+    expect(Object.values(properties).map(({ anyOf }) => anyOf.length)).toEqual([6, 6, 3]);
+  });
 
   it('take what zod writes, recursion too', async () => {
     const tree = z.object({

@@ -108,7 +108,13 @@ export const toolResults = ({ messages }) =>
   messages.filter(({ role }) => role === 'tool').map(({ content }) => JSON.parse(content));
 
 /** The digest that a message carries, if any. */
-export function digestIn({ role, content }) {
+export function digestIn(message) {
+  const { user, ...digest } = pageDataIn(message) ?? {};
+  return Object.keys(digest).length ? digest : undefined;
+}
+
+/** The digest and the user's time. */
+export function pageDataIn({ role, content }) {
   if (role === 'tool') return JSON.parse(content).page;
   const json = role === 'user' && /<page_data>(.*)<\/page_data>$/s.exec(content)?.[1];
   return json ? JSON.parse(json) : undefined;

@@ -111,7 +111,8 @@ function* toolViolations(tools) {
 function* schemaViolations(schema, at) {
   if (!isObject(schema)) return;
   const types = [schema.type].flat();
-  for (const keyword of ['$schema', '$ref']) if (keyword in schema) yield `${at}: ${keyword}`;
+  for (const keyword of ['$schema', '$ref', 'const', 'oneOf', 'allOf'])
+    if (keyword in schema) yield `${at}: ${keyword}`;
   if (types.includes('array') && !schema.items) yield `${at}: an array without items`;
   if (Array.isArray(schema.items)) yield `${at}: a tuple without prefixItems`;
   if (types.includes('object') && !schema.properties) yield `${at}: an object without properties`;
@@ -119,7 +120,10 @@ function* schemaViolations(schema, at) {
     yield `${at}: properties or required on a ${schema.type}`;
   }
   if (schema.type && schema.anyOf) yield `${at}: type beside anyOf`;
-  for (const [name, part] of Object.entries(schema.properties ?? {})) yield* schemaViolations(part, `${at}.${name}`);
+  for (const [name, part] of Object.entries(schema.properties ?? {})) {
+    if (!part.type && !part.anyOf) yield `${at}.${name}: no type`;
+    yield* schemaViolations(part, `${at}.${name}`);
+  }
   for (const keyword of ['items', 'prefixItems', 'additionalProperties', 'anyOf', 'oneOf', 'allOf', 'not']) {
     for (const part of [schema[keyword]].flat()) yield* schemaViolations(part, `${at}.${keyword}`);
   }

@@ -30,7 +30,9 @@ export function rowView(row: TranscriptRow, isLast: boolean, context: RowContext
     case 'end':
       return endView(row, isLast, context);
     case 'trim':
-      return html`<p class="row note" part="note">${icon('clock')}${context.t('trim')}</p>`;
+      return html`<p class="row note" part="note">
+        ${icon('clock')}${context.t(row.cause ? `trim.${row.cause}` : 'trim', { tokens: row.tokens ?? 0 })}
+      </p>`;
   }
 }
 

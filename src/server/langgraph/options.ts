@@ -50,6 +50,8 @@ export interface AgentOptions extends UpstreamOptions, GuardOptions, Omit<ModelS
   maxSteps?: number;
   contextTokens?: number;
   maxMessages?: number;
+  /** Offers each action as a function of its own. Default: as the panel's `action-tools` says. */
+  actionTools?: boolean;
 }
 
 export function checkDays(name: string, days: unknown): void {

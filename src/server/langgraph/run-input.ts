@@ -101,6 +101,8 @@ const extension = z.object({
   basis: optional(z.object({ reply: text, targets: array(z.tuple([text, z.object({ name: text, revision })])) })),
   instructions: optional(text),
   confirmWrites: optional(z.boolean()),
+  actionTools: optional(z.boolean()),
+  user: optional(z.object({ time: id, zone: id, language: optional(id) })),
   // JSON writes Infinity as null.
   maxSteps: z.nullish(z.number()),
 });

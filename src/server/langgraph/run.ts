@@ -132,7 +132,7 @@ export class Run implements Work {
   }
 
   async #ask(): Promise<void> {
-    const { options, publisher, signal } = this.#given;
+    const { options, input, publisher, signal } = this.#given;
     const thread = this.#thread;
     const { targets, tools } = this.#page;
     const instructions = await instructionsOf(this.#given);
@@ -147,9 +147,15 @@ export class Run implements Work {
           // AG-UI cannot take words back, and a second attempt would leave the first half standing as a message.
           if (spoken) throw new FaultError(retry.fault);
           watch.onRetry(retry);
-          publisher.notify({ retry: { ...retry, fault: publicFault(retry.fault) } });
         },
       });
+    const { actionTools = input.panel?.actionTools } = options;
+    const unsubscribe = thread.subscribe((event) => {
+      if (event.type === 'window-notice') publisher.notify({ window: { kind: event.kind, tokens: event.tokens } });
+      if (event.type === 'trim' && event.dropped) publisher.notify({ window: { kind: 'trimmed' } });
+      if (event.type !== 'retry' || spoken) return;
+      publisher.notify({ retry: { attempt: event.attempt, delay: event.delay, fault: publicFault(event.fault) } });
+    });
     try {
       const reply = await requestReply({
         thread,
@@ -157,7 +163,7 @@ export class Run implements Work {
         targets,
         signal,
         window: this.#given.stored.window,
-        settings: { ...options, instructions, tools },
+        settings: { ...options, instructions, tools, actionTools, userContext: input.panel?.user ?? false },
         api: options.api ?? 'chat',
         step: this.#steps.length + 1,
         newId: randomId,
@@ -171,8 +177,10 @@ export class Run implements Work {
       this.fault = reply.fault;
     } catch (error) {
       this.fault = faultOf(error);
+    } finally {
+      unsubscribe();
     }
-    // The context window learns from this that a message was too long to be answered.
+    // The context window learns from this that a message was refused, or too long to be answered.
     thread.append({ type: 'run-end', status: this.fault ? 'failed' : 'done', error: this.fault });
   }
 

@@ -1,0 +1,34 @@
+import { diff, type Change } from '../util/diff.js';
+import { isObject, type Json, type JsonObject } from '../util/json.js';
+import { pathText } from '../util/json-path.js';
+
+/** A state of up to this many characters is shown whole. */
+const SMALL_STATE = 2000;
+
+/** The id of the innermost row that a change lies in. The model knows rows by their ids, and counts badly. */
+function rowIdOf({ path }: Change, state: Json): Json | undefined {
+  let id: Json | undefined;
+  let value: Json | undefined = state;
+  for (const key of path.slice(0, -1)) {
+    value = (value as JsonObject | undefined)?.[key];
+    if (typeof key === 'number' && isObject(value)) id = value.id ?? value.key ?? id;
+  }
+  return id;
+}
+
+/**
+ * A state as a result shows it: whole while it is small, and otherwise what changed since the model last saw it.
+ * `lastSeen` returns undefined if that is not known.
+ */
+export function stateOrChanges(state: Json, lastSeen: () => Json | undefined): JsonObject {
+  const text = JSON.stringify(state);
+  const size = text.length;
+  // In a state that the log had to cut, a change may lie in the part that is missing.
+  const before = size > SMALL_STATE && !text.includes('[cut at $') ? lastSeen() : undefined;
+  if (before === undefined) return { state };
+  const changes = diff(before, state).map((change) => {
+    const { path, before, after } = change;
+    return { path: pathText(path), id: rowIdOf(change, state), before, after } as JsonObject;
+  });
+  return JSON.stringify(changes).length < size / 2 ? { changes } : { state };
+}

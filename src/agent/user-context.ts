@@ -1,0 +1,21 @@
+import { localIsoString } from '../util/local-time.js';
+
+/** When and where a user wrote a message. */
+export type UserContext = {
+  /** Such as `Tuesday 2026-12-29T22:30+08:00`. */
+  time: string;
+  zone: string;
+  language?: string;
+};
+
+/** The context of the thread's last message, by this machine's zone and language. */
+export function userContextOf({ events }: { events: readonly { type: string; at: number }[] }): UserContext {
+  const date = new Date(events.findLast(({ type }) => type === 'message')?.at ?? Date.now());
+  const { timeZone, locale } = Intl.DateTimeFormat().resolvedOptions();
+  const weekday = date.toLocaleDateString('en', { weekday: 'long' });
+  return {
+    time: `${weekday} ${localIsoString(date).replace(/:\d\d\.\d+/, '')}`,
+    zone: timeZone,
+    language: globalThis.navigator?.language ?? locale,
+  };
+}

@@ -1,0 +1,155 @@
+import { describe, expect, test } from 'vitest';
+import { estimateTokens } from '../../src/util/tokens.ts';
+import { add, listPort } from '../support/agent.js';
+import { BOTH_LOOPS } from '../support/both-loops.js';
+
+const MARKUP = '<｜DSML｜tool_calls>\n<｜DSML｜invoke name="save">';
+const IMAGE = `data:image/png;base64,${'A'.repeat(4000)}`;
+const refusal = (message, status = 400) => Response.json({ error: { message } }, { status });
+const holds = (request, text) => JSON.stringify(request).includes(text);
+
+describe.each(BOTH_LOOPS)('in the loop of the %s', (_, agentOf) => {
+  /** An agent whose provider answers every request with `answer`. */
+  function start(answer, options) {
+    const agent = agentOf({ turns: Array(80).fill(answer), ...options });
+    const statuses = async (...messages) => {
+      const results = [];
+      for (const message of messages) results.push(await agent.agent.send(message.text ? message : { text: message }));
+      return results.map(({ status, error }) => error?.kind ?? status);
+    };
+    return {
+      ...agent,
+      statuses,
+      notices: () =>
+        agent
+          .events('window-notice')
+          .map(({ kind }) => kind)
+          .filter((kind) => kind !== 'trimmed'),
+    };
+  }
+
+  test.each([
+    ['markup', MARKUP],
+    ['markup in reasoning', { reasoning: `Hm. ${MARKUP}` }],
+    ['a malformed call', { finishReason: 'function_call_filter: MALFORMED_FUNCTION_CALL' }],
+  ])('after %s the model is asked once more', async (_, broken) => {
+    const { port, store } = listPort();
+    const { send, model } = agentOf({ ports: [port], turns: [broken, { calls: [add('a')] }, 'Added.'] });
+    expect([await send(), store.items]).toEqual([{ status: 'done', text: 'Added.' }, ['a']]);
+    expect(model.requests.map((request) => holds(request, 'nothing ran'))).toEqual([false, true, false]);
+  });
+
+  test('markup is never an answer, and the run names the cause', async () => {
+    const { statuses, events, model } = start(`Saving.\n${MARKUP}`);
+    expect(await statuses('Save')).toEqual(['call_as_text']);
+    expect(events('reply').filter(({ text }) => text.includes('DSML'))).toEqual([]);
+    expect(model.requests.length).toBeLessThanOrEqual(2);
+  });
+
+  test('a tool with any name works', async () => {
+    const tools = [{ name: 'orders.search', description: 'Search.', run: () => 'found' }];
+    const { send, outcomes } = agentOf({ tools, turns: [{ calls: [{ tool: 'orders_search' }] }, 'Ok.'] });
+    await send();
+    expect(outcomes()).toEqual(['done']);
+  });
+
+  describe('what the provider refuses', () => {
+    const refusing =
+      (text, message, answer = () => 'Ok.') =>
+      (request) =>
+        holds(request, text) ? refusal(message) : answer(request);
+
+    test('is not sent again, if it is a message', async () => {
+      const { statuses, model } = start(refusing('banned', 'Content Exists Risk'));
+      expect(await statuses('First', 'A banned word', 'Other')).toEqual(['done', 'content_refused', 'done']);
+      expect([model.requests.length, holds(model.requests[2], 'First')]).toEqual([3, true]);
+    });
+
+    test('is not sent again, if it is a result, whose status stays', async () => {
+      const tools = [{ name: 'save', description: 'Save.', run: () => 'banned' }];
+      const answer = ({ messages }) => (messages.length === 2 ? { calls: [{ tool: 'save' }] } : 'Ok.');
+      const { statuses, model } = start(refusing('banned', 'Content Exists Risk', answer), { tools });
+      expect(await statuses('Save', 'Other')).toEqual(['content_refused', 'done']);
+      expect(JSON.parse(model.requests[2].messages[3].content).receipt).toEqual({ status: 'done' });
+    });
+
+    test.each([
+      ['a message, in words that we do not know', 'No.', 'A banned word', []],
+      ['an image', 'unknown variant `image_url`', { text: 'Look', images: ['data:image/png;base64,banned'] }, []],
+      ['a state', 'Content Exists Risk', 'Second', ['banned']],
+    ])('is found and left out, if it is %s', async (_, message, sent, items) => {
+      const { port, edit } = listPort();
+      const { statuses, model, notices } = start(refusing('banned', message), { ports: [port] });
+      await statuses('First');
+      edit(items);
+      expect((await statuses(sent, 'Third')).at(-1)).toBe('done');
+      const count = model.requests.length;
+      expect([await statuses('Fourth'), model.requests.length, notices()]).toEqual([['done'], count + 1, ['left_out']]);
+      expect(['First', 'Third'].every((text) => holds(model.requests.at(-1), text))).toBe(true);
+    });
+
+    test('costs the thread nothing, if leaving things out does not help', async () => {
+      let isBroken = true;
+      const { statuses, model, notices } = start(() => (isBroken ? refusal('A wrong setting.') : 'Ok.'));
+      await statuses('First', 'Second');
+      isBroken = false;
+      expect([await statuses('Third'), notices()]).toEqual([['done'], []]);
+      expect(holds(model.requests.at(-1), 'Left out')).toBe(false);
+    });
+  });
+
+  test("a gateway's limit is named, and the history stays", async () => {
+    const page = () => new Response('<html><title>413 Request Entity Too Large</title></html>', { status: 413 });
+    const { statuses, model } = start((request) => (holds(request, IMAGE) ? page() : 'Ok.'));
+    const messages = ['First', 'Second', { text: 'Look', images: [IMAGE] }, 'Third'];
+    expect(await statuses(...messages)).toEqual(['done', 'done', 'body_too_large', 'done']);
+    expect([model.requests.length, holds(model.requests[3], 'Second')]).toEqual([4, true]);
+  });
+
+  describe('a server with a context of 4,096 tokens', () => {
+    const tokensOf = (value) => Math.round(0.8 * estimateTokens(JSON.stringify(value ?? '').replaceAll('\\', '')));
+    const sizeOf = ({ tools, messages }) => tokensOf(tools) + tokensOf(messages.map(({ content }) => content));
+    const dropOldest = ({ tools, messages: [system, ...rest] }) => {
+      while (sizeOf({ tools, messages: [system, ...rest] }) > 4096) rest.shift();
+      return sizeOf({ tools, messages: [system, ...rest] });
+    };
+    const LONG = Array.from({ length: 14 }, (_, n) => `Message ${n}. ${'Some words. '.repeat(150)}`);
+
+    test.each([
+      ['drops old messages', dropOldest],
+      ['cuts to its context', (request) => Math.min(sizeOf(request), 4096)],
+      ['cuts to half of it', (request) => (sizeOf(request) > 4096 ? 2050 : sizeOf(request))],
+    ])('that %s is noticed, and later requests fit', async (_, count) => {
+      const { statuses, model, events } = start((request) => ({
+        text: 'Ok.',
+        usage: { input: count(request), output: 1 },
+      }));
+      await statuses(...LONG);
+      expect(events('window-notice').filter(({ tokens }) => tokens)).toMatchObject([
+        { kind: 'context_cut', tokens: 4096 },
+      ]);
+      expect(model.requests.filter((request) => sizeOf(request) > 4096).length).toBeLessThanOrEqual(2);
+    });
+
+    test('gets no call run that was made from a cut prompt', async () => {
+      const { port, store } = listPort();
+      const answer = (request) => {
+        const isCut = sizeOf(request) > 4096;
+        return {
+          ...(isCut ? { calls: [add('a')] } : { text: 'Ok.' }),
+          usage: { input: isCut ? 2050 : sizeOf(request), output: 1 },
+        };
+      };
+      const { statuses, notices } = start(answer, { ports: [port] });
+      expect([await statuses(...LONG), store.items, notices()]).toEqual([LONG.map(() => 'done'), [], ['context_cut']]);
+    });
+
+    test('is not suspected where prompts are read whole', async () => {
+      const count = (request) =>
+        sizeOf(request) - Math.round(0.25 * (JSON.stringify(request).match(/话/g)?.length ?? 0));
+      const { statuses, notices } = start((request) => ({ text: 'Ok.', usage: { input: count(request), output: 1 } }));
+      await statuses(...LONG.slice(0, 6), '话'.repeat(5000), ...LONG.slice(0, 3));
+      expect(notices()).toEqual([]);
+    });
+  });
+});
