@@ -24,6 +24,7 @@ function stub(event: ThreadEvent, inWindow: boolean): void {
     delete event.providerState;
     for (const call of event.calls) call.arguments = fitText(call.arguments, STUB);
   }
+  if (event.type === 'shared-state') event.value = fit(event.value, STUB);
   if (event.type === 'digest' && !inWindow) event.page = { ...event.page, targets: event.page.targets && [] };
   if (event.type === 'call-start' && event.before !== undefined) event.before = fit(event.before, STUB);
   if ('input' in event && event.input !== undefined) event.input = fit(event.input, limit);
@@ -57,6 +58,7 @@ export class LogLimit {
 
     const trim = events.findLast((event) => event.type === 'trim');
     const newest = events.findLast((event) => event.type === 'request');
+    const sharedState = events.findLast((event) => event.type === 'shared-state');
     let body: JsonObject = {};
     let index = 0;
     for (; index < events.length && this.#size > this.#limit * REFILL; index++) {
@@ -64,7 +66,7 @@ export class LogLimit {
       if (event.type === 'request' && event.body) body = applyDelta(body, event.body);
       // The newest request is the base of the next one's delta.
       if (event === newest) newest.body &&= diffBody({}, body);
-      else this.#resize(event, () => stub(event, index >= (trim?.from ?? 0)));
+      else if (event !== sharedState) this.#resize(event, () => stub(event, index >= (trim?.from ?? 0)));
     }
     // The first request that keeps its body has lost the one that it was a change to.
     const next = events.slice(index).find((event) => event.type === 'request');

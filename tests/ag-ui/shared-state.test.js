@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { LogLimit } from '../../src/agent/log-limit.ts';
 import { Thread } from '../../src/agent/thread.ts';
 import { END, ERROR, OK, scriptedSession } from './scripted-server.js';
 
@@ -55,6 +56,14 @@ it('opens the state of a thread of format 1', () => {
   const events = [{ step: 1 }, null].map((state) => ({ type: 'remote', end: { interrupts: [], state }, at: 0 }));
   expect(new Thread({ events: events.slice(0, 1) }).sharedState).toEqual({ step: 1 });
   expect(new Thread({ events }).sharedState).toBe(null);
+});
+
+it('is cut from a full log, except for its newest value', () => {
+  const thread = new Thread();
+  for (const letter of 'ab') thread.append({ type: 'shared-state', by: 'server', value: letter.repeat(5000) });
+  new LogLimit(thread, 1000).enforce();
+  expect(thread.events[0].value.length).toBeLessThan(1000);
+  expect(thread.events[1].value).toBe('b'.repeat(5000));
 });
 
 it('belongs to one thread, and must be JSON', async () => {
