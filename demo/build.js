@@ -31,6 +31,12 @@ async function buildPage({ path, folder, script, plugins = [] }) {
 await rm(here('dist'), { recursive: true, force: true });
 await Promise.all([
   ...PAGES.map(buildPage),
+  build({
+    ...common,
+    entryPoints: { language: here('shared/language/switch.ts') },
+    outdir: here('dist/public'),
+    format: 'iife',
+  }),
   cp(here('shared/view/icon.svg'), here('dist/public/icon.svg')),
   build({ ...common, entryPoints: [here('shared/styles/workbench.css')], outdir: here('dist/public'), minify: true }),
   build({

@@ -1,6 +1,7 @@
 import { ChangeDetectionStrategy, Component, inject } from '@angular/core';
 import { RouterLink, RouterLinkActive, RouterOutlet } from '@angular/router';
 import { FAULT_LABELS, FAULTS } from '../shared/domain/faults.js';
+import { t } from '../shared/language/translate.js';
 import { shownInState } from '../shared/stores/cell.js';
 import { EXAMPLES } from '../shared/view/examples.js';
 import { Assistant } from './assistant/assistant.js';
@@ -16,6 +17,7 @@ import { JobsStore } from './stores/jobs-store.js';
   changeDetection: ChangeDetectionStrategy.OnPush,
 })
 export class App {
+  protected readonly t = t;
   protected readonly backend = inject(Backend);
   protected readonly examples = EXAMPLES;
   protected readonly faults = FAULTS;

@@ -12,7 +12,7 @@ export function setUpAssistant(panel: AgentPanel, workbench: Workbench, goTo: (p
     const view = jobView(workbench.jobs);
     workbench.cells.jobs.watch(({ jobs }) => {
       const job = jobOfCard(jobs, card);
-      if (!job) return;
+      if (!job) return container.replaceChildren();
       view.show(job);
       if (view.element.parentNode !== container) container.replaceChildren(view.element);
     }, shown.signal);

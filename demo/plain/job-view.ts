@@ -1,5 +1,6 @@
 import { equityPoints, JOB_STATUS_LABELS, paramsLabel, resultFigures, type Job } from '../shared/domain/backtest.js';
 import { trendOf } from '../shared/domain/numbers.js';
+import { t } from '../shared/language/translate.js';
 import { shownInState } from '../shared/stores/cell.js';
 import type { JobsStore } from '../shared/stores/jobs-store.js';
 import { element } from '../shared/view/dom.js';
@@ -14,9 +15,9 @@ export function jobView(jobs: JobsStore): Row<Job> {
   return {
     element: view,
     show(job) {
-      view.ariaLabel = `Backtest ${job.id}`;
+      view.ariaLabel = t(`Backtest ${job.id}`);
       setText(find(view, 'b'), paramsLabel(job.params));
-      setText(find(view, '.muted'), `#${job.id} · ${job.params.from} to ${job.params.to}`);
+      setText(find(view, '.muted'), `#${job.id} · ${job.params.from} ${t('to')} ${job.params.to}`);
       setText(find(view, '.status'), JOB_STATUS_LABELS[job.status]);
       find(view, '.status').dataset.status = job.status;
       showOnly(job.status === 'running', 'progress');
@@ -26,7 +27,7 @@ export function jobView(jobs: JobsStore): Row<Job> {
       if (job.status === 'running') {
         find<HTMLProgressElement>(view, 'progress').value = job.percent;
       } else if (job.status === 'failed') {
-        setText(find(view, '.error'), job.error);
+        setText(find(view, '.error'), t(job.error));
         find(view, 'button').onclick = () => jobs.retry(job.id).catch(shownInState);
       } else {
         const points = equityPoints(job.result);

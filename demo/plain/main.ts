@@ -1,8 +1,9 @@
 import { PAGES, type Page } from '../shared/agent/tools.js';
 import { FAULT_LABELS, FAULTS } from '../shared/domain/faults.js';
+import { translateMarkup } from '../shared/language/translate.js';
 import { shownInState } from '../shared/stores/cell.js';
 import { createWorkbench } from '../shared/stores/workbench.js';
-import { element } from '../shared/view/dom.js';
+import { element, ignoreSecondClicks } from '../shared/view/dom.js';
 import { EXAMPLES } from '../shared/view/examples.js';
 import { modelNotice } from '../shared/view/panel-settings.js';
 import { sessionMemory } from '../shared/view/session-memory.js';
@@ -38,6 +39,8 @@ function showFaultSwitches(group: Element): void {
   }
 }
 
+translateMarkup(document);
+ignoreSecondClicks();
 addEventListener('hashchange', route);
 route();
 showFaultSwitches(find(document, '#faults'));

@@ -8,6 +8,7 @@ import {
   type IndicatorType,
 } from '../shared/domain/chart-settings.js';
 import { parseNumber } from '../shared/domain/numbers.js';
+import { t } from '../shared/language/translate.js';
 import { shownInState } from '../shared/stores/cell.js';
 import type { ChartStore } from '../shared/stores/chart-store.js';
 import { element } from '../shared/view/dom.js';
@@ -15,27 +16,37 @@ import { find, listView, onSubmit, type Row } from './dom.js';
 
 const removeButton = (): HTMLButtonElement => element('button', { className: 'quiet remove' }, '×');
 
+/** Returns the function that empties a form after its save, unless the next values have been typed by then. */
+function resetIfUnchanged(form: HTMLFormElement): () => void {
+  const values = () => JSON.stringify([...new FormData(form)]);
+  const sent = values();
+  return () => void (values() === sent && form.reset());
+}
+
 function indicatorRow(chart: ChartStore): Row<Indicator> {
   const name = element('span');
   const period = element('input', { inputMode: 'numeric', autocomplete: 'off' });
   const remove = removeButton();
   let shown: Indicator;
-  // Once the save has ended, either way, the field goes back to what is saved.
-  period.onchange = () =>
-    chart
-      .setPeriod(shown, parseNumber(period.value))
-      .catch(shownInState)
-      .then(() => (period.value = String(shown.period)));
+  let typing = false;
+  const showSaved = () => typing || (period.value = String(shown.period));
+  period.oninput = () => (typing = true);
+  period.onblur = () => typing && ((typing = false), showSaved());
+  period.onchange = () => {
+    typing = false;
+    // Once the save has ended, either way, the field goes back to what is saved, unless the next edit has begun.
+    void chart.setPeriod(shown, parseNumber(period.value)).catch(shownInState).then(showSaved);
+  };
   remove.onclick = () => chart.removeIndicator(shown).catch(shownInState);
   return {
     element: element('li', { className: 'series' }, name, period, remove),
     show(indicator) {
-      // Otherwise every change in the store would wipe out what is being typed.
-      if (!shown || indicatorLabel(shown) !== indicatorLabel(indicator)) period.value = String(indicator.period);
+      const changed = !shown || indicatorLabel(shown) !== indicatorLabel(indicator);
       shown = indicator;
+      if (changed) showSaved();
       name.textContent = indicatorLabel(indicator);
-      period.ariaLabel = `Period of ${indicatorLabel(indicator)}`;
-      remove.ariaLabel = `Remove ${indicatorLabel(indicator)}`;
+      period.ariaLabel = t(`Period of ${indicatorLabel(indicator)}`);
+      remove.ariaLabel = t(`Remove ${indicatorLabel(indicator)}`);
     },
   };
 }
@@ -47,7 +58,7 @@ function drawingRow(chart: ChartStore): Row<Drawing> {
     element: element('li', {}, name, remove),
     show(drawing) {
       name.textContent = drawingLabel(drawing);
-      remove.ariaLabel = `Remove ${drawingLabel(drawing)}`;
+      remove.ariaLabel = t(`Remove ${drawingLabel(drawing)}`);
       remove.onclick = () => chart.removeDrawing(drawing.id).catch(shownInState);
     },
   };
@@ -75,12 +86,12 @@ export function drawingsPanel(section: Element, chart: ChartStore): (drawings: D
 
   find(section, '.heading button').onclick = () => chart.clearDrawings().catch(shownInState);
   onSubmit(horizontal, ({ price }) =>
-    chart.draw({ type: 'horizontal', price: parseNumber(price!) }).then(() => horizontal.reset(), shownInState),
+    chart.draw({ type: 'horizontal', price: parseNumber(price!) }).then(resetIfUnchanged(horizontal), shownInState),
   );
   onSubmit(trend, ({ fromTime, fromPrice, toTime, toPrice }) =>
     chart
       .draw({ type: 'trend', from: point(fromTime, fromPrice), to: point(toTime, toPrice) })
-      .then(() => trend.reset(), shownInState),
+      .then(resetIfUnchanged(trend), shownInState),
   );
   return listView(
     find(section, 'ul'),

@@ -1,12 +1,13 @@
 import { definePort, type Call } from 'agent-panel/port';
 import * as z from 'zod';
+import { t, translated } from '../shared/language/translate.js';
 import { allowedBy, labelOf, MAX_MODULES, MODULE_TYPES, PARAMETERS } from './patch/modules.js';
 import type { ActionName, InputOf } from './patch/reducers.js';
 import { UNREADABLE, type SynthStore } from './store.js';
 
 const CATALOGUE = MODULE_TYPES.map((type) => {
   const parameters = Object.entries(PARAMETERS[type]).map(([name, parameter]) => `${name} is ${allowedBy(parameter)}`);
-  return `${labelOf(type)}: ${parameters.join('; ')}.`;
+  return `${type}: ${parameters.join('; ')}.`;
 }).join(' ');
 
 const id = z.string().describe('The id of a module.');
@@ -18,8 +19,8 @@ export function createCanvasPort(store: SynthStore) {
 
   /** What every action has in common. */
   const through = <Name extends ActionName>(name: Name) => ({
-    doneLabel: 'Saved',
-    available: () => !store.state.get().unreadable || UNREADABLE,
+    doneLabel: t('Saved'),
+    available: () => !store.state.get().unreadable || t(UNREADABLE),
     run(input: InputOf<Name>, call: Call) {
       const { result, undo } = store.apply(name, input);
       call.undo(undo);
@@ -29,43 +30,60 @@ export function createCanvasPort(store: SynthStore) {
 
   return definePort({
     name: 'canvas',
-    title: 'Patch',
+    title: t('Patch'),
     description: 'The patch of a modular synthesizer. What has a path of cables to the output is heard.',
+    labels: translated({
+      modules: 'Modules',
+      module: 'Module',
+      cables: 'Cables',
+      type: 'Type',
+      parameters: 'Parameters',
+      parameter: 'Parameter',
+      value: 'Value',
+      from: 'From',
+      to: 'To',
+      ...Object.fromEntries(
+        Object.values(PARAMETERS)
+          .flatMap(Object.keys)
+          .map((name) => [name, labelOf(name)]),
+      ),
+    }),
     // Without the places, so that moving a module is no conflict.
     revision: () => JSON.stringify(patch()),
     // Exactly the reducers' state, since the server simulates on it.
     inspect: patch,
     actions: {
       addModule: {
-        title: 'Add a module',
+        title: t('Add a module'),
         description: `Add a module, and get its id. At most ${MAX_MODULES}, with one output. ${CATALOGUE}`,
         input: z.object({ type: z.enum(MODULE_TYPES), parameters: z.record(z.string(), value).optional() }),
+        summary: (_, result) => labelOf((result as { id: string }).id),
         ...through('addModule'),
       },
       setParameter: {
-        title: 'Set a parameter',
+        title: t('Set a parameter'),
         description: 'Set one parameter of a module, within the limits that addModule lists.',
         input: z.object({ module: id, parameter: z.string(), value }),
         ...through('setParameter'),
       },
       connect: {
-        title: 'Connect',
+        title: t('Connect'),
         description: 'Add a cable. None starts at the output, ends at an oscillator or makes a loop. Inputs are mixed.',
         input: cable,
         ...through('connect'),
       },
       disconnect: {
-        title: 'Disconnect',
+        title: t('Disconnect'),
         description: 'Remove a cable.',
         input: cable,
-        confirm: ({ from, to }) => `Disconnect ${labelOf(from)} from ${labelOf(to)}?`,
+        confirm: ({ from, to }) => t(`Disconnect ${labelOf(from)} from ${labelOf(to)}?`),
         ...through('disconnect'),
       },
       removeModule: {
-        title: 'Remove a module',
+        title: t('Remove a module'),
         description: 'Remove a module with its cables.',
         input: z.object({ module: id }),
-        confirm: ({ module }) => `Remove ${labelOf(module)} and its cables?`,
+        confirm: ({ module }) => t(`Remove ${labelOf(module)} and its cables?`),
         ...through('removeModule'),
       },
     },

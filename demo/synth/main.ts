@@ -1,5 +1,6 @@
 import { registerPort } from 'agent-panel/port';
-import { element } from '../shared/view/dom.js';
+import { translateMarkup } from '../shared/language/translate.js';
+import { element, ignoreSecondClicks } from '../shared/view/dom.js';
 import { EXAMPLES } from '../shared/view/examples.js';
 import { modelNotice, NARROW } from '../shared/view/panel-settings.js';
 import { createCanvasPort } from './canvas-port.js';
@@ -39,6 +40,8 @@ function setUpAssistant(panel: HTMLElement): void {
   fit();
 }
 
+translateMarkup(document);
+ignoreSecondClicks();
 showCanvas(store);
 registerPort(byId('board'), createCanvasPort(store));
 addEventListener('storage', ({ key }) => (key ?? STORAGE_KEY) === STORAGE_KEY && store.reload());

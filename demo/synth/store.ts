@@ -1,5 +1,6 @@
 // The actions that the user's hands and the agent both call. Nothing is shown or heard until it has been stored.
 import type { Reducer } from 'agent-panel/port';
+import { t } from '../shared/language/translate.js';
 import { createCell } from '../shared/stores/cell.js';
 import type { Patch } from './patch/modules.js';
 import { arrange, onCanvas, type Point } from './patch/places.js';
@@ -69,8 +70,9 @@ export function createSynthStore({ storage, width }: StoreOptions) {
       if (current.unreadable && !overwrite) throw new Error(UNREADABLE);
       save((next = arranged(change(current))));
     } catch (error) {
-      state.set({ ...current, error: (error as Error).message });
-      throw error;
+      const message = t((error as Error).message);
+      state.set({ ...current, error: message });
+      throw new Error(message, { cause: error });
     }
     state.set(next);
   }

@@ -47,6 +47,14 @@ describe('backtests', () => {
     expect(await api.jobs()).toHaveLength(1);
   });
 
+  it('run once when the same values are submitted by hand while they run, and again afterwards', async () => {
+    const { api, jobs } = await openStores();
+    const started = await Promise.all([jobs.submit(params), jobs.submit(params)]);
+    await Promise.all(started.map(({ finished }) => finished));
+    expect(await api.jobs()).toHaveLength(1);
+    expect((await jobs.submit(params)).id).toBe(2);
+  });
+
   it('report their progress to the page, and are retried only if they failed', async () => {
     const { jobs, cells } = await openStores({ backend: testBackend({ wait: () => new Promise(setImmediate) }) });
     const seen = new Set();

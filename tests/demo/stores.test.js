@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { saveStatus } from '../../demo/shared/stores/settings-store.ts';
+import { createWorkbench } from '../../demo/shared/stores/workbench.ts';
 import { deferred } from '../support/agent.js';
 import { labels, openStores, openWorkbench, testBackend } from './node-workbench.js';
 
+const SMA = { type: 'sma', period: 20 };
 const EMA = { type: 'ema', period: 50 };
 const RSI = { type: 'rsi', period: 14 };
 
@@ -29,6 +31,43 @@ describe('saving', () => {
     await Promise.all(saves);
     expect(shown(page)).toEqual({ indicators: 'SMA 20, EMA 50, RSI 14', status: 'saved' });
     expect(labels(await page.stored())).toBe('SMA 20, EMA 50, RSI 14');
+  });
+
+  it.each([
+    ['a second period', (chart) => chart.setPeriod(SMA, 40), [], 'SMA 40'],
+    ['a second period, though the first fails', (chart) => chart.setPeriod(SMA, 40), ['fail-save'], 'SMA 40'],
+    ['a removal', (chart) => chart.removeIndicator(SMA), [], ''],
+  ])('applies %s to the row whose period is being saved', async (_, edit, faults, expected) => {
+    const page = await openStores();
+    page.cells.faults.set(faults);
+    await Promise.allSettled([page.chart.setPeriod(SMA, 30), edit(page.chart)]);
+    expect([shown(page).indicators, labels(await page.stored())]).toEqual([expected, expected]);
+  });
+
+  it('shows how a save from before a reload ends', async () => {
+    const { backend, release } = heldBackend();
+    const old = await openStores({ backend });
+    old.cells.faults.set(['slow-save']);
+    void old.chart.addIndicator(EMA);
+    await expect.poll(async () => (await old.api.chart('ACME')).saving).toBe(true);
+
+    const page = createWorkbench({ fetch: backend.request });
+    const opened = page.chart.open();
+    await expect.poll(() => shown(page)).toEqual({ indicators: 'SMA 20', status: 'saving' });
+    release();
+    await opened;
+    expect(shown(page)).toEqual({ indicators: 'SMA 20, EMA 50', status: 'saved' });
+  });
+
+  it('sends, once, an edit that the page before a reload left in format 1', async () => {
+    const from = { indicators: [EMA], drawings: [] };
+    const unsent = [{ symbol: 'ACME', from, to: { ...from, indicators: [EMA, RSI] } }];
+    const kept = new Map([['workbench.outbox.1', JSON.stringify(unsent)]]);
+    const page = await openStores({
+      memory: { getItem: (key) => kept.get(key), setItem: (...pair) => kept.set(...pair) },
+    });
+    await expect.poll(() => shown(page)).toEqual({ indicators: 'SMA 20, RSI 14', status: 'saved' });
+    expect(kept.get('workbench.outbox.1')).toBe('[]');
   });
 
   it('keeps a failure in view although the save queued behind it succeeds', async () => {
@@ -113,6 +152,17 @@ describe('the ports', () => {
     await undoAll();
     expect([await stored(), cells.market.get().timeframe]).toEqual([before, '1d']);
     expect(events('approval-request').map(({ subject }) => subject.name)).toEqual(['resetIndicators', 'clearDrawings']);
+  });
+
+  it.each([
+    [chartCall('setIndicators', { indicators: [SMA, EMA] }), 'SMA 20, RSI 14'],
+    [chartCall('setIndicators', { indicators: [EMA] }), 'SMA 20, RSI 14'],
+  ])('undo only their own change, and keep an indicator added by hand: %j', async (call, expected) => {
+    const { chart, send, stored, undoAll } = await openWorkbench({ turns: [{ calls: [call] }, 'Ok'] });
+    await send();
+    await chart.addIndicator(RSI);
+    await undoAll();
+    expect(labels(await stored())).toBe(expected);
   });
 
   it("let the user's edit win while it is still being saved", async () => {

@@ -57,6 +57,6 @@ describe('docs/server-loop.md', () => {
     expect((await client.send()).text).toBe('Added.');
     expect(store.state.modules.map(({ id }) => id)).toEqual(['oscillator-1', 'filter-2']);
     await client.agent.undo(client.events('batch')[0].calls.slice(0, 1));
-    expect(store.state).toEqual(empty);
+    expect(store.state.modules).toEqual([]);
   });
 });

@@ -14,6 +14,7 @@ import type { CardRenderer } from 'agent-panel';
 import { injectTools } from 'agent-panel/angular';
 import { fromEvent, map } from 'rxjs';
 import { createTools } from '../../shared/agent/tools.js';
+import { t } from '../../shared/language/translate.js';
 import { INSTRUCTIONS, modelNotice, NARROW, SUGGESTIONS, WELCOME } from '../../shared/view/panel-settings.js';
 import { Backend } from '../stores/backend.js';
 import { ChartStore } from '../stores/chart-store.js';
@@ -27,7 +28,7 @@ import { BacktestCard } from './backtest-card.js';
     <agent-panel
       endpoint="/v1"
       storage-key="workbench"
-      heading="Assistant"
+      [heading]="t('Assistant')"
       debug
       [layout]="narrow() ? 'floating' : 'inline'"
       [instructions]="instructions"
@@ -46,6 +47,7 @@ export class Assistant {
   readonly #app = inject(ApplicationRef);
   readonly #screen = matchMedia(NARROW);
 
+  protected readonly t = t;
   protected readonly instructions = INSTRUCTIONS;
   protected readonly welcome = WELCOME;
   protected readonly suggestions = SUGGESTIONS;

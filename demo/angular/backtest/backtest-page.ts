@@ -4,6 +4,7 @@ import { injectPort } from 'agent-panel/angular';
 import { createBacktestPort } from '../../shared/agent/backtest-port.js';
 import type { Field } from '../../shared/domain/backtest.js';
 import { COMPANIES, SYMBOLS } from '../../shared/domain/market.js';
+import { t } from '../../shared/language/translate.js';
 import { shownInState } from '../../shared/stores/cell.js';
 import { BacktestForm } from '../stores/backtest-form.js';
 import { JobsStore } from '../stores/jobs-store.js';
@@ -25,6 +26,7 @@ const FIELDS: { name: Field; label: string; type?: 'date'; inputmode?: string; w
   changeDetection: ChangeDetectionStrategy.OnPush,
 })
 export class BacktestPage {
+  protected readonly t = t;
   protected readonly form = inject(BacktestForm);
   protected readonly jobs = inject(JobsStore);
   protected readonly fields = FIELDS;

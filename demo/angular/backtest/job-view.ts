@@ -1,6 +1,7 @@
 import { ChangeDetectionStrategy, Component, inject, input } from '@angular/core';
 import { equityPoints, JOB_STATUS_LABELS, paramsLabel, resultFigures, type Job } from '../../shared/domain/backtest.js';
 import { trendOf } from '../../shared/domain/numbers.js';
+import { t } from '../../shared/language/translate.js';
 import { shownInState } from '../../shared/stores/cell.js';
 import { JobsStore } from '../stores/jobs-store.js';
 
@@ -14,6 +15,7 @@ export class JobView {
   readonly #jobs = inject(JobsStore);
 
   readonly job = input.required<Job>();
+  protected readonly t = t;
   protected readonly statusLabels = JOB_STATUS_LABELS;
   protected readonly paramsLabel = paramsLabel;
   protected readonly equityPoints = equityPoints;

@@ -3,6 +3,7 @@ import { injectPort } from 'agent-panel/angular';
 import { createChartPort } from '../../shared/agent/chart-port.js';
 import type { Line } from '../../shared/domain/chart-settings.js';
 import { COMPANIES, TIMEFRAME_LABELS, TIMEFRAMES, type Timeframe } from '../../shared/domain/market.js';
+import { t } from '../../shared/language/translate.js';
 import { shownInState } from '../../shared/stores/cell.js';
 import { TOOL_HINTS } from '../../shared/view/chart-view.js';
 import { ChartStore } from '../stores/chart-store.js';
@@ -19,6 +20,7 @@ import { WatchList } from './watch-list.js';
   changeDetection: ChangeDetectionStrategy.OnPush,
 })
 export class ChartPage {
+  protected readonly t = t;
   protected readonly chart = inject(ChartStore);
   protected readonly tool = signal<Line['type'] | undefined>(undefined);
   protected readonly scene = computed(() => ({

@@ -2,6 +2,7 @@ import { ChangeDetectionStrategy, Component, inject } from '@angular/core';
 import { NonNullableFormBuilder, ReactiveFormsModule } from '@angular/forms';
 import { INDICATOR_NAMES, INDICATOR_TYPES, type IndicatorType } from '../../shared/domain/chart-settings.js';
 import { parseNumber } from '../../shared/domain/numbers.js';
+import { t } from '../../shared/language/translate.js';
 import { shownInState } from '../../shared/stores/cell.js';
 import { ChartStore } from '../stores/chart-store.js';
 import { IndicatorRow } from './indicator-row.js';
@@ -14,6 +15,7 @@ import { IndicatorRow } from './indicator-row.js';
   changeDetection: ChangeDetectionStrategy.OnPush,
 })
 export class IndicatorSettings {
+  protected readonly t = t;
   protected readonly chart = inject(ChartStore);
   protected readonly adder = inject(NonNullableFormBuilder).group({ type: 'sma' as IndicatorType, period: '50' });
   protected readonly types = INDICATOR_TYPES;

@@ -1,6 +1,7 @@
 import { ChangeDetectionStrategy, Component, computed, inject } from '@angular/core';
 import { COMPANIES, SYMBOLS, type Ticker } from '../../shared/domain/market.js';
 import { formatPercent, formatPrice, trendOf } from '../../shared/domain/numbers.js';
+import { t } from '../../shared/language/translate.js';
 import { shownInState } from '../../shared/stores/cell.js';
 import { ChartStore } from '../stores/chart-store.js';
 
@@ -16,10 +17,11 @@ import { ChartStore } from '../stores/chart-store.js';
       </button>
     }
   `,
-  host: { class: 'watchlist', role: 'group', 'aria-label': 'Symbol' },
+  host: { class: 'watchlist', role: 'group', '[attr.aria-label]': "t('Symbol')" },
   changeDetection: ChangeDetectionStrategy.OnPush,
 })
 export class WatchList {
+  protected readonly t = t;
   protected readonly chart = inject(ChartStore);
   protected readonly tiles = computed(() =>
     SYMBOLS.map((symbol, index) => {

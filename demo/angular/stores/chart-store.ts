@@ -2,6 +2,7 @@ import { computed, inject, Injectable, signal } from '@angular/core';
 import { createChartStore } from '../../shared/stores/chart-store.js';
 import { createMarketStore, INITIAL_MARKET } from '../../shared/stores/market-store.js';
 import { createSettingsStore, INITIAL_SETTINGS, saveStatus } from '../../shared/stores/settings-store.js';
+import { sessionMemory } from '../../shared/view/session-memory.js';
 import { Backend } from './backend.js';
 import { cellOf } from './cell.js';
 
@@ -19,7 +20,7 @@ export class ChartStore {
 
   /** What the buttons and the port both call. */
   readonly actions = createChartStore(
-    createMarketStore(cellOf(this.#market), this.#api, sessionStorage),
-    createSettingsStore(cellOf(this.#settings), this.#api),
+    createMarketStore(cellOf(this.#market), this.#api, sessionMemory),
+    createSettingsStore(cellOf(this.#settings), this.#api, sessionMemory),
   );
 }

@@ -2,6 +2,7 @@ import { definePort } from 'agent-panel/port';
 import * as z from 'zod';
 import { validateForm, type Field, type FormValues } from '../domain/backtest.js';
 import { SYMBOLS } from '../domain/market.js';
+import { t, translated } from '../language/translate.js';
 import type { FormStore } from '../stores/form-store.js';
 
 // Only what the form's controls could hold. Whether the values make sense is for the form to say, as when typing.
@@ -29,7 +30,17 @@ export function createBacktestPort(form: FormStore) {
   return definePort({
     name: 'backtest',
     description: 'The form for a moving-average crossover backtest. It is a draft: submitBacktest runs it.',
-    title: 'Backtest form',
+    title: t('Backtest form'),
+    labels: translated({
+      values: 'Values',
+      errors: 'Errors',
+      symbol: 'Symbol',
+      fastPeriod: 'Fast period',
+      slowPeriod: 'Slow period',
+      capital: 'Capital (USD)',
+      from: 'Start date',
+      to: 'End date',
+    }),
     revision: () => JSON.stringify(form.state.get()),
     inspect() {
       const { params, errors } = validateForm(form.state.get());
@@ -37,7 +48,7 @@ export function createBacktestPort(form: FormStore) {
     },
     actions: {
       setFormValues: {
-        title: 'Fill in the form',
+        title: t('Fill in the form'),
         description: 'Type into the given fields, and leave the others as they are. Periods are in days.',
         input: valuesSchema,
         run(values, call) {
@@ -46,7 +57,7 @@ export function createBacktestPort(form: FormStore) {
           const before = form.state.get();
           // Checked before it is typed: a call that fails has no undo, so it must not overwrite the user's values.
           const errors = errorsCausedBy(typed, before);
-          if (errors.length > 0) throw new Error(`${errors.join(' ')} The form is unchanged.`);
+          if (errors.length > 0) throw new Error(`${errors.join(' ')} ${t('The form is unchanged.')}`);
           form.setValues(typed);
           call.undo(() => form.setValues(Object.fromEntries(fields.map((field) => [field, before[field]]))));
         },

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { t, translated } from '../language/translate.js';
 import { FIRST_DAY, LAST_DAY, SYMBOLS } from './market.js';
 import { formatMoney, formatPercent, parseNumber, trendOf } from './numbers.js';
 
@@ -58,7 +59,7 @@ export function validateForm(values: FormValues): { params?: BacktestParams; err
     capital: parseNumber(values.capital),
   });
   const errors: FormErrors = {};
-  for (const { path, message } of error?.issues ?? []) errors[path[0] as Field] ??= message;
+  for (const { path, message } of error?.issues ?? []) errors[path[0] as Field] ??= t(message);
   return { params: data, errors };
 }
 
@@ -80,18 +81,18 @@ export type JobProgress =
 /** `key` is what it was submitted with: for the agent, the id of its call. */
 export type Job = { id: number; key: string; params: BacktestParams } & JobProgress;
 
-export const JOB_STATUS_LABELS = { running: 'Running', done: 'Finished', failed: 'Failed' } as const;
+export const JOB_STATUS_LABELS = translated({ running: 'Running', done: 'Finished', failed: 'Failed' });
 
 export const paramsLabel = ({ symbol, fastPeriod, slowPeriod, capital }: BacktestParams): string =>
-  `${symbol} ${fastPeriod}/${slowPeriod} with ${formatMoney(capital)}`;
+  t(`${symbol} ${fastPeriod}/${slowPeriod} with ${formatMoney(capital)}`);
 
 /** A result's figures, ready to show. */
 export const resultFigures = (result: BacktestResult): { label: string; value: string; trend?: string }[] => [
-  { label: 'Return', value: formatPercent(result.returnPercent), trend: trendOf(result.returnPercent) },
-  { label: 'Final equity', value: formatMoney(result.finalEquity) },
-  { label: 'Buy and hold', value: formatPercent(result.buyAndHoldPercent) },
-  { label: 'Max drawdown', value: formatPercent(-result.maxDrawdownPercent) },
-  { label: 'Trades', value: String(result.trades) },
+  { label: t('Return'), value: formatPercent(result.returnPercent), trend: trendOf(result.returnPercent) },
+  { label: t('Final equity'), value: formatMoney(result.finalEquity) },
+  { label: t('Buy and hold'), value: formatPercent(result.buyAndHoldPercent) },
+  { label: t('Max drawdown'), value: formatPercent(-result.maxDrawdownPercent) },
+  { label: t('Trades'), value: String(result.trades) },
 ];
 
 /** The equity curve as the `points` of an SVG polyline, in a box of 100 by 100. */

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { t, translated } from '../language/translate.js';
 import { FIRST_DAY, LAST_DAY, toSeconds } from './market.js';
 import { formatPrice } from './numbers.js';
 
-export const INDICATOR_NAMES = { sma: 'SMA', ema: 'EMA', bollinger: 'Bollinger', rsi: 'RSI' } as const;
+export const INDICATOR_NAMES = translated({ sma: 'SMA', ema: 'EMA', bollinger: 'Bollinger', rsi: 'RSI' });
 export type IndicatorType = keyof typeof INDICATOR_NAMES;
 export const INDICATOR_TYPES = Object.keys(INDICATOR_NAMES) as IndicatorType[];
 
@@ -43,8 +44,8 @@ export type Point = z.infer<typeof point>;
 export type Drawing = Line & { id: string };
 
 export function drawingLabel(line: Line): string {
-  if (line.type === 'horizontal') return `Horizontal line at ${formatPrice(line.price)}`;
-  return `Trend line from ${formatPrice(line.from.price)} to ${formatPrice(line.to.price)}`;
+  if (line.type === 'horizontal') return t(`Horizontal line at ${formatPrice(line.price)}`);
+  return t(`Trend line from ${formatPrice(line.from.price)} to ${formatPrice(line.to.price)}`);
 }
 
 /** What is saved for each symbol. */
@@ -58,6 +59,8 @@ export type ChartSettings = z.infer<typeof settingsSchema>;
 export interface SavedChart {
   version: number;
   settings: ChartSettings;
+  /** The server is still working on a save, so these settings may be about to change. */
+  saving?: boolean;
 }
 
 export const DEFAULT_SETTINGS: ChartSettings = { indicators: [{ type: 'sma', period: 20 }], drawings: [] };

@@ -1,10 +1,12 @@
+import { translated } from '../language/translate.js';
+
 /** The switches on the page. Each makes the server misbehave once, so that the receipts can be watched. */
-export const FAULT_LABELS = {
+export const FAULT_LABELS = translated({
   'slow-save': 'Slow next save',
   'fail-save': 'Fail next save',
   'slow-candles': 'Slow next candles',
   'fail-backtest': 'Fail next backtest',
-} as const;
+});
 export type Fault = keyof typeof FAULT_LABELS;
 export const FAULTS = Object.keys(FAULT_LABELS) as Fault[];
 

@@ -1,15 +1,17 @@
+import { translated } from '../language/translate.js';
+
 /** Every company is fictional, and every price generated. */
-export const COMPANIES = {
+export const COMPANIES = translated({
   ACME: 'Acme Robotics',
   NIMBUS: 'Nimbus Cloudworks',
   ORCHID: 'Orchid Biolabs',
   TIDAL: 'Tidal Freight',
   ZEPHYR: 'Zephyr Wind Power',
-} as const;
+});
 export type Ticker = keyof typeof COMPANIES;
 export const SYMBOLS = Object.keys(COMPANIES) as Ticker[];
 
-export const TIMEFRAME_LABELS = { '1h': '1H', '4h': '4H', '1d': '1D', '1w': '1W', '1mo': '1M' } as const;
+export const TIMEFRAME_LABELS = translated({ '1h': '1H', '4h': '4H', '1d': '1D', '1w': '1W', '1mo': '1M' });
 export type Timeframe = keyof typeof TIMEFRAME_LABELS;
 export const TIMEFRAMES = Object.keys(TIMEFRAME_LABELS) as Timeframe[];
 

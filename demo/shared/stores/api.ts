@@ -2,6 +2,7 @@ import type { BacktestParams, Job } from '../domain/backtest.js';
 import type { ChartSettings, SavedChart } from '../domain/chart-settings.js';
 import { FAULT_HEADER, type Fault } from '../domain/faults.js';
 import type { Candle, Quote, Ticker, Timeframe } from '../domain/market.js';
+import { t } from '../language/translate.js';
 import type { Cell } from './cell.js';
 
 /** The request may or may not have been carried out. A panel reads `outcome`, and reports the call as unknown. */
@@ -33,9 +34,9 @@ export function createApi({ fetch, faults }: ApiOptions) {
       response = await fetch(`/api${path}`, { method, headers, body: JSON.stringify(options.body) });
       answer = await response.json();
     } catch (cause) {
-      throw new (method === 'GET' ? Error : NoAnswerError)('The server did not answer.', { cause });
+      throw new (method === 'GET' ? Error : NoAnswerError)(t('The server did not answer.'), { cause });
     }
-    if (!response.ok) throw new Error(answer.error);
+    if (!response.ok) throw new Error(t(answer.error));
     return answer as T;
   }
 
@@ -48,6 +49,8 @@ export function createApi({ fetch, faults }: ApiOptions) {
     candles: (symbol: Ticker, timeframe: Timeframe) =>
       request<Candle[]>('GET', `/candles/${symbol}/${timeframe}`, { faults: ['slow-candles'] }),
     chart: (symbol: Ticker) => request<SavedChart>('GET', `/charts/${symbol}`),
+    /** Answers once the saves that the server is working on have ended. */
+    settledChart: (symbol: Ticker) => request<SavedChart>('GET', `/charts/${symbol}/settled`),
     saveChart: (symbol: Ticker, version: number, settings: ChartSettings) =>
       request<SavedChart>('PUT', `/charts/${symbol}`, {
         body: { version, settings },

@@ -1,4 +1,5 @@
 import type { BacktestParams, Job } from '../domain/backtest.js';
+import { t } from '../language/translate.js';
 import { NoAnswerError, type Api } from './api.js';
 import { patch, type Cell } from './cell.js';
 
@@ -45,13 +46,13 @@ export function createJobsStore(state: Cell<JobsState>, api: Api) {
       }
       await new Promise((resolve) => setTimeout(resolve, RECONNECT_DELAY));
     }
-    return report(new NoAnswerError(`Lost touch with backtest ${id}. Reload the page to see how it ended.`));
+    return report(new NoAnswerError(t(`Lost touch with backtest ${id}. Reload the page to see how it ended.`)));
   }
 
   function follow(job: Job): StartedJob {
     put(job);
     const finished = (job.status === 'running' ? untilEnd(job.id) : Promise.resolve(job)).then((ended) => {
-      if (ended.status === 'failed') throw new Error(ended.error);
+      if (ended.status === 'failed') throw new Error(t(ended.error));
     });
     // The failure is in the state, so a caller need not listen.
     finished.catch(() => {});
@@ -63,11 +64,23 @@ export function createJobsStore(state: Cell<JobsState>, api: Api) {
     return request.then(follow, report);
   }
 
+  /** The keys of the backtests that were submitted by hand and are not known to have ended, by their values. */
+  const openKeys = new Map<string, string>();
+
+  function submitByHand(params: BacktestParams): Promise<StartedJob> {
+    const values = JSON.stringify(params);
+    if (!openKeys.has(values)) openKeys.set(values, crypto.randomUUID());
+    const started = start(api.submitJob(params, openKeys.get(values)!));
+    const close = (error?: unknown) => error instanceof NoAnswerError || openKeys.delete(values);
+    started.then(({ finished }) => finished).then(close, close);
+    return started;
+  }
+
   return {
     state,
     load: () => api.jobs().then((jobs) => jobs.forEach(follow), report),
-    /** Sending the same `key` again gives the same job. */
-    submit: (params: BacktestParams, key: string = crypto.randomUUID()) => start(api.submitJob(params, key)),
+    /** Sending the same `key` again gives the same job. With no key, so does sending the values of a running one. */
+    submit: (params: BacktestParams, key?: string) => (key ? start(api.submitJob(params, key)) : submitByHand(params)),
     retry: (id: number) => start(api.retryJob(id)),
   };
 }

@@ -16,7 +16,7 @@ export interface MarketState {
 
 export const INITIAL_MARKET: MarketState = { symbol: 'ACME', timeframe: '1d', quotes: [], candles: [], loading: true };
 
-/** Keeps the symbol and period over a reload. */
+/** Keeps what it is given over a reload. */
 export type Memory = Pick<Storage, 'getItem' | 'setItem'>;
 
 const MEMORY_KEY = 'workbench.view.1';

@@ -23,7 +23,10 @@ export function createWorkbench({ fetch, memory }: { fetch: ApiOptions['fetch'];
   return {
     cells,
     api,
-    chart: createChartStore(createMarketStore(cells.market, api, memory), createSettingsStore(cells.settings, api)),
+    chart: createChartStore(
+      createMarketStore(cells.market, api, memory),
+      createSettingsStore(cells.settings, api, memory),
+    ),
     form: createFormStore(cells.form),
     jobs: createJobsStore(cells.jobs, api),
   };

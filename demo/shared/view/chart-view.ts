@@ -2,6 +2,7 @@ import { CandlestickSeries, createChart, CrosshairMode, HistogramSeries, type UT
 import { indicatorLabel, type ChartSettings, type Line, type Point } from '../domain/chart-settings.js';
 import { round, TIMEFRAME_LABELS, toTime } from '../domain/market.js';
 import { formatPrice } from '../domain/numbers.js';
+import { isChinese, t, translated } from '../language/translate.js';
 import type { MarketState } from '../stores/market-store.js';
 import { element } from './dom.js';
 import { createDrawingsLayer } from './drawings-layer.js';
@@ -12,14 +13,17 @@ export interface ChartScene extends Pick<MarketState, 'symbol' | 'timeframe' | '
   tool?: Line['type'];
 }
 
-export const TOOL_HINTS = {
+export const TOOL_HINTS = translated({
   horizontal: 'Click the chart at the price you want. Esc cancels.',
   trend: 'Click the two ends of the line. Esc cancels.',
-};
+});
 
 /** What the chart shows, in words, for those who cannot see it. */
 function describe({ symbol, timeframe, candles, indicators, drawings }: ChartScene): string {
   const period = TIMEFRAME_LABELS[timeframe];
+  if (isChinese()) {
+    return `${symbol} 图表：${[`${candles.length} 根 K 线`, period, ...indicators.map(indicatorLabel), `${drawings.length} 条画线`].join('，')}`;
+  }
   const parts = [`${candles.length} candles of ${period}`, ...indicators.map(indicatorLabel)];
   return `${symbol} chart: ${parts.join(', ')}, ${drawings.length} ${drawings.length === 1 ? 'drawing' : 'drawings'}`;
 }
@@ -30,7 +34,7 @@ export function createChartView(container: HTMLElement, onDraw: (line: Line) => 
   const chart = createChart(container, {
     autoSize: true,
     layout: { attributionLogo: false },
-    localization: { locale: 'en-US' },
+    localization: { locale: isChinese() ? 'zh-CN' : 'en-US' },
     crosshair: { mode: CrosshairMode.Normal },
     rightPriceScale: { borderVisible: false, scaleMargins: { top: 0.14, bottom: 0.14 } },
     timeScale: { borderVisible: false, rightOffset: 4 },
@@ -90,7 +94,7 @@ export function createChartView(container: HTMLElement, onDraw: (line: Line) => 
     const candles = scene?.candles ?? [];
     const at = index !== undefined && candles[index] ? index : candles.length - 1;
     const entry = (label: string, value: number | undefined, className = '') =>
-      element('span', { className }, label, element('b', {}, value === undefined ? '–' : formatPrice(value)));
+      element('span', { className }, t(label), element('b', {}, value === undefined ? '–' : formatPrice(value)));
     const { open, high, low, close } = candles[at] ?? {};
     legend.replaceChildren(
       element('div', {}, entry('O', open), entry('H', high), entry('L', low), entry('C', close)),

@@ -1,9 +1,11 @@
+import { t } from '../language/translate.js';
+
 /** The demo's pages, which link to each other. */
 export const EXAMPLES = [
-  { path: '/', label: 'Plain' },
-  { path: '/vue/', label: 'Vue' },
-  { path: '/angular/', label: 'Angular' },
-  { path: '/synth/', label: 'Synthesizer' },
-  { path: '/headless/', label: 'Own chat' },
-  { path: '/orders/', label: 'Smallest example' },
+  { path: '/', label: t('Plain') },
+  { path: '/vue/', label: t('Vue') },
+  { path: '/angular/', label: t('Angular') },
+  { path: '/synth/', label: t('Synthesizer') },
+  { path: '/headless/', label: t('Own chat') },
+  { path: '/orders/', label: t('Smallest example') },
 ];

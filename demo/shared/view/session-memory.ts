@@ -1,6 +1,6 @@
 import type { Memory } from '../stores/market-store.js';
 
-/** `sessionStorage`, which throws where the user has blocked it. The page then only forgets its view at a reload. */
+/** `sessionStorage`, which throws where the user has blocked it. The page then works, and keeps nothing over a reload. */
 export const sessionMemory: Memory = {
   getItem: (key) => unlessBlocked(() => sessionStorage.getItem(key)),
   setItem: (key, value) => unlessBlocked(() => sessionStorage.setItem(key, value)),

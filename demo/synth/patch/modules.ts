@@ -1,4 +1,5 @@
 // What a patch is made of.
+import { t } from '../../shared/language/translate.js';
 
 export interface Range {
   min: number;
@@ -57,8 +58,8 @@ export const hasInput = ({ type }: Module): boolean => type !== 'oscillator';
 export const hasOutput = ({ type }: Module): boolean => type !== 'output';
 export const sameCable = (a: Cable, b: Cable): boolean => a.from === b.from && a.to === b.to;
 
-/** "Filter 2" for `filter-2`. It serves for the names of types and parameters too. */
-export const labelOf = (id: string): string => id.charAt(0).toUpperCase() + id.slice(1).replace('-', ' ');
+/** "Filter 2" for `filter-2`, in the page's language. It serves for the names of types and parameters too. */
+export const labelOf = (id: string): string => t(id.charAt(0).toUpperCase() + id.slice(1).replace('-', ' '));
 
 export const allowedBy = (parameter: Range | Choice): string =>
   'options' in parameter

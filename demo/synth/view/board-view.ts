@@ -2,6 +2,7 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { styleMap } from 'lit/directives/style-map.js';
+import { t } from '../../shared/language/translate.js';
 import { hasInput, hasOutput, labelOf, PARAMETERS, type Cable, type Module } from '../patch/modules.js';
 import { MARGIN, MODULE_HEIGHT, MODULE_WIDTH, type Places, type Point } from '../patch/places.js';
 import type { Canvas } from '../patch/stored.js';
@@ -41,7 +42,7 @@ function curve(from: Point, to: Point): string {
 function cableView(cable: Cable, places: Places, hands: Hands): TemplateResult {
   const path = curve(jackAt(places, cable.from, 'from'), jackAt(places, cable.to, 'to'));
   return svg`<g class="cable ${colourOf(cable.from)}" @click=${() => hands.unplug(cable)}>
-    <title>Click to disconnect</title><path class="reach" d=${path} /><path d=${path} />
+    <title>${t('Click to disconnect')}</title><path class="reach" d=${path} /><path d=${path} />
   </g>`;
 }
 
@@ -57,7 +58,7 @@ function jackView(jack: LooseCable, { cables }: Canvas['patch'], hands: Hands): 
   const inviting = loose && loose.end !== jack.end && loose.module !== jack.module;
   return html`<button
     class="jack ${jack.end} ${plugged ? 'plugged' : ''} ${inviting ? 'inviting' : ''}"
-    aria-label="Cable ${jack.end} ${labelOf(jack.module)}"
+    aria-label=${t(`Cable ${jack.end} ${labelOf(jack.module)}`)}
     aria-pressed=${loose?.module === jack.module && loose.end === jack.end}
     @pointerdown=${(event: PointerEvent) => hands.dragCable(event, jack)}
     @click=${() => hands.pressJack(jack)}
@@ -78,14 +79,14 @@ function moduleView(module: Module, { patch, places }: Canvas, hands: Hands): Te
       ${hasInput(module) ? jackView({ module: id, end: 'to' }, patch, hands) : nothing}
       <button
         class="handle"
-        aria-label="Move ${labelOf(id)}"
+        aria-label=${t(`Move ${labelOf(id)}`)}
         aria-describedby="board-help"
         @pointerdown=${(event: PointerEvent) => hands.dragModule(event, id)}
         @keydown=${(event: KeyboardEvent) => hands.keyOnModule(event, id)}
       >
         ${labelOf(id)}
       </button>
-      <button class="quiet remove" aria-label="Remove ${labelOf(id)}" @click=${() => hands.remove(id)}>×</button>
+      <button class="quiet remove" aria-label=${t(`Remove ${labelOf(id)}`)} @click=${() => hands.remove(id)}>×</button>
       ${hasOutput(module) ? jackView({ module: id, end: 'from' }, patch, hands) : nothing}
     </div>
     ${Object.entries(PARAMETERS[type]).map(([name, parameter]) =>
@@ -116,7 +117,7 @@ export function boardView(canvas: Canvas, hands: Hands): TemplateResult {
       ({ id }) => id,
       (module) => moduleView(module, canvas, hands),
     )}
-    ${patch.modules.length ? nothing : html`<p class="muted blank">Add a module above, or ask the assistant to.</p>`}`;
+    ${patch.modules.length ? nothing : html`<p class="muted blank">${t('Add a module above, or ask the assistant to.')}</p>`}`;
 }
 
 /** The same cables as a list, where a keyboard or a finger can get at them. */
@@ -125,7 +126,7 @@ export function cableListView(cables: Cable[], hands: Hands): TemplateResult {
     const [from, to] = [labelOf(cable.from), labelOf(cable.to)];
     return html`<li class=${colourOf(cable.from)}>
       ${from} → ${to}
-      <button class="quiet remove" aria-label="Disconnect ${from} from ${to}" @click=${() => hands.unplug(cable)}>
+      <button class="quiet remove" aria-label=${t(`Disconnect ${from} from ${to}`)} @click=${() => hands.unplug(cable)}>
         ×
       </button>
     </li>`;
@@ -134,5 +135,5 @@ export function cableListView(cables: Cable[], hands: Hands): TemplateResult {
     ? html`<ul>
         ${repeat(cables, keyOf, item)}
       </ul>`
-    : html`<p class="muted">None, so nothing is heard.</p>`;
+    : html`<p class="muted">${t('None, so nothing is heard.')}</p>`;
 }

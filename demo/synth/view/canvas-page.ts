@@ -1,5 +1,6 @@
 // Draws the store's state into the markup of index.html.
 import { html, render } from 'lit';
+import { t } from '../../shared/language/translate.js';
 import { labelOf, MODULE_TYPES, type ModuleType } from '../patch/modules.js';
 import { UNREADABLE, type SynthStore } from '../store.js';
 import { boardView, cableListView } from './board-view.js';
@@ -32,7 +33,7 @@ export function showCanvas(store: SynthStore): void {
     const adder = (type: ModuleType) =>
       html`<button
         class="adding type-${type}"
-        aria-label="Add ${type}"
+        aria-label=${t(`Add ${type}`)}
         ?disabled=${type === 'output' && patch.modules.some((module) => module.type === type)}
         @click=${() => add(type)}
       >
@@ -43,8 +44,8 @@ export function showCanvas(store: SynthStore): void {
     render(boardView(state, hands), board);
     revealNew();
     render(cableListView(patch.cables, hands), byId('cable-list'));
-    render(unreadable && !error ? UNREADABLE : (error ?? ''), byId('problem'));
-    render(loose ? `Cable ${loose.end} ${labelOf(loose.module)}: choose its other end.` : '', byId('loose'));
+    render(unreadable && !error ? t(UNREADABLE) : (error ?? ''), byId('problem'));
+    render(loose ? t(`Cable ${loose.end} ${labelOf(loose.module)}: choose its other end.`) : '', byId('loose'));
     byId('start-over').hidden = !unreadable;
   }
 

@@ -1,4 +1,5 @@
 // Draws the signal that goes to the speakers.
+import { t } from '../../shared/language/translate.js';
 import { CEILING } from '../sound.js';
 
 /** The seconds that the scope is wide. */
@@ -47,13 +48,13 @@ export function runScope(analyser: AnalyserNode, line: SVGPolylineElement, readi
     const level = Math.round(20 * Math.log10(peak));
     show(
       traceOf(samples, length, peak),
-      peak < SILENCE ? 'Silent' : `${Math.round(strongest(analyser))} Hz · ${level} dB`,
+      peak < SILENCE ? t('Silent') : `${Math.round(strongest(analyser))} Hz · ${level} dB`,
     );
   }
 
   const timer = setInterval(draw, matchMedia('(prefers-reduced-motion: reduce)').matches ? 500 : 50);
   return () => {
     clearInterval(timer);
-    show(`0,0 ${POINTS},0`, 'Off');
+    show(`0,0 ${POINTS},0`, t('Off'));
   };
 }

@@ -3,6 +3,7 @@ import type { Card, CardRenderer } from 'agent-panel';
 import { onMounted, onUnmounted, ref, shallowReactive } from 'vue';
 import { useRouter } from 'vue-router';
 import { createTools } from '../../shared/agent/tools.js';
+import { t } from '../../shared/language/translate.js';
 import { INSTRUCTIONS, modelNotice, NARROW, SUGGESTIONS, WELCOME } from '../../shared/view/panel-settings.js';
 import { useBackendStore } from '../stores/backend.js';
 import { useChartStore } from '../stores/chart.js';
@@ -36,11 +37,11 @@ onMounted(async () => (notice.value = modelNotice((await api.model()).name)));
 </script>
 
 <template>
-  <aside class="assistant" aria-label="Assistant">
+  <aside class="assistant" :aria-label="t('Assistant')">
     <agent-panel
       endpoint="/v1"
       storage-key="workbench"
-      heading="Assistant"
+      :heading="t('Assistant')"
       :debug="true"
       :layout="narrow ? 'floating' : 'inline'"
       :instructions="INSTRUCTIONS"

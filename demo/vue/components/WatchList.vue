@@ -2,6 +2,7 @@
 import { computed } from 'vue';
 import { COMPANIES, SYMBOLS } from '../../shared/domain/market.js';
 import { formatPercent, formatPrice, trendOf } from '../../shared/domain/numbers.js';
+import { t } from '../../shared/language/translate.js';
 import { shownInState } from '../../shared/stores/cell.js';
 import { useChartStore } from '../stores/chart.js';
 
@@ -10,7 +11,7 @@ const tiles = computed(() => SYMBOLS.map((symbol, index) => ({ symbol, quote: ch
 </script>
 
 <template>
-  <div class="watchlist" role="group" aria-label="Symbol">
+  <div class="watchlist" role="group" :aria-label="t('Symbol')">
     <button
       v-for="{ symbol, quote } in tiles"
       :key="symbol"

@@ -5,6 +5,7 @@ import { onMounted, onUnmounted, ref } from 'vue';
 import { createChartPort } from '../../shared/agent/chart-port.js';
 import type { Line } from '../../shared/domain/chart-settings.js';
 import { COMPANIES, TIMEFRAME_LABELS, TIMEFRAMES } from '../../shared/domain/market.js';
+import { t } from '../../shared/language/translate.js';
 import { shownInState } from '../../shared/stores/cell.js';
 import { TOOL_HINTS } from '../../shared/view/chart-view.js';
 import ChartCanvas from '../components/ChartCanvas.vue';
@@ -41,12 +42,12 @@ onUnmounted(() => removeEventListener('keydown', cancelOnEscape));
         <h1>
           {{ view.symbol }} <span class="muted">{{ COMPANIES[view.symbol] }}</span>
         </h1>
-        <span class="status" role="status" aria-label="Save status" :data-status="saveStatus.status">
+        <span class="status" role="status" :aria-label="t('Save status')" :data-status="saveStatus.status">
           {{ saveStatus.message }}
         </span>
       </div>
       <div class="toolbar">
-        <div role="group" aria-label="Candle period">
+        <div role="group" :aria-label="t('Candle period')">
           <button
             v-for="timeframe in TIMEFRAMES"
             :key="timeframe"
@@ -57,19 +58,19 @@ onUnmounted(() => removeEventListener('keydown', cancelOnEscape));
             {{ TIMEFRAME_LABELS[timeframe] }}
           </button>
         </div>
-        <div role="group" aria-label="Drawing tools">
+        <div role="group" :aria-label="t('Drawing tools')">
           <button class="quiet" :aria-pressed="tool === 'horizontal'" @click="toggle('horizontal')">
-            Horizontal line
+            {{ t('Horizontal line') }}
           </button>
-          <button class="quiet" :aria-pressed="tool === 'trend'" @click="toggle('trend')">Trend line</button>
+          <button class="quiet" :aria-pressed="tool === 'trend'" @click="toggle('trend')">{{ t('Trend line') }}</button>
         </div>
       </div>
       <div class="stage">
         <ChartCanvas :scene="{ ...view, indicators, drawings, tool }" @draw="draw" />
-        <p v-if="view.loading" class="card stage-note" role="status">Loading candles…</p>
+        <p v-if="view.loading" class="card stage-note" role="status">{{ t('Loading candles…') }}</p>
         <p v-if="view.error" class="card stage-note" role="alert">
           <span>{{ view.error }}</span>
-          <button @click="chart.open().catch(shownInState)">Load again</button>
+          <button @click="chart.open().catch(shownInState)">{{ t('Load again') }}</button>
         </p>
         <p v-if="tool" class="card stage-note hint" role="status">{{ TOOL_HINTS[tool] }}</p>
       </div>

@@ -3,6 +3,7 @@ import { computed, shallowRef } from 'vue';
 import { createChartStore } from '../../shared/stores/chart-store.js';
 import { createMarketStore, INITIAL_MARKET } from '../../shared/stores/market-store.js';
 import { createSettingsStore, INITIAL_SETTINGS, saveStatus } from '../../shared/stores/settings-store.js';
+import { sessionMemory } from '../../shared/view/session-memory.js';
 import { useBackendStore } from './backend.js';
 import { cellOf } from './cell.js';
 
@@ -20,6 +21,9 @@ export const useChartStore = defineStore('chart', () => {
     drawings: computed(() => saved.value?.drawings ?? []),
     saveStatus: computed(() => saveStatus(saves.value, view.value.symbol)),
     // The actions, which the buttons and the port both call.
-    ...createChartStore(createMarketStore(cellOf(view), api, sessionStorage), createSettingsStore(cellOf(saves), api)),
+    ...createChartStore(
+      createMarketStore(cellOf(view), api, sessionMemory),
+      createSettingsStore(cellOf(saves), api, sessionMemory),
+    ),
   };
 });

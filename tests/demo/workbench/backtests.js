@@ -35,9 +35,13 @@ export function backtestTests(open) {
     await panel.button('Approve').click();
     await app.run(1).getByText('broke off halfway').waitFor();
     await expect.poll(panel.statuses).toEqual(['done', 'done', 'failed']);
+    expect((await panel.cards.nth(2).innerText()).match(/broke off halfway/g)).toHaveLength(1);
+    expect(await panel.root.getByRole('article', { name: 'Backtest 1' }).count()).toBe(0);
 
     await panel.ask('Retry the backtest');
     await app.run(1).getByText('Final equity').waitFor();
     expect(app.storedJobs()).toMatchObject([{ status: 'done' }]);
+    await panel.root.getByRole('article', { name: 'Backtest 1' }).getByText('Finished').waitFor();
+    expect(await panel.root.getByRole('article', { name: 'Backtest 1' }).count()).toBe(1);
   });
 }

@@ -39,6 +39,31 @@ export function byHandTests(open) {
     await expect.poll(app.saveStatus).toBe('Saved');
   });
 
+  it('keeps each edit made during a slow save, and one that is still being typed', async () => {
+    const app = await open();
+    await app.turnOn('Slow next save');
+    const release = app.demo.holdDelays();
+    const period = app.page.getByLabel(/^Period of SMA/);
+    for (const typed of ['30', '40']) {
+      await period.fill(typed);
+      await period.press('Enter');
+    }
+    await period.fill('55');
+    release();
+    await expect.poll(app.saveStatus).toBe('Saved');
+    expect([await app.indicators(), app.stored().indicators, await period.inputValue()]).toEqual([
+      ['SMA 40'],
+      ['SMA 40'],
+      '55',
+    ]);
+
+    await app.field('Line at price').fill('180');
+    await expect.poll(app.indicators).toEqual(['SMA 55']);
+    await app.button('Add line').dblclick();
+    await expect.poll(app.saveStatus).toBe('Saved');
+    expect(app.stored().drawings).toHaveLength(1);
+  });
+
   it('checks the form as it is typed, and runs a backtest that outlasts a reload', async () => {
     const app = await open();
     await app.goTo('Backtest');
@@ -48,7 +73,7 @@ export function byHandTests(open) {
     await app.field('Slow period').fill('60');
     await app.field('Capital (USD)').fill('5万');
     const release = app.demo.holdDelays();
-    await app.button('Run backtest').click();
+    await app.button('Run backtest').dblclick();
     await app.run(1).waitFor();
     await app.page.reload();
     await app.run(1).getByRole('progressbar').waitFor();

@@ -28,7 +28,7 @@ export function callTests(open) {
     expect(await app.indicators()).toEqual(['SMA 20']);
     expect(await app.drawn()).not.toContain('EMA');
     expect(await panel.statuses()).toEqual(['failed']);
-    expect(await panel.cards.innerText()).toContain('refused the save');
+    expect((await panel.cards.innerText()).match(/refused the save/g)).toHaveLength(1);
     expect(app.receipts()).toMatchObject([{ status: 'failed', message: expect.stringContaining('refused the save') }]);
     expect(app.stored()).toBeUndefined();
   });

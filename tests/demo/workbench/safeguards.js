@@ -72,22 +72,28 @@ export function safeguardTests(open) {
     await expect.poll(() => app.field('Capital (USD)').inputValue()).toBe('100000');
   });
 
-  it('does not save again after a reload in the middle of a save', async () => {
+  it('does not save again after a reload in the middle of a save, and loses no edit behind it', async () => {
     const { panel, page, ...app } = await open();
     await app.turnOn('Slow next save');
     const release = app.demo.holdDelays();
     const sent = page.waitForRequest((request) => request.method() === 'PUT');
     await panel.ask('Draw a line at 150');
     await sent;
+    await app.addIndicator('RSI', '7');
     await page.reload();
     await expect.poll(panel.statuses).toEqual(['unknown']);
+    expect(await app.saveStatus()).toBe('Saving…');
 
     release();
-    await expect.poll(() => app.stored()?.saves).toBe(1);
+    await app.loaded();
+    expect([await app.drawings(), await app.indicators()]).toEqual([
+      ['Horizontal line at 150.00'],
+      ['SMA 20', 'RSI 7'],
+    ]);
     await panel.ask('What is the price?');
     await panel.says('ACME closed at');
     expect(app.receipts()).toMatchObject([{ status: 'unknown', code: 'interrupted' }, { status: 'done' }]);
-    expect(app.stored()).toMatchObject({ saves: 1, drawings: [{ price: 150 }] });
+    expect(app.stored()).toMatchObject({ saves: 2, drawings: [{ price: 150 }] });
   });
 
   it('cancels an approval that was open at a reload, and keeps the conversation', async () => {
