@@ -13,6 +13,7 @@ const CATALOGUE = MODULE_TYPES.map((type) => {
 const id = z.string().describe('The id of a module.');
 const value = z.union([z.number(), z.string()]);
 const cable = z.object({ from: id, to: id });
+const cableLine = ({ from, to }: z.infer<typeof cable>): string => `${labelOf(from)} → ${labelOf(to)}`;
 
 export function createCanvasPort(store: SynthStore) {
   const patch = () => store.state.get().patch;
@@ -64,12 +65,15 @@ export function createCanvasPort(store: SynthStore) {
         title: t('Set a parameter'),
         description: 'Set one parameter of a module, within the limits that addModule lists.',
         input: z.object({ module: id, parameter: z.string(), value }),
+        summary: ({ module, parameter, value }) =>
+          `${labelOf(module)} · ${labelOf(parameter)}: ${typeof value === 'string' ? labelOf(value) : value}`,
         ...through('setParameter'),
       },
       connect: {
         title: t('Connect'),
         description: 'Add a cable. None starts at the output, ends at an oscillator or makes a loop. Inputs are mixed.',
         input: cable,
+        summary: cableLine,
         ...through('connect'),
       },
       disconnect: {
@@ -77,6 +81,7 @@ export function createCanvasPort(store: SynthStore) {
         description: 'Remove a cable.',
         input: cable,
         confirm: ({ from, to }) => t(`Disconnect ${labelOf(from)} from ${labelOf(to)}?`),
+        summary: cableLine,
         ...through('disconnect'),
       },
       removeModule: {
