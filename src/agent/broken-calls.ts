@@ -25,7 +25,7 @@ async function askWithoutMarkup(model: Model, request: ModelRequest, options: Mo
   const newFilter = (): MarkupFilter => new MarkupFilter(request.tools.map(({ name }) => name));
   let streamed = newFilter();
   const show = (text: string): void => void (text && options.onDelta('text', text));
-  const reply = await model(request, {
+  let reply = await model(request, {
     ...options,
     onDelta: (kind, text) => (kind === 'text' ? show(streamed.push(text)) : options.onDelta(kind, text)),
     onRetry(retry) {
@@ -35,6 +35,11 @@ async function askWithoutMarkup(model: Model, request: ModelRequest, options: Mo
   });
   show(streamed.push('', true));
 
+  // Some templates open the reasoning themselves, so that the text holds only the tag that closes it.
+  const [closed = '', thought = ''] = /^([^]*?)^<\/think>\s*/m.exec(reply.text) ?? [];
+  if (closed && !/<think>|```/.test(thought)) {
+    reply = { ...reply, reasoning: reply.reasoning + thought, text: reply.text.slice(closed.length) };
+  }
   const whole = newFilter();
   const text = whole.push(reply.text, true);
   // A model that thinks may write its call before it has closed its reasoning.

@@ -41,7 +41,7 @@ export class ContextWindow {
 
   readonly #thread: Thread;
   #next = 0;
-  #size: RequestSize = { total: 0, uncertain: 0 };
+  #size: RequestSize = { total: 0 };
   #destination: { url?: string; model?: Json } = {};
   /** The server cut the prompt of the request in progress, so its usage says nothing about the estimate. */
   #wasCut = false;
@@ -112,7 +112,7 @@ export class ContextWindow {
     const model = typeof change === 'object' && 'value' in change ? change.value : last.model;
     if ((last.url ?? url) !== url || (last.model ?? model) !== model) this.meter = new UsageMeter();
     this.#destination = { url, model };
-    this.#size = { total: totalOf(budget), uncertain: budget.uncertain ?? 0 };
+    this.#size = { ...budget, total: totalOf(budget) };
     this.#wasCut = false;
   }
 

@@ -7,7 +7,7 @@ import { listedTargets } from '../targets/digest-plan.js';
 import type { Targets } from '../targets/target.js';
 import { stamp, type JsonObject } from '../util/json.js';
 import { estimateTokens, tokensOf } from '../util/tokens.js';
-import { chooseActionTools, definitionOf, toStoreCall } from './action-tools.js';
+import type * as ActionTools from './action-tools.js';
 import type { ContextWindow } from './context-window.js';
 import type { Budget, DigestEvent, LeftOut, ModelCall } from './events.js';
 import { systemPrompt, toolDefinitions } from './prompt.js';
@@ -35,6 +35,8 @@ export interface RequestSources {
   window: ContextWindow;
   targets: Targets;
   settings: PromptSettings;
+  /** Loaded only where the settings ask for it. */
+  actionTools?: typeof ActionTools;
   /** What to leave out, to find what the provider refuses. */
   leftOut?: LeftOut;
 }
@@ -70,13 +72,14 @@ export function prepareRequest(limit: number, options: RequestSources, room = di
   const all = options.targets.list();
   const plan = { budget: room, focus: focusOf(entries) };
   const plainTools = toolDefinitions(settings.tools ?? []);
-  const actionTools = chooseActionTools({
-    listed: settings.actionTools ? listedTargets(all, plan) : [],
-    all,
-    previous: window.actionTools,
-    taken: plainTools.map(({ name }) => name),
-    tokens: settings.actionTools ? Math.min(limit / 3, room * ACTION_TOOL_ROOM) : 0,
-  });
+  const actionTools =
+    options.actionTools?.chooseActionTools({
+      listed: listedTargets(all, plan),
+      all,
+      previous: window.actionTools,
+      taken: plainTools.map(({ name }) => name),
+      tokens: Math.min(limit / 3, room * ACTION_TOOL_ROOM),
+    }) ?? [];
   const { digest, shownTargets } = makeDigest(all, { ...plan, shown, actionTools });
   const updates = updatesWithin(window.updates, room);
   const last = entries.at(-1);
@@ -85,7 +88,7 @@ export function prepareRequest(limit: number, options: RequestSources, room = di
 
   const sent = alternating(window.withDigest({ page, leftOut }));
   const system = systemPrompt(settings.instructions, settings.actionTools);
-  const tools = [...plainTools, ...actionTools.map(definitionOf)];
+  const tools = [...plainTools, ...actionTools.map((tool) => options.actionTools!.definitionOf(tool))];
   const digests = sent.reduce((sum, entry) => sum + (entry.page ? tokensOf(entry.page) : 0), 0);
   return {
     request: { system, tools, messages: sent.map(({ message }) => message) },
@@ -96,7 +99,7 @@ export function prepareRequest(limit: number, options: RequestSources, room = di
       ...(leftOut && { leftOut }),
       ...(stamp(actionTools) !== stamp(window.actionTools) && { actionTools }),
     },
-    readCall: (call) => toStoreCall(call, actionTools, shown.with(shownTargets).targets),
+    readCall: (call) => options.actionTools?.toStoreCall(call, actionTools, shown.with(shownTargets).targets) ?? call,
     budget: {
       instructions: estimateTokens(system),
       tools: tokensOf(tools),

@@ -1,7 +1,9 @@
 // The model's half of a step: fit the window, add the page digest, ask.
+import { fail } from '../models/faults.js';
 import { FaultError } from '../models/model.js';
 import { makeDigest } from '../targets/digest.js';
 import { ShownPage } from '../targets/shown.js';
+import { messageOf } from '../util/json.js';
 import { tokensOf } from '../util/tokens.js';
 import { giveWay } from '../util/waiting.js';
 import { totalOf } from './context-window.js';
@@ -36,7 +38,8 @@ export interface StepOptions extends ExchangeOptions, RequestSources {}
  * Makes the step's model request and returns its recorded reply. Rejects when stopped before the request, and with a
  * `FaultError` when the request cannot be made to fit.
  */
-export async function requestReply(options: StepOptions): Promise<ReplyEvent> {
+export async function requestReply(given: StepOptions): Promise<ReplyEvent> {
+  const options = given.settings.actionTools ? { ...given, actionTools: await loadActionTools() } : given;
   const { fault: earlier, meter } = options.window.sync();
   const { serverLimit } = meter;
   const prepared = await fitRequest(options);
@@ -50,6 +53,8 @@ export async function requestReply(options: StepOptions): Promise<ReplyEvent> {
   const trimmed = await trim('provider', { ...prepared.budget, limit: smaller }, options);
   return trimmed ? send(squeeze(smaller, options), options) : reply;
 }
+
+const loadActionTools = () => import('./action-tools.js').catch((error) => fail('chunk_failed', messageOf(error)));
 
 async function fitRequest(options: StepOptions): Promise<PreparedRequest> {
   const { contextTokens = DEFAULT_CONTEXT_TOKENS, maxMessages = Infinity } = options.settings;
@@ -103,7 +108,7 @@ function send(prepared: PreparedRequest, options: StepOptions): Promise<ReplyEve
 function review(reply: ReplyFields, { digest, budget, readCall }: PreparedRequest, options: StepOptions): ReplyFields {
   const { thread, window } = options;
   if (digest.leftOut) thread.append({ type: 'window-notice', kind: 'left_out' });
-  const size = { total: totalOf(budget), uncertain: budget.uncertain ?? 0 };
+  const size = { ...budget, total: totalOf(budget) };
   const tokens = reply.usage && !digest.leftOut && window.sync().meter.contextIfCut(reply.usage, size);
   if (tokens) thread.append({ type: 'window-notice', kind: 'context_cut', tokens });
   if (!tokens || !reply.calls.length) return { ...reply, calls: reply.calls.map(readCall) };

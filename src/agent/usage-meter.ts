@@ -1,4 +1,5 @@
 import type { Usage } from '../models/model.js';
+import type { Budget } from './events.js';
 
 /** Reported usage outside this range of the estimate is a provider that counts something else. */
 const LEAST_SCALE = 0.4;
@@ -10,16 +11,16 @@ const LEAST_RATIO = 0.45;
 const USUAL_RATIO = 0.75;
 /** The reports that a server with a small context can give. */
 const LEAST_CUT = 1000;
+const LEAST_CONTEXT = 2048;
 const MOST_CUT = 33_000;
 /** Tokens by which a count may be off for reasons of its own, such as a template's. */
 const NOISE = 40;
 
-/** Estimated tokens of one request. */
-export interface RequestSize {
-  total: number;
-  /** Of that, images and reasoning, which a server may count at any size or leave out. */
-  uncertain: number;
-}
+/** The estimated tokens of one request. */
+export type RequestSize = Partial<Budget> & { total: number };
+
+/** The estimate without images and reasoning, which a server may count at any size or leave out. */
+const certainTokens = (size: RequestSize): number => size.total - (size.uncertain ?? 0);
 
 /** What the usage that a provider reports says about its tokenizer, and about the size of its context. */
 export class UsageMeter {
@@ -29,38 +30,50 @@ export class UsageMeter {
   serverLimit?: number;
   #largest = 0;
   #ratio = USUAL_RATIO;
-  /** While the window only grows, a whole prompt counts at least this plus `LEAST_RATIO` of its estimate. */
-  #floor = 0;
+  /** The last request whose count is known to be of its whole prompt, if the window has only grown since. */
+  #anchor?: { input: number; size: RequestSize };
 
-  /** Takes in the usage of a request that the server read whole. */
-  add({ input }: Usage, { total, uncertain }: RequestSize): void {
+  /** Takes in the usage of a request that was not found to be cut. */
+  add({ input }: Usage, size: RequestSize): void {
+    const { total, uncertain = 0 } = size;
     if (!(input / total >= LEAST_SCALE)) return;
     this.scale = Math.min((input / total) * SCALE_MARGIN, MOST_SCALE);
     this.#largest = Math.max(this.#largest, input);
-    if (uncertain > total / 2) return;
-    this.#ratio = Math.min(1, (input - uncertain) / (total - uncertain));
-    if (!uncertain) this.#floor = Math.max(this.#floor, input - LEAST_RATIO * total);
+    if (uncertain > total / 2 || input < this.#leastCount(size)) return;
+    this.#ratio = (input - uncertain) / (total - uncertain);
+    if (!uncertain) this.#anchor = { input, size };
   }
 
   /** Something has left the window, so the next request may rightly count less than the last. */
   windowShrank(): void {
-    this.#floor = 0;
+    this.#anchor = undefined;
   }
 
   /**
    * The size of the server's context, if this usage shows that the server cut the prompt. Ollama says nothing, and
    * reports what it kept: the newest messages that fit, or else exactly its context or half of it.
    */
-  contextIfCut({ input, cached = 0 }: Usage, { total, uncertain }: RequestSize): number | undefined {
-    if (input < LEAST_CUT || input > MOST_CUT || cached > input) return;
-    const estimate = total - uncertain;
-    const isTooSmall = input + NOISE < this.#floor + LEAST_RATIO * estimate;
-    const isAtLimit = Math.abs(input - 2 ** Math.round(Math.log2(input))) <= 4 && input < 0.9 * this.#ratio * estimate;
+  contextIfCut({ input, cached = 0 }: Usage, size: RequestSize): number | undefined {
     const largest = Math.max(this.#largest, input);
     // A provider that leaves cached tokens out of its count reports far less than any cut leaves.
-    if (!(isTooSmall || isAtLimit) || input < largest * 0.4) return;
+    if (input < LEAST_CUT || input > MOST_CUT || cached > input || input < largest * 0.4) return;
+    const expected = this.#ratio * certainTokens(size);
+    const isAtLimit = Math.abs(input - 2 ** Math.round(Math.log2(input))) <= 4 && input < 0.9 * expected;
+    if (!isAtLimit && input + NOISE >= this.#leastCount(size)) return;
     // Contexts are usually powers of two. If fitting that one has not been enough, go by what the server has read.
-    const context = 2 ** Math.ceil(Math.log2(largest));
-    return context < (this.serverLimit ?? Infinity) ? context : largest;
+    const context = Math.max(LEAST_CONTEXT, 2 ** Math.ceil(Math.log2(largest)));
+    if (context >= (this.serverLimit ?? Infinity)) return largest;
+    // The servers behind a router count differently, so a low count means nothing while the prompt would fit.
+    return expected > 0.95 * context ? context : undefined;
+  }
+
+  /** The fewest tokens that any tokenizer could count in this request. */
+  #leastCount(size: RequestSize): number {
+    const { input = 0, size: earlier } = this.#anchor ?? {};
+    const growth =
+      earlier && earlier.tools === size.tools && earlier.instructions === size.instructions
+        ? certainTokens(size) - earlier.total
+        : -1;
+    return growth < 0 ? LEAST_RATIO * certainTokens(size) : input + LEAST_RATIO * growth;
   }
 }

@@ -5,7 +5,7 @@ const MARKUP =
   /<\/?(?:[\w-]{1,12}:)?(?:tool_calls?|tool_use|tools|toolcall|function_calls?|start_function_call|longcat_tool_call)>|<(?:function[= ]|invoke name=)|<\/?(?:[|｜] ?DSML|｜)|<\|[\w-]{1,40}\|?>|\[TOOL_(?:CALLS|REQUEST)\]|✿FUNCTION✿/;
 /** Tokens that end or decorate an answer. They are dropped, and the answer stands. */
 const HARMLESS =
-  /<\|(?:im_end|eot_id|eom_id|end|endoftext|end_of_text|return|(?:begin|end)_of_box)\|>|<｜end▁of▁sentence｜>|<end_of_turn>/;
+  /<\|(?:im_end|eot_id|eom_id|end|endoftext|end_of_text|return|(?:begin|end)_of_box)\|>|<｜end▁of▁sentence｜>|<end_of_turn>|<\/?think>/;
 const TOKEN = new RegExp(`(\`+|~~~+|\n)|(${HARMLESS.source})|${MARKUP.source}`, 'gi');
 /** The end of a delta that the next one could turn into a token. */
 const UNFINISHED = /(?:`+|~+|<[^<>\s]*(?: \w*)?|\[[A-Z_]*|✿[A-Z]*)$/;

@@ -66,9 +66,10 @@ const bareName = (name: string): string =>
     .replace(/^(functions|default_api)[.:]|:\d+$/g, '');
 
 function portableName(name: string): string {
+  // Moonshot wants a letter first.
   return name
     .replace(/[^\w-]/g, '_')
-    .replace(/^(?![a-z_])/i, '_')
+    .replace(/^(?![a-z])/i, 'tool_')
     .slice(0, 64);
 }
 

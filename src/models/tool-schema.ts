@@ -35,12 +35,18 @@ export function portableSchema(root: WireObject): WireObject {
     return mend(mapSubschemas(modernKeywords(kept), (part) => convert(part, open)));
   }
 
-  return describeChoices(flatten(convert(root, [root])));
+  return finish(flatten(convert(root, [root])));
 }
 
-/** Ollama shows the model nothing of a choice, so each one is also put into words. */
-function describeChoices(given: WireObject): WireObject {
-  const schema = mapSubschemas(given, describeChoices);
+/**
+ * What can be done only once parts have been merged. Moonshot refuses a required field that is not a property. Ollama
+ * shows the model nothing of a choice, so each one is also put into words.
+ */
+function finish(given: WireObject): WireObject {
+  const schema = mapSubschemas(given, finish);
+  if (Array.isArray(schema.required)) {
+    schema.required = schema.required.filter((name) => Object.hasOwn(schema.properties ?? {}, name));
+  }
   if (!Array.isArray(given.anyOf)) return schema;
   const branches = objectsIn(given.anyOf).map((branch) =>
     Object.keys(branch).join() === 'type' ? branch.type : JSON.stringify(branch),
@@ -59,6 +65,11 @@ function resolve(root: WireObject, reference: string): WireObject {
 }
 
 const typeOf = (value: unknown): string => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
+
+const valuesOf = (type: unknown, values: unknown): unknown[] | undefined =>
+  Array.isArray(values)
+    ? values.filter((value) => typeOf(value) === (type === 'integer' ? 'number' : type))
+    : undefined;
 
 /** A choice between listed values of one type is an `enum`. Any other choice stays one. */
 function choiceOf(branches: WireObject[], description: unknown): WireObject {
@@ -80,6 +91,14 @@ function mend({ const: only, oneOf, allOf, ...schema }: WireObject): WireObject 
   if (only !== undefined) schema.enum = [only];
   if (oneOf) schema.anyOf ??= oneOf;
   if (Array.isArray(allOf)) return mend(merge([...objectsIn(allOf), schema], true));
+  // Moonshot and Gemini take one type for each schema.
+  if (Array.isArray(schema.type) && !schema.anyOf) {
+    const { type: types, enum: values, description, ...rest } = schema;
+    const branches = types.map((type) =>
+      type === 'null' ? { type } : mend({ ...rest, type, enum: valuesOf(type, values) }),
+    );
+    return branches.length === 1 ? { ...branches[0], description } : { description, anyOf: branches };
+  }
   // Moonshot refuses `type` beside `anyOf`, and a schema that has neither.
   if (Array.isArray(schema.anyOf)) {
     const { anyOf, description, ...shared } = schema;
@@ -93,7 +112,7 @@ function mend({ const: only, oneOf, allOf, ...schema }: WireObject): WireObject 
     const { enum: values, ...rest } = schema;
     const branches = [...new Set(values.map(typeOf))].map((type) => ({
       type,
-      enum: values.filter((value) => typeOf(value) === type),
+      enum: valuesOf(type, values),
     }));
     if (branches.length > 1) return { ...rest, anyOf: branches.map(mend) };
     schema.type = branches[0]?.type;

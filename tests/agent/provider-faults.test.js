@@ -46,6 +46,11 @@ describe.each(BOTH_LOOPS)('in the loop of the %s', (_, agentOf) => {
     expect(model.requests.length).toBeLessThanOrEqual(2);
   });
 
+  test('a tag that closes reasoning is not shown', async () => {
+    const { text } = await agentOf({ turns: ['Hm.\n</think>\n\nHello.<|im_end|>'] }).send();
+    expect(text).toMatch(/^[^<]*Hello\.$/);
+  });
+
   test('a tool with any name works', async () => {
     const tools = [{ name: 'orders.search', description: 'Search.', run: () => 'found' }];
     const { send, outcomes } = agentOf({ tools, turns: [{ calls: [{ tool: 'orders_search' }] }, 'Ok.'] });
@@ -142,6 +147,14 @@ describe.each(BOTH_LOOPS)('in the loop of the %s', (_, agentOf) => {
       };
       const { statuses, notices } = start(answer, { ports: [port] });
       expect([await statuses(...LONG), store.items, notices()]).toEqual([LONG.map(() => 'done'), [], ['context_cut']]);
+    });
+
+    test('is not suspected behind a router whose servers count differently', async () => {
+      let count = 0;
+      const usage = (request) => ({ input: Math.round(sizeOf(request) * (count++ % 2 ? 0.85 : 1)), output: 1 });
+      const { statuses, notices } = start((request) => ({ text: 'Ok.', usage: usage(request) }));
+      await statuses(LONG[0] + LONG[1] + LONG[2] + LONG[3], 'And?', 'And?', 'And?');
+      expect(notices()).toEqual([]);
     });
 
     test('is not suspected where prompts are read whole', async () => {

@@ -175,6 +175,14 @@ describe('tools', () => {
       object({ a: { ...string, pattern: '\\S' } }),
       object({ a: { ...string, description: 'Must match /\\S/.' } }),
     ],
+    [
+      'a list of types',
+      object({ a: { type: ['string', 'null'], enum: ['x', null] } }),
+      object({
+        a: { anyOf: [{ ...string, enum: ['x'] }, { type: 'null' }], description: expect.stringContaining('"x"') },
+      }),
+    ],
+    ['a required field that is not a property', object({ a: string }, ['a', 'b']), object({ a: string }, ['a'])],
     ['a bare array', object({ a: { type: 'array' } }), object({ a: { type: 'array', items: {} } })],
     [
       'a tuple',
