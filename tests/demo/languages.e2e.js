@@ -55,7 +55,7 @@ it.each([
   ['/', ['切换到周线，加上 50', '从近期高点', 'NIMBUS 的股价', '回测 10/30'], 7],
   ['/synth/', ['添加一个 220', '把截止频率', '删除增益'], 6],
 ])('carries out the Chinese suggestions of %s, on cards in Chinese', async (path, suggestions, calls) => {
-  const { page, panel } = await open(path, { locale: 'zh-CN' });
+  const { panel } = await open(path, { locale: 'zh-CN' });
   await panel.button(suggestions[0]).waitFor();
   const offered = await panel.root.evaluate((element) => element.suggestions);
   for (const start of suggestions) {
