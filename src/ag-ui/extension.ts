@@ -4,6 +4,7 @@ import type { WindowNoticeEvent } from '../agent/events.js';
 import type { UserContext } from '../agent/user-context.js';
 import type { Decision, ReceiptEvent, Subject } from '../calls/call-events.js';
 import type { ActionView, Brief, Reading } from '../targets/describe.js';
+import type { Effect } from '../port/types.js';
 import { isObject, type Json } from '../util/json.js';
 import type { Outcome } from '../calls/receipt.js';
 import type { Revision } from '../targets/target.js';
@@ -15,7 +16,9 @@ export type InputParsing = 'defaults' | 'transforms';
 
 export interface TargetSnapshot extends Brief, Reading {
   key?: string;
-  actions: Record<string, ActionView & { title?: string; readOnly?: boolean; parsing?: InputParsing }>;
+  /** The names of the port's own secret fields. Their values are hidden in `state` already. */
+  secrets?: string[];
+  actions: Record<string, ActionView & { title?: string; readOnly?: boolean; effect?: Effect; parsing?: InputParsing }>;
 }
 
 /** How one call went in the page. What the call was, the server knows. */

@@ -8,6 +8,7 @@ import { isObject } from '../util/json.js';
 import { runBatch } from '../calls/batch.js';
 import { answered, unanswered } from '../calls/receipt.js';
 import { runCalls } from '../calls/run-calls.js';
+import { waitForData } from '../targets/loading.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import { endEvent, type CallRecord } from '../agent/call-records.js';
 import { faultOf, nextBody } from '../agent/exchange.js';
@@ -110,6 +111,7 @@ class RemoteRun {
     };
     // An approval that the server acts on must not read as never given after a reload.
     await calls.stored();
+    await waitForData(calls.targets.list(), signal);
 
     try {
       const finished = await runAgent({ ...server, extraBody }, write, recorder, {

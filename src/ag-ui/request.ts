@@ -1,7 +1,8 @@
 import { PROTOCOL_VERSION } from '@ag-ui/core';
 import { textOf, type AgUiMessage, type RunInput } from './wire.js';
 import type { Action } from '../port/types.js';
-import { actionsOf, attempt, briefOf, read } from '../targets/describe.js';
+import { effectOf, isWrite } from '../port/effect.js';
+import { actionsOf, attempt, briefOf, read, secretsOf } from '../targets/describe.js';
 import { isStandard } from '../targets/schema.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
 import { fit } from '../util/fit.js';
@@ -59,7 +60,7 @@ export function runInput(
       : {
           version: EXTENSION_VERSION,
           targets: snapshotOf(targets),
-          readOnly: tools.filter((tool) => tool.readOnly).map((tool) => tool.name),
+          readOnly: tools.filter((tool) => !isWrite(effectOf(tool))).map((tool) => tool.name),
           reports: reportsOf(thread),
           basis: revisions,
           instructions,
@@ -124,9 +125,19 @@ function snapshotOf(targets: Target[]): TargetSnapshot[] {
     room -= JSON.stringify(state).length;
     const actions = Object.entries(actionsOf(target)).map(([name, view]) => {
       const action = target.port.actions[name]!;
-      return [name, { ...view, title: action.title, readOnly: action.readOnly, parsing: parsingOf(action) }];
+      return [
+        name,
+        { ...view, title: action.title, readOnly: action.readOnly, effect: action.effect, parsing: parsingOf(action) },
+      ];
     });
-    return { ...briefOf(target), ...reading, state, key: target.key, actions: Object.fromEntries(actions) };
+    return {
+      ...briefOf(target),
+      ...reading,
+      state,
+      key: target.key,
+      secrets: secretsOf(target),
+      actions: Object.fromEntries(actions),
+    };
   });
 }
 

@@ -8,13 +8,13 @@ import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
 import { UndoOffers } from '../calls/undo.js';
 import { untilAborted, waitUpTo } from '../util/waiting.js';
-import { isUnsettled } from './call-records.js';
+import { isUnsettled, passesWriteLimit } from './call-records.js';
 import { ContextWindow } from './context-window.js';
 import type { DirectCallEvent, NewEvent } from './events.js';
 import type { Draft } from './exchange.js';
 import { messageFault } from './limits.js';
 import { LogLimit } from './log-limit.js';
-import { resultOfError, type AgentSettings, type RunOptions, type RunResult } from './run.js';
+import { resultOfError, type AgentSettings, type Loop, type RunOptions, type RunResult } from './run.js';
 import type { Thread } from './thread.js';
 import { Turns, type Turn } from './turns.js';
 
@@ -31,6 +31,8 @@ export interface AgentParts {
 export interface Watcher {
   /** `busy`, `queue` or the thread's `sharedState` has changed. */
   onChange(): void;
+  /** A call can be undone again, or no longer, because its target has come or gone. */
+  onUndoable(call: string): void;
   onDraft(draft: Draft): void;
   onProgress(call: string, text: string): void;
   /** Old payloads of the log have been cut. */
@@ -64,7 +66,10 @@ export class Agent {
   readonly #newId: () => string;
   readonly #window: ContextWindow;
   readonly #logLimit: LogLimit;
-  readonly #undos = new UndoOffers();
+  readonly #undos = new UndoOffers(
+    () => this.#options.targets,
+    (call) => this.#options.watcher?.onUndoable?.(call),
+  );
   readonly #turns = new Turns<UserMessage>(() => this.#options.watcher?.onChange?.());
   #approval?: { call: string; settle(decision: Decision, by: ApprovalEvent['by']): void };
 
@@ -137,16 +142,7 @@ export class Agent {
   /** Takes calls back, newest first, once no run is under way. */
   undo(calls: readonly string[]): Promise<Receipt[]> {
     const stepOf = (call: string): readonly string[] => this.thread.calls.get(call)?.batch ?? [call];
-    return this.#turns.take((turn) => {
-      const context = this.#context(turn);
-      // A batch is one step: it is taken back whole, and asks at most once.
-      const answers = new Map<unknown, Promise<Decision>>();
-      const approve: CallContext['approve'] = (request) => {
-        const step = stepOf(request.call)[0];
-        return answers.get(step) ?? answers.set(step, context.approve(request)).get(step)!;
-      };
-      return this.#undos.undo(calls.flatMap(stepOf), { ...context, approve });
-    }, []);
+    return this.#turns.take((turn) => this.#undos.undo(calls.flatMap(stepOf), this.#context(turn)), []);
   }
 
   /** Makes one call with no model, through the same stages. Undefined if Stop came before its turn. */
@@ -181,7 +177,7 @@ export class Agent {
       onStep: () => this.#limitLog(),
       onSharedState: () => watcher?.onChange?.(),
     };
-    const result = await untilAborted(settings().loop(), turn.signal).then(
+    const result = await untilAborted(this.#loopFor(options), turn.signal).then(
       (loop) => loop(options),
       (error) => resultOfError(error, turn.signal),
     );
@@ -192,6 +188,14 @@ export class Agent {
 
   #limitLog(): void {
     if (this.#logLimit.enforce()) this.#options.watcher?.onStubbed?.();
+  }
+
+  /** Rejects if a setting is wrong, before any call has been written. */
+  async #loopFor({ calls, settings }: RunOptions): Promise<Loop> {
+    const limit = settings().confirmOver;
+    if (limit !== undefined)
+      calls.writeLimitPassed = (count) => (passesWriteLimit(this.thread, limit, count) ? limit : undefined);
+    return settings().loop();
   }
 
   #context(turn: Turn): CallContext {

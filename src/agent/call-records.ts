@@ -78,11 +78,11 @@ export function trackCalls(records: Map<string, CallRecord>, event: ThreadEvent)
 }
 
 /**
- * Whether an earlier write of this action on this target has an unknown outcome. A reload renews every id, so across
- * one a target is known by its port's name and key, until the user has seen the action through once more.
+ * Whether an earlier write of this action on this target has an unknown outcome. A remount or a reload renews the id, so
+ * across one a target is known by its port's name and key, until the user has seen the action through once more.
  */
 export function isUnsettled(records: Iterable<CallRecord>, { op, name, target }: Subject): boolean {
-  let interrupted = false;
+  let unsettled = false;
   for (const record of records) {
     const { subject } = record;
     const receipt = outcomeOf(record)?.receipt;
@@ -90,8 +90,22 @@ export function isUnsettled(records: Iterable<CallRecord>, { op, name, target }:
     // A call whose start was never stored names no target, and may have been for any.
     if (subject.target && (subject.target.name !== target?.name || subject.target.key !== target?.key)) continue;
     if (receipt.status === 'unknown' && subject.target?.id === target?.id) return true;
-    if (receipt.code === 'interrupted') interrupted = true;
-    else if (receipt.status === 'done') interrupted = false;
+    if (receipt.status === 'unknown') unsettled = true;
+    else if (receipt.status === 'done') unsettled = false;
   }
-  return interrupted;
+  return unsettled;
+}
+
+/** Whether `count` more writes would take the last message's run past `limit`, and the user has not yet agreed to that. */
+export function passesWriteLimit(
+  { events, calls }: { events: ThreadEvent[]; calls: Map<string, CallRecord> },
+  limit: number,
+  count: number,
+): boolean {
+  for (const event of events.slice(events.findLastIndex(({ type }) => type === 'message') + 1)) {
+    const { asked } = ('call' in event && calls.get(event.call)) || {};
+    if (event.type === 'approval' && event.decision === 'approved' && asked?.over !== undefined) return false;
+    if (event.type === 'call-start' && event.subject.write) count++;
+  }
+  return count > limit;
 }

@@ -1,5 +1,6 @@
 import { runCalls } from '../calls/run-calls.js';
 import type { Model } from '../models/model.js';
+import { waitForData } from '../targets/loading.js';
 import { untilAborted } from '../util/waiting.js';
 import { DEFAULT_MAX_STEPS, resultOfError, type Loop } from './run.js';
 import { requestReply } from './step.js';
@@ -15,6 +16,7 @@ export const pageLoop =
       for (let step = 1; step <= (options.settings().maxSteps ?? DEFAULT_MAX_STEPS); step++) {
         const settings = options.settings();
         const model = await untilAborted(currentModel(), signal);
+        await waitForData(targets.list(), signal);
         const api = settings.api ?? 'chat';
         const reply = await requestReply({ ...options, settings, model, api, step, signal, targets });
         if (reply.kind === 'failed') return { status: 'failed', text, error: reply.fault };

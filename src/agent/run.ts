@@ -17,6 +17,8 @@ export interface AgentSettings extends PromptSettings {
   api?: string;
   maxSteps?: number;
   confirm?: ConfirmPolicy;
+  /** Asks once before a run's writes pass this number. */
+  confirmOver?: number;
 }
 
 export interface RunResult {

@@ -1,10 +1,11 @@
 // Calls that belong together: check them all, ask once, then apply all of them or undo those that were applied.
-import { read } from '../targets/describe.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import { diff } from '../util/diff.js';
 import type { Json } from '../util/json.js';
 import type { CallContext } from './call-context.js';
-import type { ApprovalRequestEvent, CallRequest, Decision, ReceiptEvent } from './call-events.js';
+import type { ApprovalRequestEvent, CallRequest, ReceiptEvent } from './call-events.js';
+import { CallSecrets } from './call-secrets.js';
+import { previewFromState } from './preview.js';
 import { checkPreconditions } from './preconditions.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall, type ToolCall } from './prepare-call.js';
 import { undoEvent, type Ending } from './receipt-events.js';
@@ -67,7 +68,7 @@ async function prepareBatch(
 ): Promise<{ refusals?: (Ending | undefined)[]; approved?: boolean }> {
   const prepared: PreparedCall[] = [];
   for (const call of calls) {
-    const next = await prepareToolCall(call, context, { ahead: prepared.length > 0 });
+    const next = await prepareToolCall(call, context, { after: prepared });
     if ('ending' in next) return { refusals: [...prepared.map(() => undefined), next.ending] };
     prepared.push(next);
   }
@@ -75,7 +76,9 @@ async function prepareBatch(
   if (!request) return {};
   const decision = await context.approve(request);
   const refusals = prepared.map((call, index) =>
-    decision === 'approved' ? checkPreconditions(call, context, { ahead: index > 0 }) : refused(decision),
+    decision === 'approved'
+      ? checkPreconditions(call, context, { after: prepared.slice(0, index) })
+      : refused(decision),
   );
   return refusals.some(Boolean) ? { refusals } : { approved: true };
 }
@@ -89,27 +92,29 @@ function batchApproval(calls: PreparedCall[]): ApprovalRequestEvent | undefined 
     call: calls[0]!.id,
     subject: calls[0]!.subject,
     why: approvals.some(({ why }) => why === 'repeat') ? 'repeat' : 'confirm',
-    batch: calls.map(({ subject, input, approval }) => ({ subject, input, question: approval?.question })),
+    over: approvals.find(({ over }) => over !== undefined)?.over,
+    batch: calls.map((call) => {
+      const { question, preview = previewFromState(call, new CallSecrets(call)) } = call.approval ?? {};
+      return { subject: call.subject, input: call.input, question, preview };
+    }),
   };
 }
 
 /** Undoes what was applied, newest first. Stop does not end it, so that it never leaves half a batch by choice. */
 async function rollBack(receipts: ReceiptEvent[], context: CallContext): Promise<void> {
-  const applied = receipts.filter(({ subject, receipt }) => subject.write && succeeded(receipt));
-  const answers = new Map<string, Promise<Decision> | Decision>();
-  // A failed action may move the revision and nothing else. Where the state has changed too, the user decides, once.
-  async function approve(request: ApprovalRequestEvent): Promise<Decision> {
-    const { id } = request.subject.target!;
-    const left = applied.find(({ call }) => call === request.call)!.data.state;
-    if (!answers.has(id)) {
-      answers.set(id, diff(left, read(context.targets.get(id)!).state).length ? context.approve(request) : 'approved');
-    }
-    return answers.get(id)!;
-  }
-  const undoing = { ...context, signal: NEVER, interrupt: NEVER, approve };
-  for (const { call } of applied.toReversed()) {
-    if (!context.undos?.has(call)) return context.record(undoEvent(call, noUndo()));
-    const [receipt] = await context.undos.undo([call], undoing);
-    if (receipt?.status !== 'done') return;
-  }
+  const applied = receipts
+    .filter(({ subject, receipt }) => subject.write && (succeeded(receipt) || receipt.code === 'partial'))
+    .map(({ call }) => call);
+  const stuck = applied.findLastIndex((call) => !context.undos?.has(call));
+  // A failed action may move the revision and nothing else. Where the state has changed too, the user decides.
+  const approve: CallContext['approve'] = async (request) =>
+    request.undo?.changes.length ? context.approve(request) : 'approved';
+  const undone = await context.undos?.undo(applied.slice(stuck + 1), {
+    ...context,
+    signal: NEVER,
+    interrupt: NEVER,
+    approve,
+  });
+  if (stuck >= 0 && (undone ?? []).every(({ status }) => status === 'done'))
+    context.record(undoEvent(applied[stuck]!, noUndo()));
 }

@@ -1,8 +1,11 @@
 import type { Tool } from '../port/types.js';
 import type { ApprovalRequestEvent, BatchEndEvent, BatchEvent, CallEvent, Decision, Subject } from './call-events.js';
 import type { Json } from '../util/json.js';
-import type { Targets } from '../targets/target.js';
-import type { UndoOffers } from './undo.js';
+import type { Reading } from '../targets/describe.js';
+import type { Target, Targets } from '../targets/target.js';
+import type { Undoing } from './execute.js';
+import type { Overlap } from './overlap.js';
+import type { Receipt } from './receipt.js';
 
 /** A write that is about to run, as a policy sees it. */
 export interface PlannedWrite {
@@ -16,6 +19,25 @@ export interface PlannedWrite {
 /** Whether to ask before a write; a string is the question. It adds to each action's `confirm`, and never waives it. */
 export type ConfirmPolicy = boolean | ((write: PlannedWrite) => boolean | string);
 
+/** What a call leaves behind so that it can be undone. */
+export interface UndoOffer {
+  subject: Subject;
+  target?: Target;
+  input: Json;
+  timeout?: number;
+  undoing: Undoing;
+  /** The target just before and just after the call. */
+  before?: Reading;
+  after?: Reading;
+  overlap?: Overlap;
+}
+
+export interface Undos {
+  offer(call: string, offer: UndoOffer): void;
+  has(call: string): boolean;
+  undo(calls: readonly string[], context: CallContext): Promise<Receipt[]>;
+}
+
 /** What the stages of a call need from whoever drives them. */
 export interface CallContext {
   targets: Targets;
@@ -25,7 +47,9 @@ export interface CallContext {
   signal: AbortSignal;
   /** Once aborted, the action under way is told to stop and is no longer waited for. */
   interrupt: AbortSignal;
-  undos?: UndoOffers;
+  undos?: Undos;
+  /** The limit of `confirm-over`, if `count` more writes would take the run past it and the user has not agreed to that. */
+  writeLimitPassed?(count: number): number | undefined;
   /** Whether an earlier write of this action on this target has an unknown outcome. */
   isUnsettled(subject: Subject): boolean;
   /** Asks the user. Resolves to `cancelled` when `signal` aborts. */

@@ -1,4 +1,6 @@
 import type { Json, JsonObject } from '../util/json.js';
+import type { Effect } from '../port/types.js';
+import type { Change } from '../util/diff.js';
 import type { Outcome } from './receipt.js';
 import type { ShownTargets } from '../targets/shown.js';
 
@@ -22,8 +24,14 @@ export interface Subject {
   title?: string;
   doneLabel?: string;
   target?: { id: string; name: string; title: string; key?: string };
-  /** Not known to be read-only. */
+  /** It may change data. */
   write: boolean;
+  /** Only where `write` does not say it: `view` or `destroy`. */
+  effect?: Effect;
+  /** Field names for people. */
+  labels?: Record<string, string>;
+  /** The port's own secret fields. */
+  secrets?: string[];
 }
 
 /** A small mistake of the model's that was corrected. */
@@ -31,13 +39,34 @@ export type Correction = 'input-as-string' | 'null-input' | 'missing-op' | 'name
 
 export type Decision = 'approved' | 'declined' | 'cancelled';
 
+/** What a question shows of a call. It holds no secret. */
+export interface CallPreview {
+  /** Which record. */
+  subject?: string;
+  values?: Json;
+  /** The input names a record that the target does not show. */
+  unlisted?: boolean;
+}
+
+/** What an undo may take back besides the calls that it was asked for. */
+export interface UndoRisks {
+  /** The target has been changed by someone else, during the call or since. */
+  changed: boolean;
+  /** Those changes, as far as its state shows them. */
+  changes: Change[];
+  /** Later calls to the same target, which are undone first. */
+  later: Subject[];
+  /** An earlier attempt to undo may have gone through. */
+  repeat: boolean;
+}
+
 export interface ApprovalRequestEvent {
   type: 'approval-request';
   call: string;
   subject: Subject;
   /** As validated. */
   input?: Json;
-  /** `confirm`: the host asks for it. `repeat`: an earlier call's outcome is unknown. `undo`: the target has changed. */
+  /** `confirm`: the host asks for it. `repeat`: an earlier call's outcome is unknown. `undo`: see `undo`. */
   why: 'confirm' | 'repeat' | 'undo';
   /** The host's question, where it gave one. */
   question?: string;
@@ -46,7 +75,11 @@ export interface ApprovalRequestEvent {
   /** When the question is withdrawn, in milliseconds since the epoch. */
   expiresAt?: number;
   /** Every operation that the answer covers, where the call is one of a batch. */
-  batch?: { subject: Subject; input: Json; question?: string }[];
+  batch?: { subject: Subject; input: Json; question?: string; preview?: CallPreview }[];
+  preview?: CallPreview;
+  /** The limit of `confirm-over`, if this call would take the run past it. */
+  over?: number;
+  undo?: UndoRisks;
 }
 
 export interface ApprovalEvent {

@@ -1,9 +1,11 @@
 // Runs a host's function once, and reports no more than what the host said.
 import type { Call } from '../port/types.js';
-import { isObject, messageOf, type Json } from '../util/json.js';
-import { done, failed, pending, unknown, type Outcome } from './receipt.js';
-import { snapshot } from '../util/snapshot.js';
-import type { Targets } from '../targets/target.js';
+import { isObject, type Json } from '../util/json.js';
+import { done, pending, threw, unknown, type Outcome } from './receipt.js';
+import type { CallSecrets } from './call-secrets.js';
+import { readThrown, throwIfErrorResponse } from './thrown.js';
+import { waitForData } from '../targets/loading.js';
+import type { Target, Targets } from '../targets/target.js';
 import { waitUpTo } from '../util/waiting.js';
 
 const DEFAULT_TIMEOUT = 30_000;
@@ -13,17 +15,26 @@ const MOUNT_POLL = 25;
 /** The host's way to take a call back. Follow-up work may give it after `run` has resolved. */
 export interface Undoing {
   revert?: () => unknown;
+  hasFollowUps?: boolean;
+  /** What `run` resolved to. */
+  result?: Json;
 }
 
 export interface ExecuteOptions {
   id: string;
   timeout?: number;
+  /** A write whose request got no answer may have happened. */
+  write: boolean;
+  secrets: CallSecrets;
   /** Stop. */
   signal: AbortSignal;
   targets: Targets;
   onProgress(text: string): void;
-  /** Called in the instant that `run` resolves, which may be after the receipt. */
-  onResolved?(undoing: Undoing): void;
+  /**
+   * Is called in the instant that `run` resolves, which may be after the receipt. It is also called, with no result, when
+   * `run` throws an error whose outcome is `partial`.
+   */
+  onApplied?(undoing: Undoing, result?: { value: unknown }): void;
 }
 
 export interface Execution {
@@ -32,27 +43,27 @@ export interface Execution {
   lateEnd?: Promise<Outcome | undefined>;
 }
 
-const thrown = (error: unknown): Outcome =>
-  isObject(error) && error.outcome === 'unknown' ? unknown(undefined, messageOf(error)) : failed(messageOf(error));
-
 /** Polls, because an element that registered before it was attached is only found by asking. */
 async function waitForPort(name: string, targets: Targets, signal: AbortSignal, timeout: number): Promise<void> {
   const deadline = Date.now() + timeout + MOUNT_POLL;
-  while (!targets.list().some(({ port }) => port.name === name)) {
+  const mounted = (): Target[] => targets.list().filter(({ port }) => port.name === name);
+  while (!mounted().length) {
     signal.throwIfAborted();
     // Waiting as pending work outlasts `run`, and with it the signal.
     if (Date.now() > deadline) throw new Error(`No port named "${name}" was mounted.`);
     await new Promise((resolve) => setTimeout(resolve, MOUNT_POLL));
   }
+  await waitForData(mounted(), signal);
 }
 
 /** Calls `run` before its first await, so that the checks made just before still hold. Never rejects. */
 export async function execute(run: (call: Call) => unknown, options: ExecuteOptions): Promise<Execution> {
-  const { id, timeout = DEFAULT_TIMEOUT, signal, targets, onProgress, onResolved } = options;
+  const { id, timeout = DEFAULT_TIMEOUT, write, secrets, signal, targets, onApplied } = options;
   const controller = new AbortController();
   const followUps = new Map<Promise<Outcome | undefined>, string>();
   const undoing: Undoing = {};
-  let result: Json | undefined;
+  const onProgress = (text: string): void => options.onProgress(secrets.text(text));
+  const thrown = async (error: unknown): Promise<Outcome> => threw(secrets.error(await readThrown(error)), write);
 
   const call: Call = {
     id,
@@ -60,23 +71,26 @@ export async function execute(run: (call: Call) => unknown, options: ExecuteOpti
     progress: (text) => onProgress(String(text)),
     pending(label, work) {
       if (typeof work?.then !== 'function') throw new TypeError('call.pending(label, work): "work" must be a promise.');
-      const ended = Promise.resolve(work).then(() => void followUps.delete(ended), thrown) as Promise<
-        Outcome | undefined
-      >;
+      const ended = Promise.resolve(work)
+        .then(throwIfErrorResponse)
+        .then(() => void followUps.delete(ended), thrown) as Promise<Outcome | undefined>;
       followUps.set(ended, String(label));
+      undoing.hasFollowUps = true;
     },
     undo: (revert) => void (undoing.revert = revert),
     waitFor: (name) => waitForPort(name, targets, controller.signal, timeout),
   };
 
   const ran = (async (): Promise<{ error: unknown } | 'resolved'> => {
+    let value: unknown;
     try {
-      const value = await run(call);
-      result = value === undefined ? undefined : snapshot(value);
+      value = throwIfErrorResponse(await run(call));
     } catch (error) {
+      if (isObject(error) && error.outcome === 'partial') onApplied?.(undoing);
       return { error };
     }
-    onResolved?.(undoing);
+    undoing.result = value === undefined ? undefined : secrets.value(value);
+    onApplied?.(undoing, { value });
     return 'resolved';
   })();
 
@@ -85,7 +99,7 @@ export async function execute(run: (call: Call) => unknown, options: ExecuteOpti
       const failure = await Promise.race(followUps.keys());
       if (failure) return failure;
     }
-    return done(result);
+    return done(undoing.result);
   }
 
   const end = await waitUpTo(ran, timeout, signal);
@@ -98,14 +112,14 @@ export async function execute(run: (call: Call) => unknown, options: ExecuteOpti
     );
     return { outcome: unknown(code), lateEnd };
   }
-  if (end !== 'resolved') return { outcome: thrown(end.error) };
-  if (!followUps.size) return { outcome: done(result) };
+  if (end !== 'resolved') return { outcome: await thrown(end.error) };
+  if (!followUps.size) return { outcome: done(undoing.result) };
 
   const label = (): string => [...followUps.values()].join(', ');
   onProgress(label());
   const lateEnd = finishFollowUps();
   const outcome = await waitUpTo(lateEnd, PENDING_GRACE, signal);
-  return outcome ? { outcome } : { outcome: pending(label(), result), lateEnd };
+  return outcome ? { outcome } : { outcome: pending(secrets.text(label()), undoing.result), lateEnd };
 }
 
 /** The abort's own reason, an error that wraps it, or what fetch and axios throw for one. */

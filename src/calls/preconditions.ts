@@ -1,6 +1,7 @@
 // Whether a call may run at this instant. Every wait before a call is followed by this check.
 import { actionOf, attempt, availability, revisionOf } from '../targets/describe.js';
 import { showActions, showState } from '../targets/frontend-store.js';
+import { isUnchanged } from '../targets/revision.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import type { CallContext } from './call-context.js';
 import type { Ending } from './receipt-events.js';
@@ -8,19 +9,25 @@ import { refused } from './receipt.js';
 import { targetGone, unknownTool, type Runnable } from './resolve-call.js';
 
 export interface PreconditionOptions {
-  /** Other calls run first, and may be what makes this one possible. Its availability is checked when its turn comes. */
-  ahead?: boolean;
+  /**
+   * The calls that run first, and may be what makes this one possible. If there are any, its availability is checked only
+   * when its turn comes.
+   */
+  after?: readonly Runnable[];
 }
 
 /** Returns the refusal if the call may not run now. Never throws. */
 export function checkPreconditions(
   call: Runnable & { revisions: ExpectedRevisions },
   context: CallContext,
-  { ahead }: PreconditionOptions = {},
+  { after }: PreconditionOptions = {},
 ): Ending | undefined {
   if (context.signal.aborted) return refused('cancelled');
   return attempt(
-    () => checkPresent(call, context) ?? (ahead ? undefined : checkAvailable(call, context)) ?? checkUnchanged(call),
+    () =>
+      checkPresent(call, context) ??
+      (after?.length ? undefined : checkAvailable(call, context)) ??
+      checkUnchanged(call),
     (reason) => refused('unavailable', reason),
   );
 }
@@ -48,8 +55,9 @@ function checkUnchanged({
   target,
   revisions,
 }: Runnable & { revisions: ExpectedRevisions }): Ending | undefined {
-  if (!target?.port.revision || !subject.write) return;
+  if (!target || !subject.write) return;
   const revision = revisionOf(target);
-  if (revision === undefined) return refused('unavailable', 'revision() threw');
-  if (revision !== revisions.get(target.id)?.revision) return { ...refused('conflict'), ...showState(target) };
+  if (target.port.revision && revision === undefined) return refused('unavailable', 'revision() threw');
+  if (!isUnchanged(revisions.get(target.id)?.revision, revision))
+    return { ...refused('conflict'), ...showState(target) };
 }

@@ -1,15 +1,25 @@
 // The stages of a call that change nothing: resolve it, check it, validate its input, and find out whether to ask.
-import { attempt } from '../targets/describe.js';
+import { effectOf } from '../port/effect.js';
+import { attempt, revisionOf } from '../targets/describe.js';
+import { waitForData } from '../targets/loading.js';
+import { decodeRevision, isUnchanged } from '../targets/revision.js';
 import { inputSchema } from '../targets/schema.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
-import { messageOf } from '../util/json.js';
+import { messageOf, type Json } from '../util/json.js';
+import { SECRET } from '../util/secrets.js';
 import { snapshot } from '../util/snapshot.js';
 import { waitUpTo } from '../util/waiting.js';
 import type { CallContext } from './call-context.js';
 import type { ApprovalRequestEvent, CallRequest, Correction } from './call-events.js';
+import { CallSecrets } from './call-secrets.js';
+import { inexactNumbers, numberIssues } from './exact-numbers.js';
+import { leavesOf } from './named-rows.js';
+import type { Issue } from './parse-call.js';
+import { previewFromState, previewOf } from './preview.js';
+import { readThrown } from './thrown.js';
 import { checkPreconditions, type PreconditionOptions } from './preconditions.js';
 import { toolSubject, type Ending } from './receipt-events.js';
-import { refused } from './receipt.js';
+import { refused, withFields } from './receipt.js';
 import { resolveCall, type Resolved, type Runnable } from './resolve-call.js';
 import { validate, type Validated } from './validate.js';
 
@@ -18,6 +28,8 @@ const VALIDATION_TIMEOUT = 30_000;
 /** What every stage knows of a call. */
 interface CallBase {
   id: string;
+  /** JSON text, as written. */
+  arguments: string;
   /** What the caller had been shown. The calls of one reply share it, and each write updates it. */
   revisions: ExpectedRevisions;
   corrections: Correction[];
@@ -41,7 +53,13 @@ export type SettledCall = Extract<ToolCall, { ending: Ending }>;
 
 /** Finds what a request names. Never throws. */
 export function resolveToolCall(request: CallRequest, revisions: ExpectedRevisions, context: CallContext): ToolCall {
-  const base: CallBase = { id: request.id, revisions, corrections: [], began: performance.now() };
+  const base: CallBase = {
+    id: request.id,
+    arguments: request.arguments,
+    revisions,
+    corrections: [],
+    began: performance.now(),
+  };
   const resolved = attempt<Resolved>(
     () => resolveCall(request, context, revisions, base.corrections),
     (reason) => ({ subject: toolSubject(request.name), ending: refused('unavailable', reason) }),
@@ -56,6 +74,7 @@ export async function prepareToolCall(
   options?: PreconditionOptions,
 ): Promise<PreparedCall | SettledCall> {
   if ('ending' in call) return context.signal.aborted ? { ...call, ending: refused('cancelled') } : call;
+  if (call.target?.port.loading && effectOf(call.action) !== 'view') await waitForTarget(call, context.signal);
   const refusal = checkPreconditions(call, context, options);
   if (refusal) return { ...call, ending: refusal };
 
@@ -63,15 +82,62 @@ export async function prepareToolCall(
   if (!('value' in validated)) return { ...call, ending: validated };
   const prepared: PreparedCall = { ...call, value: validated.value, input: snapshot(validated.value) };
 
-  const approval = approvalFor(prepared, context);
-  const ending = checkPreconditions(prepared, context, options);
+  const approval = approvalFor(prepared, context, options);
+  let ending: Ending | undefined;
+  if (approval)
+    ending = checkPreconditions(prepared, context, options) ?? (await addPreview(approval, prepared, context, options));
+  ending = checkPreconditions(prepared, context, options) ?? ending;
   return ending ? { ...prepared, ending } : { ...prepared, approval };
 }
 
-async function validateInput(
-  { action, input, corrections }: CallBase & Runnable,
-  signal: AbortSignal,
-): Promise<{ value: unknown } | Ending> {
+/** Data that arrives is not the user's edit, unless the user has clicked or typed since the caller saw the target. */
+async function waitForTarget({ target, revisions }: CallBase & Runnable, signal: AbortSignal): Promise<void> {
+  const expected = revisions.get(target!.id);
+  const wasUnchanged = expected && isUnchanged(expected.revision, revisionOf(target!));
+  const waiting = waitForData([target!], signal);
+  await waiting;
+  if (waiting && wasUnchanged && decodeRevision(expected.revision).inputs === target!.userInputs?.()) {
+    revisions.set(target!.id, { ...expected, revision: revisionOf(target!) });
+  }
+}
+
+/** Returns the refusal if the action's preview says that the call cannot succeed. */
+async function addPreview(
+  approval: ApprovalRequestEvent,
+  call: PreparedCall,
+  { signal }: CallContext,
+  options?: PreconditionOptions,
+): Promise<Ending | undefined> {
+  const secrets = new CallSecrets(call);
+  approval.question &&= secrets.text(approval.question);
+  try {
+    approval.preview = await previewOf(call, secrets, signal);
+  } catch (error) {
+    const { reason, fields } = secrets.error(await readThrown(error));
+    if (!options?.after?.length) return withFields(refused('unavailable', reason), fields);
+    approval.preview = previewFromState(call, secrets);
+  }
+}
+
+/** A model that copies a record would save the placeholder over the real value. */
+const placeholderIssues = (input: Json): Issue[] =>
+  leavesOf(input)
+    .filter(([, value]) => value === SECRET)
+    .map(([field]) => ({
+      path: `$.${field}`,
+      message: `"${SECRET}" only stands for a hidden value. Leave this field out, or ask the user to fill it in.`,
+    }));
+
+async function validateInput(call: CallBase & Runnable, signal: AbortSignal): Promise<{ value: unknown } | Ending> {
+  const { action, input, corrections } = call;
+  const invalid = (issues: Issue[]): Ending => ({
+    ...refused('invalid_input'),
+    data: { issues: issues.slice(0, 10), schema: inputSchema(action) },
+  });
+  const inexact = inexactNumbers(call.arguments);
+  const unusable = (value: Json): Issue[] => [...numberIssues(value, inexact), ...placeholderIssues(value)];
+  if (unusable(input).length) return invalid(unusable(input));
+
   let validated: Validated | undefined;
   try {
     validated = await waitUpTo(validate(action, input, corrections), VALIDATION_TIMEOUT, signal);
@@ -80,22 +146,27 @@ async function validateInput(
   }
   if (!validated)
     return signal.aborted ? refused('cancelled') : refused('unavailable', 'The input could not be checked in time.');
-  if (!validated.issues) return { value: validated.value };
-  return { ...refused('invalid_input'), data: { issues: validated.issues, schema: inputSchema(action) } };
+  // A validator may have turned a string into a number.
+  const issues = validated.issues ?? unusable(snapshot(validated.value));
+  return validated.issues || issues.length ? invalid(issues) : { value: validated.value };
 }
 
 function approvalFor(
   { id, subject, action, value, input }: PreparedCall,
   context: CallContext,
+  { after = [] }: PreconditionOptions = {},
 ): ApprovalRequestEvent | undefined {
   const { policy } = context;
   const { name, target, write } = subject;
   const answers = [
-    () => (typeof action.confirm === 'function' ? action.confirm(value) : action.confirm),
+    () =>
+      typeof action.confirm === 'function' ? action.confirm(value) : (action.confirm ?? effectOf(action) === 'destroy'),
     () => write && (typeof policy === 'function' ? policy({ name, target, input }) : policy),
     // A rule that throws cannot say that the call is safe.
   ].map((rule) => attempt<unknown>(rule, () => true));
   const question = answers.find((answer): answer is string => typeof answer === 'string' && answer !== '');
-  const why = write && context.isUnsettled(subject) ? 'repeat' : answers.some(Boolean) ? 'confirm' : undefined;
-  return why && { type: 'approval-request', call: id, subject, input, why, question };
+  const over = write ? context.writeLimitPassed?.(1 + after.filter((call) => call.subject.write).length) : undefined;
+  const isAsked = over !== undefined || answers.some(Boolean);
+  const why = write && context.isUnsettled(subject) ? 'repeat' : isAsked ? 'confirm' : undefined;
+  return why && { type: 'approval-request', call: id, subject, input, why, question, over };
 }

@@ -21,7 +21,15 @@ export interface EndedCall {
 /** The subject of a call of which only the tool's name is known. It counts as a write. */
 export const toolSubject = (name: string): Subject => ({ op: 'tool', name, write: true });
 
-export function receiptEvent(call: EndedCall, { receipt, reason, data = {}, shownTargets }: Ending): ReceiptEvent {
+const outcomeFields = ({ receipt, reason, summary, overlap }: Outcome): Outcome => ({
+  receipt,
+  ...(reason && { reason }),
+  ...(summary && { summary }),
+  ...(overlap && { overlap }),
+});
+
+export function receiptEvent(call: EndedCall, ending: Ending): ReceiptEvent {
+  const { data = {}, shownTargets } = ending;
   const { id, subject, input, corrections = [], duration = 0 } = call;
   return {
     type: 'receipt',
@@ -29,8 +37,7 @@ export function receiptEvent(call: EndedCall, { receipt, reason, data = {}, show
     subject,
     data,
     duration,
-    receipt,
-    ...(reason !== undefined && { reason }),
+    ...outcomeFields(ending),
     ...(input !== undefined && { input: snapshot(input) }),
     ...(corrections.length > 0 && { corrections: [...new Set(corrections)] }),
     ...(shownTargets && { shownTargets }),
@@ -38,18 +45,16 @@ export function receiptEvent(call: EndedCall, { receipt, reason, data = {}, show
 }
 
 /** The real end of a call that already has a receipt. `state` is its target's state at that end. */
-export const lateResultEvent = (call: string, { receipt, reason }: Outcome, state?: Json): LateEndEvent => ({
+export const lateResultEvent = (call: string, outcome: Outcome, state?: Json): LateEndEvent => ({
   type: 'late-end',
   call,
-  receipt,
-  reason,
+  ...outcomeFields(outcome),
   state,
 });
 
-export const undoEvent = (call: string, { receipt, reason }: Outcome, state?: Json): UndoEvent => ({
+export const undoEvent = (call: string, outcome: Outcome, state?: Json): UndoEvent => ({
   type: 'undo',
   call,
-  receipt,
-  reason,
+  ...outcomeFields(outcome),
   state,
 });

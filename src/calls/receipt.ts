@@ -1,6 +1,8 @@
 // Every receipt, and all of its wording for the model.
 import { fitText } from '../util/fit.js';
 import type { Json } from '../util/json.js';
+import type { Overlap } from './overlap.js';
+import type { Thrown } from './thrown.js';
 
 /** `answered`: an AG-UI server replied, and did not say whether its call succeeded. */
 export type ReceiptStatus = 'done' | 'answered' | 'pending' | 'failed' | 'refused' | 'unknown';
@@ -20,12 +22,23 @@ export type RefusalCode =
 export type UnknownCode = 'timeout' | 'stopped' | 'interrupted';
 
 /** How a call ended. `message` tells the model what to do next. */
-export type Receipt = { status: ReceiptStatus; code?: RefusalCode | UnknownCode; message?: string; result?: Json };
+export type Receipt = {
+  status: ReceiptStatus;
+  code?: RefusalCode | UnknownCode | 'rejected' | 'partial' | 'loading';
+  message?: string;
+  result?: Json;
+  /** What is wrong with each field, by name. */
+  fields?: Record<string, string>;
+};
 
 export interface Outcome {
   receipt: Receipt;
   /** The host's own words, for people: its error, why it is unavailable, or what is pending. */
   reason?: string;
+  /** The action's own line for its card. */
+  summary?: string;
+  /** Present if the change in state may not be the call's alone. */
+  overlap?: Overlap;
 }
 
 const ADVICE: Record<RefusalCode, string> = {
@@ -57,7 +70,7 @@ const quoting = (lead: string, reason: string | undefined): string =>
   reason ? ` ${lead}: ${JSON.stringify(reason)}.` : '';
 
 function outcome(receipt: Receipt, words: (reason?: string) => string, reason?: string): Outcome {
-  reason &&= fitText(reason, 2000);
+  reason = reason ? fitText(reason, 2000) : undefined;
   return { receipt: { ...receipt, message: words(reason) }, reason };
 }
 
@@ -94,6 +107,41 @@ export const unknown = (code?: UnknownCode, error?: string): Outcome =>
     (error) => `${code ? UNSEEN[code] : 'The page could not confirm it.'}${quoting('The error', error)} ${NOT_KNOWN}`,
     error,
   );
+
+const FAILURES = {
+  rejected: 'It was rejected, and nothing was saved.',
+  partial: 'It failed part-way: some of it happened, and some did not.',
+};
+
+/** The outcome of an action that threw. */
+export function threw({ outcome: said, reason, fields }: Thrown, write: boolean): Outcome {
+  if (said === 'unknown') return unknown(undefined, reason);
+  // Words such as "Failed to fetch" would tell the user that it failed.
+  if (said === 'lost' && write) return { receipt: unknown(undefined, reason).receipt };
+  if (said !== 'rejected' && said !== 'partial')
+    return withFields(failed(reason || (said ? 'No answer came.' : '')), fields);
+  const advice =
+    said === 'partial'
+      ? 'Go by the state, and do not repeat what happened.'
+      : 'Call again only if you can correct the cause.';
+  const words = (error?: string): string => `${FAILURES[said]}${quoting('The error', error)} ${advice} Tell the user.`;
+  return withFields(outcome({ status: 'failed', code: said }, words, reason), fields);
+}
+
+export function withFields(plain: Outcome, fields?: Receipt['fields']): Outcome {
+  if (!fields) return plain;
+  const messages = Object.entries(fields).map(([name, message]) => [fitText(name, 200), fitText(message, 500)]);
+  return { ...plain, receipt: { ...plain.receipt, fields: Object.fromEntries(messages) } };
+}
+
+export const stillLoading = (result?: Json): Outcome => ({
+  receipt: {
+    ...withResult('pending', result),
+    code: 'loading',
+    message:
+      'The view has changed, but its data is still loading. Do not say that there is none. Inspect the target again.',
+  },
+});
 
 export const noUndo = (): Outcome => failed('The action offers no undo.');
 

@@ -1,11 +1,13 @@
 // Looks a call up on the page: which action of which target it names, or the answer if it only reads.
+import { effectOf, isWrite } from '../port/effect.js';
 import type { Action } from '../port/types.js';
 import type { CallContext } from './call-context.js';
 import type { CallRequest, Correction, Subject } from './call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
-import { actionOf, briefOf } from '../targets/describe.js';
+import { actionOf, briefOf, secretsOf } from '../targets/describe.js';
 import { FRONTEND_STORE, inspectTarget, listTargets, showActions } from '../targets/frontend-store.js';
 import type { Json } from '../util/json.js';
+import { labelsOf, shortChinese } from './labels.js';
 import { parseCall } from './parse-call.js';
 import type { Ending } from './receipt-events.js';
 import { done, refused } from './receipt.js';
@@ -25,11 +27,19 @@ export type Resolved = Runnable | { subject: Subject; input?: Json; ending: Endi
 
 type Page = Pick<CallContext, 'targets' | 'tools'>;
 
-const traitsOf = (action?: Action): Pick<Subject, 'title' | 'doneLabel' | 'write'> => ({
-  title: action?.title,
-  doneLabel: action?.doneLabel,
-  write: !action?.readOnly,
-});
+function traitsOf(action?: Action, target?: Target): Omit<Subject, 'op' | 'name' | 'target'> {
+  const effect = effectOf(action);
+  const labels = labelsOf(action, target);
+  const secrets = target ? secretsOf(target) : [];
+  return {
+    title: action?.title ?? (action && shortChinese(action.description)),
+    doneLabel: action?.doneLabel,
+    write: isWrite(effect),
+    ...((effect === 'view' || effect === 'destroy') && { effect }),
+    ...(labels && { labels }),
+    ...(secrets.length > 0 && { secrets }),
+  };
+}
 
 export function resolveCall(
   request: CallRequest,
@@ -81,7 +91,7 @@ export function resolveCall(
     op: 'invoke',
     name: intent.action,
     target: about,
-    ...traitsOf(action),
+    ...traitsOf(action, target),
   };
   if (!target) return { subject, input, ending: targetGone(page.targets, id) };
   if (!action) return { subject, input, ending: { ...refused('unknown_action'), ...showActions(target) } };

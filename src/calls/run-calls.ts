@@ -1,10 +1,11 @@
 // The stages of a call, in order: resolve, prepare, approve, start, execute, finish.
-import { read, revisionOf } from '../targets/describe.js';
+import { read } from '../targets/describe.js';
 import { showState } from '../targets/frontend-store.js';
+import { waitForData } from '../targets/loading.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import type { CallContext } from './call-context.js';
 import type { CallRequest, ReceiptEvent } from './call-events.js';
-import { execute } from './execute.js';
+import { invoke } from './invoke.js';
 import { checkPreconditions } from './preconditions.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall, type ToolCall } from './prepare-call.js';
 import { lateResultEvent, receiptEvent, type Ending } from './receipt-events.js';
@@ -20,14 +21,21 @@ export async function runCalls(
   context: CallContext,
 ): Promise<ReceiptEvent[]> {
   const receipts: ReceiptEvent[] = [];
-  let writeFailed = false;
+  let changeFailed = false;
   for (const request of requests) {
-    const call = resolveToolCall(request, revisions, context);
-    const skipped = writeFailed && call.subject.write && !context.signal.aborted;
+    let call = resolveToolCall(request, revisions, context);
+    const inspected = call.subject.op === 'inspect' && context.targets.get(call.subject.target!.id);
+    if (inspected && inspected.port.loading) {
+      await waitForData([inspected], context.signal);
+      call = { ...resolveToolCall(request, revisions, context), began: call.began };
+    }
+    // A write may rest on a search, and leaving the page after a failed save would lose the draft.
+    const isChange = call.subject.write || call.subject.effect === 'view';
+    const skipped = changeFailed && isChange && !context.signal.aborted;
     const event: ReceiptEvent = skipped
       ? finishToolCall(call, refused('skipped'), context)
       : await runToolCall(call, context);
-    writeFailed ||= call.subject.write && !succeeded(event.receipt);
+    changeFailed ||= isChange && !succeeded(event.receipt);
     receipts.push(event);
   }
   return receipts;
@@ -57,20 +65,8 @@ export async function executeToolCall(call: PreparedCall, context: CallContext):
   const refusal = checkPreconditions(call, context);
   if (refusal) return finishToolCall(call, refusal, context);
 
-  const { id, subject, action, target, value, revisions } = call;
-  const offerUndo = context.undos?.prepare(id, call);
-  const { outcome, lateEnd } = await execute((handle) => action.run(value, handle), {
-    id,
-    timeout: action.timeout,
-    signal: context.interrupt,
-    targets: context.targets,
-    onProgress: (text) => context.progress(id, text),
-    onResolved(undoing) {
-      // Sampled now, not after pending work: an edit that the user makes meanwhile must still count as a conflict.
-      if (target && subject.write) revisions.set(target.id, { name: target.port.name, revision: revisionOf(target) });
-      offerUndo?.(undoing);
-    },
-  });
+  const { id, target } = call;
+  const { outcome, lateEnd } = await invoke(call, context);
   // A target that left while its action ran has no state to show, and its successor is not it.
   const live = (): typeof target => target && context.targets.get(target.id);
   const event = finishToolCall(call, { ...outcome, ...(live() && showState(target!)) }, context);

@@ -38,6 +38,7 @@ export class PanelOptions extends LitElement implements SessionSettings {
     debug: flag,
     webmcp: flag,
     confirmWrites: { attribute: 'confirm-writes', converter: FLAG },
+    confirmOver: { attribute: 'confirm-over', converter: NUMBER },
     heading: {},
     welcome: {},
     imageOrigins: { attribute: 'image-origins' },
@@ -87,6 +88,8 @@ export class PanelOptions extends LitElement implements SessionSettings {
   declare webmcp?: boolean;
   /** Asks the user before every write. As a property, also a function of `{name, target, input}` that answers like `confirm`. */
   declare confirmWrites?: ConfirmPolicy;
+  /** Asks the user once before the writes of one run pass this number. Default: no limit. */
+  declare confirmOver?: number;
   /** The panel's title. */
   declare heading?: string;
   /** The text of an empty thread. */

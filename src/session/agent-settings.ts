@@ -63,6 +63,9 @@ export function agentSettingsOf(current: () => SessionSettings, page: Page): Age
     api: apiOf(given),
     instructions: given.instructions ?? undefined,
     confirm: given.confirmWrites,
+    get confirmOver() {
+      return numberOf(given.confirmOver, 'confirm-over', 0);
+    },
     tools: toolsOf(given),
     actionTools: given.actionTools,
     get maxSteps() {

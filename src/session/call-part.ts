@@ -2,7 +2,11 @@
 import { openApproval, outcomeOf, type CallRecord } from '../agent/call-records.js';
 import type { ApprovalRequestEvent, Subject } from '../calls/call-events.js';
 import type { Outcome, ReceiptStatus } from '../calls/receipt.js';
-import { diff, type Change } from '../util/diff.js';
+import { attributeChanges, type Attribution } from '../calls/changes.js';
+import { rowsOfCall } from '../calls/named-rows.js';
+import type { Effect } from '../port/types.js';
+import type { Change } from '../util/diff.js';
+import { hideSecrets } from '../util/secrets.js';
 import type { Json } from '../util/json.js';
 
 export type CallStatus = ReceiptStatus | 'approval' | 'running' | 'undoing' | 'undone';
@@ -16,10 +20,16 @@ export interface CallPart extends Partial<Outcome> {
   id: string;
   status: CallStatus;
   subject: Subject;
+  effect: Effect;
+  /** The name of the record or rows that its input names. */
+  subjectName?: string;
+  /** Without its secrets. */
   input?: Json;
   result?: Json;
-  /** What a write changed in its target's state. */
+  /** What a write surely changed in its target's state. Empty where the action gave a `summary`. */
   changes: readonly Change[];
+  /** What else differed afterwards, such as a total or the next page's first row. Empty if anyone else acted meanwhile. */
+  otherChanges: readonly Change[];
   /** What the host says while the call is in progress. */
   progress?: string;
   question?: Question;
@@ -36,32 +46,57 @@ export function callStatusOf(record: CallRecord): CallStatus {
   return outcomeOf(record)?.receipt.status ?? 'running';
 }
 
-export function questionOf({ call, ...request }: ApprovalRequestEvent): Question {
-  return { ...request, type: 'approval', id: call };
+const withoutSecretFields = (input: Json | undefined, { secrets }: Subject): Json | undefined =>
+  input && hideSecrets(input, secrets);
+
+export function questionOf({ call, batch, ...request }: ApprovalRequestEvent): Question {
+  return {
+    ...request,
+    type: 'approval',
+    id: call,
+    input: withoutSecretFields(request.input, request.subject),
+    batch: batch?.map((step) => ({ ...step, input: withoutSecretFields(step.input, step.subject)! })),
+  };
 }
 
-function changesOf({ subject, start, end, lateEnd }: CallRecord): Change[] {
-  const after = lateEnd ? lateEnd.state : end?.data.state;
-  return subject?.write && start?.before !== undefined && after !== undefined ? diff(start.before, after) : [];
+function changesOf({ subject, start, end, lateEnd }: CallRecord, input?: Json): Attribution {
+  const last = lateEnd ?? end;
+  const none = { own: [], others: [] };
+  if (!subject?.write || !start || !last || start.stubbed || last.stubbed || last.summary) return none;
+  const { status, code, result } = last.receipt;
+  if (status === 'refused' || code === 'rejected') return none;
+  const after = last.type === 'receipt' ? last.data.state : last.state;
+  // After a failure, the rest of the difference is mostly the page's own report of it.
+  const strict = Boolean(last.overlap) || ((status === 'failed' || status === 'unknown') && code !== 'partial');
+  const { own, others } = attributeChanges({ before: start.before, after, input, result, strict });
+  return { own, others: strict ? [] : others };
 }
 
 /** `record` must have a subject. */
 export function callPartOf(record: CallRecord, canUndo: (call: string) => boolean, progress?: string): CallPart {
   const { request, subject, start, asked, end, undo, batch = [request.id] } = record;
-  const { receipt, reason } = outcomeOf(record) ?? {};
+  const { receipt, reason, summary, overlap } = outcomeOf(record) ?? {};
   const status = callStatusOf(record);
   const approval = openApproval(record);
   const undoable = batch.filter(canUndo);
+  const input = withoutSecretFields(end?.input ?? start?.input ?? asked?.input, subject!);
+  const { own = [], others = [] } = status === 'undone' ? {} : changesOf(record, input);
+  const rows = subject!.write ? rowsOfCall(start?.before, input).map(({ name }) => name) : [];
   return {
     type: 'call',
     id: request.id,
     status,
     subject: subject!,
-    input: end?.input ?? start?.input ?? asked?.input,
+    effect: subject!.effect ?? (subject!.write ? 'write' : 'read'),
+    subjectName: asked?.preview?.subject ?? (rows.join(', ') || undefined),
+    input,
     receipt,
     reason,
+    summary,
+    overlap,
     result: receipt?.result ?? end?.receipt.result,
-    changes: status === 'undone' ? [] : changesOf(record),
+    changes: own,
+    otherChanges: others,
     progress,
     question: approval && questionOf(approval),
     undo: undo && { receipt: undo.receipt, reason: undo.reason },

@@ -17,6 +17,7 @@ export interface SessionSettings extends Partial<ModelSettings> {
   storageKey?: string;
   scope?: string;
   confirmWrites?: ConfirmPolicy;
+  confirmOver?: number;
   tools?: readonly Tool[];
   redact?: Redact;
   /** Port objects, or a function that returns the current ones. Default: the ports registered on the document. */

@@ -34,6 +34,10 @@ export function startAgent(thread: Thread, owner: () => ThreadOwner): { agent: A
         list.updateCall(call, text);
         owner().onChange();
       },
+      onUndoable(call) {
+        list.updateCall(call);
+        owner().onChange();
+      },
       onStubbed: () => list.releaseStubbed(),
     },
   });

@@ -7,9 +7,9 @@ import { asData, isObject, parseJson, type Json } from '../util/json.js';
 export type Redact = (text: string, field: string) => string;
 
 /** The log's own words and ids, without which it could not be read. */
-const OWN = /^(type|role|status|code|kind|op|why|by|decision|source|api|finish|name|id|calls?|gone)$/;
+const OWN = /^(type|role|status|code|kind|op|why|by|decision|source|api|finish|name|id|calls?|gone|effect|overlap)$/;
 /** Where the log's own shape ends, and anything may be the host's, the user's or the provider's. */
-const PAYLOAD = /^(input|before|state|result|raw|providerState|value|add|content|metadata)$/;
+const PAYLOAD = /^(input|before|state|result|raw|providerState|values?|after|add|content|metadata)$/;
 /** These have fields that are only named like payloads. */
 const NO_PAYLOADS = /^(usage|body|actions)$/;
 /** Arguments and tool messages are JSON text, and so is the digest in a user's message. */

@@ -1,6 +1,8 @@
 import type { ThreadEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
+import type { Json, JsonObject } from '../util/json.js';
 import { FORMAT_VERSION } from './format.js';
+import { withInputSecrets } from './input-secrets.js';
 import { redacted, type Redact } from './redact.js';
 
 export type { Redact };
@@ -16,9 +18,16 @@ export interface Trace {
   events: ThreadEvent[];
 }
 
-/** A copy of the log: changing it changes nothing in the thread. */
-export function traceOf({ id, events }: Pick<Thread, 'id' | 'events'>, redact?: Redact): Trace {
+/** A part of a log as it would be exported, for the clipboard. */
+export function redactedPart(value: Json, events: readonly ThreadEvent[], hostRedact?: Redact): Json {
+  const redact = withInputSecrets(events, hostRedact);
+  return redact ? (redacted({ content: value }, redact) as JsonObject).content! : value;
+}
+
+/** A copy of the log, without the secrets in its inputs. Changing it changes nothing in the thread. */
+export function traceOf({ id, events }: Pick<Thread, 'id' | 'events'>, hostRedact?: Redact): Trace {
   const log = JSON.parse(JSON.stringify(events));
+  const redact = withInputSecrets(events, hostRedact);
   return {
     format: TRACE_FORMAT,
     version: FORMAT_VERSION,

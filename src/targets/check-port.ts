@@ -1,3 +1,4 @@
+import { EFFECTS } from '../port/effect.js';
 import type { Action, Port, PortRegistration, Tool } from '../port/types.js';
 import { isObject, messageOf } from '../util/json.js';
 import { inputSchema } from './schema.js';
@@ -15,11 +16,15 @@ const PORT: Shape = {
   title: ['string', 'function', 'undefined'],
   key: ['function', 'undefined'],
   revision: ['function', 'undefined'],
+  loading: ['function', 'undefined'],
+  loadError: ['function', 'undefined'],
+  labels: ['object', 'undefined'],
+  secrets: ['array', 'undefined'],
   inspect: ['function'],
   actions: ['object'],
 };
 
-const SAMPLED = ['key', 'revision', 'inspect'] as const;
+const SAMPLED = ['key', 'revision', 'inspect', 'loading', 'loadError'] as const;
 
 const ACTION: Shape = {
   description: ['string'],
@@ -29,6 +34,8 @@ const ACTION: Shape = {
   jsonSchema: ['object', 'undefined'],
   available: ['function', 'undefined'],
   confirm: ['boolean', 'string', 'function', 'undefined'],
+  summary: ['function', 'undefined'],
+  preview: ['function', 'undefined'],
   readOnly: ['boolean', 'undefined'],
   timeout: ['number', 'undefined'],
   run: ['function'],
@@ -50,6 +57,7 @@ function actionProblem(value: unknown): string | undefined {
   if (problem) return problem;
   const action = value as Action;
   if (!((action.timeout ?? 1) > 0)) return 'has a "timeout" that is not a positive number';
+  if (!EFFECTS.includes(action.effect ?? 'write')) return `has an "effect" that is not one of ${EFFECTS.join(', ')}`;
   try {
     inputSchema(action);
   } catch (error) {

@@ -1,7 +1,9 @@
 // Reads a target through its host's functions. One that throws harms nothing but its own answer.
 import type { Action } from '../port/types.js';
 import { fitText } from '../util/fit.js';
-import { messageOf, type Json, type JsonObject } from '../util/json.js';
+import { messageOf, stamp, wordsIn, type Json, type JsonObject } from '../util/json.js';
+import { hideSecrets } from '../util/secrets.js';
+import { encodeRevision } from './revision.js';
 import { inputSchema } from './schema.js';
 import { snapshot } from '../util/snapshot.js';
 import type { Revision, Target } from './target.js';
@@ -56,21 +58,105 @@ export const actionsOf = ({ port }: Target): Record<string, ActionView> =>
     () => ({}),
   );
 
+export const secretsOf = ({ port }: Target): string[] =>
+  attempt(
+    () => Array.from(port.secrets ?? [], String),
+    () => [],
+  );
+
+export const isLoading = ({ port }: Target): boolean =>
+  attempt(
+    () => Boolean(port.loading?.()),
+    () => false,
+  );
+
+/** Why the target's data did not come, if it did not. */
+export function loadErrorOf({ port }: Target): string | undefined {
+  return attempt(
+    () => {
+      const error = port.loadError?.() as { response?: { data?: unknown }; status?: unknown } | undefined;
+      if (!error) return;
+      const words =
+        wordsIn(error.response?.data) ||
+        wordsIn(error) ||
+        (error.status ? `HTTP ${Number(error.status)}` : 'No reason was given.');
+      return fitText(words, 1000);
+    },
+    (reason) => reason,
+  );
+}
+
+const UNREAD = /^\[(still loading|failed to load|inspect\(\) threw): /;
+
+/** Whether a state is only a note on why there is none. */
+export const isUnread = (state: Json): boolean => typeof state === 'string' && UNREAD.test(state);
+
+/** The state with its secrets. It must not leave the page. */
+export const inspectUnmasked = ({ port }: Target): Json =>
+  attempt(
+    () => snapshot(port.inspect()),
+    (reason) => `[inspect() threw: ${reason}]`,
+  );
+
+const SHORT_REVISION = /^[\w.:+-]{0,40}$/;
+/** Only this page knows it, so that a guess at a secret cannot be checked against a stamp. */
+const SALT = Math.random();
+
 /** Undefined for a port with no `revision`, and for one whose `revision` throws. */
-export const revisionOf = ({ port }: Target): Revision | undefined =>
+const ownRevisionOf = ({ port, userInputs }: Target): Revision | undefined =>
   attempt(
     () => {
       const revision: unknown = port.revision?.();
-      if (typeof revision === 'string' || Number.isFinite(revision)) return revision as Revision;
-      return port.revision && JSON.stringify(snapshot(revision));
+      // A server's copy of a target repeats what the page has made of it.
+      const isCopy = !userInputs;
+      if (Number.isFinite(revision) || (typeof revision === 'string' && (isCopy || SHORT_REVISION.test(revision))))
+        return revision as Revision;
+      // Hosts often use a form's JSON as its revision, password included.
+      return port.revision && stamp([SALT, snapshot(revision)]);
     },
     () => undefined,
   );
 
-export const read = (target: Target): Reading => ({
-  state: attempt(
-    () => snapshot(target.port.inspect()),
-    (reason) => `[inspect() threw: ${reason}]`,
-  ),
-  revision: revisionOf(target),
-});
+const versions = new WeakMap<Target['port'], { stamp: string; count: number }>();
+
+/** Counts the times that the state has been found to differ. */
+function stateVersion(target: Target, state: Json): number {
+  const { port } = target;
+  // With a revision, the state only has to tell one record from another, so numbers such as a price are left out.
+  const identifying = (field: string, value: Json): Json =>
+    typeof value === 'number' && !/(id|key|no|number|code)$/i.test(field) ? 0 : value;
+  const current = stamp(port.revision ? JSON.stringify(state, identifying) : state);
+  const last = versions.get(port);
+  if (last?.stamp !== current) versions.set(port, { stamp: current, count: (last?.count ?? 0) + 1 });
+  return versions.get(port)!.count;
+}
+
+/** What a write is judged by: see `isUnchanged`. Undefined for a port whose `revision` throws. */
+export function revisionOf(target: Target, state?: Json): Revision | undefined {
+  const { port } = target;
+  const own = ownRevisionOf(target);
+  const isEnough = Boolean(port.revision) && target.key !== undefined;
+  if (!target.userInputs || (isEnough && !port.loading) || (port.revision && own === undefined)) return own;
+  return encodeRevision({
+    own,
+    state: isEnough ? undefined : stateVersion(target, state ?? inspectUnmasked(target)),
+    inputs: target.userInputs(),
+    loading: isLoading(target) || undefined,
+  });
+}
+
+/** What stands in for the state while its data is missing, so that no list looks empty. */
+export function missingDataNote(target: Target): string | undefined {
+  if (isLoading(target)) return '[still loading: its data has not arrived. Inspect it again before you rely on it.]';
+  const error = loadErrorOf(target);
+  return error && `[failed to load: ${JSON.stringify(error)}. Its data is not known. Tell the user.]`;
+}
+
+/** The state as the model and the log get it, without its secrets. */
+export function read(target: Target): Reading {
+  const state = inspectUnmasked(target);
+  return {
+    state: missingDataNote(target) ?? hideSecrets(state, secretsOf(target)),
+    revision: revisionOf(target, state),
+  };
+}

@@ -2,8 +2,9 @@
 import { fit, MODEL_LIMIT } from '../util/fit.js';
 import { isObject, type Json, type JsonObject } from '../util/json.js';
 import { pathKeys, pathText } from '../util/json-path.js';
-import { plain } from '../util/snapshot.js';
-import { read } from './describe.js';
+import { hideSecrets, isSecret, NAMING_FIELDS, SECRET, VALUE_FIELDS } from '../util/secrets.js';
+import { plain, snapshot } from '../util/snapshot.js';
+import { missingDataNote, secretsOf } from './describe.js';
 import type { Target } from './target.js';
 
 export interface PartRequest {
@@ -70,7 +71,7 @@ function partOf(
   const path = pathText(keys);
   const { range, total } = rangeOf(whole, isFound ? request : {});
   const copied = copy(range, keys);
-  if (copied === undefined) return { path, value: '[secret]' };
+  if (copied === undefined) return { path, value: SECRET };
   if (!isFound) {
     const names = isObject(copied) && { keys: fit(Object.keys(copied), PART_CHARACTERS) };
     return {
@@ -89,14 +90,25 @@ export const schemaPart = (schema: JsonObject, request: PartRequest): JsonObject
 
 /** The part is taken from the host's own value, since a copy of the whole state has a limit of its own. */
 export function statePart(target: Target, request: PartRequest): JsonObject {
-  return partOf(target.port.inspect(), request, (range, keys) => {
-    // It is read as a state with nothing else in it, under the same keys, so that secrets stay hidden.
-    const narrowed = keys.reduceRight((inner, key) => ({ [key]: inner }), range);
-    const port = Object.create(target.port, { inspect: { value: () => narrowed } });
+  const note = missingDataNote(target);
+  if (note) return { state: note };
+  const state = target.port.inspect();
+  return partOf(state, request, (range, keys) => {
+    const secrets = secretsOf(target);
+    // A part of `{name: 'password', value}` may leave the name out.
+    const nodes = keys.reduce((path, key) => [...path, unwrapped(Reflect.get(Object(path.at(-1)), key))], [
+      unwrapped(state),
+    ] as unknown[]);
+    const describesSecret = (node: unknown): boolean =>
+      isObject(node) &&
+      NAMING_FIELDS.some((field) => typeof node[field] === 'string' && isSecret(node[field], secrets));
+    if (nodes.some(describesSecret)) secrets.push(...VALUE_FIELDS);
+    // It is copied as a state with nothing else in it, under the same keys, so that secrets stay hidden.
+    const narrowed = snapshot(keys.reduceRight((inner, key) => ({ [key]: inner }), range));
     const copied = keys.reduce<Json | undefined>(
       (outer, key) => (isObject(outer) ? outer[key] : undefined),
-      read({ ...target, port }).state,
+      hideSecrets(narrowed, secrets),
     );
-    return copied === '[secret]' ? undefined : copied;
+    return copied === SECRET ? undefined : copied;
   });
 }

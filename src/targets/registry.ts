@@ -5,6 +5,7 @@ import { isObject, messageOf } from '../util/json.js';
 import { reportOnce } from '../util/report.js';
 import { snapshot } from '../util/snapshot.js';
 import type { Target, Targets } from './target.js';
+import { onUserInput } from './user-input.js';
 
 interface Mounting extends Target {
   readonly element?: Element;
@@ -25,6 +26,8 @@ export interface Departure {
 const DEPARTURES_KEPT = 100;
 /** 36^8 suffixes: a stored thread's old ids do not come up again. */
 const SUFFIX_LENGTH = 8;
+/** Milliseconds for the page to show another record after a click. */
+const RENDER_WAIT = 300;
 
 const registries = new WeakMap<Document, Registry>();
 
@@ -55,11 +58,27 @@ export class Registry {
   readonly #page: Document;
   readonly #byId = new Map<string, Mounting>();
   readonly #byPort = new WeakMap<object, Set<Mounting>>();
+  readonly #watchers = new Set<WeakRef<() => void>>();
+  /** The registry that hears the user, where this one has no document of its own. */
+  readonly #userPage?: Registry;
+  #userInputs = 0;
+  #notifying = false;
+  #afterInput?: ReturnType<typeof setTimeout>;
 
   constructor(page: Document) {
     this.#page = page;
+    onUserInput(page, () => this.noteUserInput());
+    if (!page.defaultView && globalThis.document && page !== document) this.#userPage = registryOf(document);
     // In the capture phase, so that a host's `stopPropagation` cannot hide a port.
     page.addEventListener('agent-port-register', (event) => this.#announce((event as CustomEvent).detail), true);
+  }
+
+  /** Says that the user has clicked or typed in the page. The registry calls it for its own document. */
+  noteUserInput(): void {
+    this.#userInputs++;
+    clearTimeout(this.#afterInput);
+    // Nothing announces a new key, but a click is what usually brings one.
+    if (this.#watchers.size) this.#afterInput = setTimeout(() => this.#notify(), RENDER_WAIT);
   }
 
   /** Asks every port to announce itself, and retires those that have left. */
@@ -81,6 +100,10 @@ export class Registry {
       get: (id) => {
         const mounting = this.#byId.get(id);
         return mounting && this.#sample(mounting) && visible(mounting, scope()) ? mounting : undefined;
+      },
+      watch: (listener) => {
+        if (![...this.#watchers].some((watcher) => watcher.deref() === listener))
+          this.#watchers.add(new WeakRef(listener));
       },
     };
   }
@@ -104,10 +127,16 @@ export class Registry {
   #mount(fields: Omit<Mounting, 'id' | 'withdraw'>): void {
     const { port, signal } = fields;
     const id = `${port.name}-${randomId(SUFFIX_LENGTH)}`;
-    const mounting: Mounting = { ...fields, id, withdraw: () => this.#retire(mounting, 'withdrawn') };
+    const mounting: Mounting = {
+      ...fields,
+      id,
+      withdraw: () => this.#retire(mounting, 'withdrawn'),
+      userInputs: () => this.#userInputs + (this.#userPage ? this.#userPage.#userInputs : 0),
+    };
     this.#byId.set(id, mounting);
     this.#byPort.set(port, (this.#byPort.get(port) ?? new Set<Mounting>()).add(mounting));
     signal?.addEventListener('abort', mounting.withdraw);
+    this.#notify();
   }
 
   /** Whether the mounting is still what it was. If not, its id is retired for good. */
@@ -135,6 +164,20 @@ export class Registry {
     this.#byId.delete(id);
     this.#byPort.get(port)?.delete(mounting);
     this.#note({ id, name: port.name, why });
+    this.#notify();
+  }
+
+  #notify(): void {
+    if (this.#notifying || !this.#watchers.size) return;
+    this.#notifying = true;
+    queueMicrotask(() => {
+      try {
+        for (const watcher of this.#watchers) (watcher.deref() ?? (() => this.#watchers.delete(watcher)))();
+      } finally {
+        // The watchers' own look at the page must not notify them again.
+        this.#notifying = false;
+      }
+    });
   }
 
   #refuse(name: string, problem: string): void {

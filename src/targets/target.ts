@@ -6,6 +6,8 @@ export interface Target {
   readonly port: Port;
   /** The key that it was mounted with. */
   readonly key?: string;
+  /** How many times the user has clicked or typed in its page. A server's copy of a target has no page. */
+  userInputs?(): number;
 }
 
 /** The targets that an agent may reach. Both methods look at the page as it is at that moment. */
@@ -13,6 +15,8 @@ export interface Targets {
   /** Oldest first. */
   list(): Target[];
   get(id: string): Target | undefined;
+  /** Calls `listener` soon after targets may have come or gone. It is held weakly, so the caller must keep it. */
+  watch?(listener: () => void): void;
 }
 
 export type Revision = string | number;

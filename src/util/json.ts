@@ -18,11 +18,27 @@ export function parseJson(text: string): Json | undefined {
 /** JSON with no "<", so that nothing inside can close the digest's tag or imitate a chat template's. */
 export const asData = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\u003c');
 
+/** Where errors and error responses keep their words, in order of preference. */
+const MESSAGE_FIELDS =
+  'message msg errorMessage errMsg errmsg error_description error detail title reason errors'.split(' ');
+
+/** The messages in an error or an error response, or "" if it has none. No other field is read: it may hold a secret. */
+export function wordsIn(value: unknown, depth = 3): string {
+  if (typeof value === 'string') return value;
+  if (!depth || typeof value !== 'object' || value === null) return '';
+  if (Array.isArray(value))
+    return value
+      .map((item) => wordsIn(item, depth - 1))
+      .filter(Boolean)
+      .join('; ');
+  return MESSAGE_FIELDS.map((field) => wordsIn(Reflect.get(value, field), depth - 1)).find(Boolean) ?? '';
+}
+
 /** The words of whatever was thrown. Never throws itself. */
 export function messageOf(error: unknown): string {
   try {
-    if (!isObject(error)) return String(error);
-    return typeof error.message === 'string' ? error.message || String(error) : JSON.stringify(error);
+    const isPlain = typeof error === 'object' && error !== null && !(error instanceof Error);
+    return wordsIn(error) || (isPlain ? 'an error with no message' : String(error));
   } catch {
     return 'an error that cannot be read';
   }

@@ -1,4 +1,5 @@
 // Offers a panel's tools to the browser's own agent, through `document.modelContext`.
+import { effectOf } from '../port/effect.js';
 import type { Tool } from '../port/types.js';
 import type { Session } from '../session/session.js';
 import { FRONTEND_STORE } from '../targets/frontend-store.js';
@@ -58,7 +59,7 @@ const plainTool = (tool: Tool): Definition => ({
   title: tool.title,
   description: tool.description,
   inputSchema: inputSchema(tool),
-  annotations: { readOnlyHint: Boolean(tool.readOnly), untrustedContentHint: true },
+  annotations: { readOnlyHint: effectOf(tool) === 'read', untrustedContentHint: true },
 });
 
 /** Keeps the browser's list of tools in step with one panel. */

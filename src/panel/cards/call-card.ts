@@ -1,13 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { ApprovalRequestEvent } from '../../calls/call-events.js';
-import type { CallPart, Question } from '../../session/call-part.js';
+import type { CallPart } from '../../session/call-part.js';
 import { CALL_LOOKS, undoProblemText } from '../../ui/call-status.js';
 import { icon } from '../../ui/icons.js';
 import { fit, MODEL_LIMIT } from '../../util/fit.js';
+import { isObject } from '../../util/json.js';
 import type { RowContext } from '../transcript/row-context.js';
-import { actionTitle, callTitle, explanationOf, questionText } from './call-words.js';
+import { approvalView } from './approval-view.js';
+import { actionTitle, callTitle, explanationOf, targetTitle, wordingOf } from './call-words.js';
+import { changesView } from './changes-view.js';
 import { hostCard } from './host-card.js';
-import { changesView, fieldsView } from './values.js';
+import { brief, fieldList, fieldsView, type Wording } from './values.js';
+
+const LINES_SHOWN = 5;
+const LINES_IN_DETAILS = 50;
 
 /** The button that was pressed is about to go, and focus must not fall back to the page's start. */
 const inCard = (act: () => unknown) => (event: Event) => {
@@ -20,22 +25,37 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
   const { id, status, subject, input, receipt, reason, progress, question: approval, undo, undoable } = call;
   if (status === 'done' && (subject.op === 'list' || subject.op === 'inspect')) {
     return html`<p class="row note" part="note">
-      ${icon('eye')}${t(subject.op, { target: subject.target?.title ?? '' })}
+      ${icon('eye')}${t(subject.op, { target: targetTitle(subject, t) })}
     </p>`;
   }
+  const own = ownCard(call, context);
+  if (status === 'done' && call.effect === 'read' && own === nothing && !undoable) {
+    return html`<p class="row note" part="note" data-status=${status}>
+      ${icon('eye')}<bdi>${call.summary ?? callTitle(subject, t)}</bdi>
+    </p>`;
+  }
+  const wording = wordingOf(subject, t);
 
   // While a batch asks, its first card speaks for all of it.
   const head = approval?.batch
     ? { ...subject, title: t('batch', { count: approval.batch.length }), target: undefined }
     : subject;
+  const target = targetTitle(head, t);
   const underWay = CALL_LOOKS[status].icon === 'spinner';
   const label = (underWay && progress) || (status === 'done' && subject.doneLabel) || t(`call.${status}`);
   const explanation = receipt && explanationOf({ receipt, reason }, t);
   const undoLabel = undoable > 1 ? t('undoBatch', { count: undoable }) : t('undo');
   const canUndo = undoable > 0;
   const details = [
-    fieldsView(input, t('input')),
-    fieldsView(receipt?.result && fit(receipt.result, MODEL_LIMIT), t('result')),
+    fieldsView(input, t('input'), wording),
+    fieldsView(receipt?.result && fit(receipt.result, MODEL_LIMIT), t('result'), wording),
+    call.changes.length > LINES_SHOWN
+      ? changesView(call.changes.slice(LINES_SHOWN), wording, LINES_IN_DETAILS)
+      : nothing,
+    call.otherChanges.length
+      ? html`<p class="muted">${t('otherChanges')}</p>
+          ${changesView(call.otherChanges, wording, LINES_IN_DETAILS)}`
+      : nothing,
   ];
 
   return html`<div
@@ -48,12 +68,12 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
   >
     <div class="card-head">
       <span class="badge">${icon(CALL_LOOKS[status].icon)}</span>
-      <span class="card-title"
-        ><b>${actionTitle(head, t)}</b>${head.target ? html` · <bdi>${head.target.title}</bdi>` : nothing}</span
-      >
+      <span class="card-title"><b>${actionTitle(head, t)}</b>${target ? html` · <bdi>${target}</bdi>` : nothing}</span>
       <span class="card-status" part="card-status">${label}</span>
     </div>
-    ${explanation ? html`<p class="explanation" dir="auto">${explanation}</p>` : nothing} ${changesView(call, t)}
+    ${explanation ? html`<p class="explanation" dir="auto">${explanation}</p>` : nothing}
+    ${receipt?.fields ? fieldList(Object.entries(receipt.fields), wording) : nothing}
+    ${effectView(call, wording, own !== nothing)}
     ${
       undo && undo.receipt.status !== 'done'
         ? html`<p class="explanation undo-problem">
@@ -61,7 +81,8 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
           </p>`
         : nothing
     }
-    ${ownCard(call, context)} ${approval ? approvalView(approval, context) : nothing}
+    ${own}
+    ${approval ? approvalView(approval, t, (approved, event) => inCard(() => session.answer(approval.id, approved))(event)) : nothing}
     ${
       !approval && (canUndo || details.some((view) => view !== nothing))
         ? html`<div class="card-foot">
@@ -92,30 +113,21 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
   </div>`;
 }
 
-function approvalView(approval: Question, { t, session }: RowContext): TemplateResult {
-  // The second click of a double click must not land on the next call's button.
-  const answer = (approved: boolean) => (event: MouseEvent) =>
-    event.detail < 2 && inCard(() => session.answer(approval.id, approved))(event);
-  return html`<div class="approval" part="approval">
-    <p dir="auto">${questionText(approval, t)}</p>
-    ${approval.batch ? batchView(approval.batch, t) : fieldsView(approval.input, t('input'))}
-    <div class="buttons">
-      <button class="primary" part="button" @click=${answer(true)}>${t('approve')}</button>
-      <button part="button" @click=${answer(false)}>${t('decline')}</button>
-    </div>
-  </div>`;
-}
-
-function batchView(batch: NonNullable<ApprovalRequestEvent['batch']>, t: RowContext['t']): TemplateResult {
-  return html`<ol>
-    ${batch.map(
-      ({ subject, input, question }) =>
-        html`<li>
-          <bdi>${callTitle(subject, t)}</bdi>
-          ${question ? html`<p dir="auto">${question}</p>` : nothing} ${fieldsView(input, t('input'))}
-        </li>`,
-    )}
-  </ol>`;
+/** What the call did: its summary, or what it changed. Where the state does not show that, what it was asked to do. */
+function effectView(
+  { summary, changes, status, input, subjectName, effect, question }: CallPart,
+  wording: Wording,
+  hasOwnCard: boolean,
+): unknown {
+  if (summary && status !== 'undone') return html`<p class="summary" dir="auto">${summary}</p>`;
+  if (changes.length) return changesView(changes, wording, LINES_SHOWN, 'changes');
+  if (question || hasOwnCard || effect === 'read') return nothing;
+  const showsInput = isObject(input) && ['done', 'pending', 'unknown'].includes(status);
+  const fields = Object.entries(showsInput ? input : {}).filter(
+    ([name]) => !(subjectName && /^(id|key)s?$/.test(name)),
+  );
+  return html`${subjectName ? html`<div class="record" dir="auto">${subjectName}</div>` : nothing}
+  ${fields.length ? fieldList(fields.slice(0, LINES_SHOWN), wording, brief) : nothing}`;
 }
 
 function ownCard({ id, status, subject, input, result, receipt }: CallPart, { panel }: RowContext): unknown {

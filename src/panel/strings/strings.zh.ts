@@ -68,11 +68,28 @@ export const CHINESE: Strings = {
   removed: '移除',
   changedTo: '改为',
   moreChanges: '另有 {count} 项变化',
+  otherChanges: '之后的其他不同',
+  yes: '是',
+  no: '否',
+  commonNames:
+    'id=编号 ids=编号 name=名称 title=标题 username=用户名 nickname=昵称 password=密码 pwd=密码 phone=电话 mobile=手机号 email=邮箱 ' +
+    'address=地址 status=状态 type=类型 category=分类 role=角色 roles=角色 tags=标签 description=描述 remark=备注 note=备注 ' +
+    'content=内容 amount=金额 price=价格 quantity=数量 qty=数量 count=数量 total=总数 date=日期 time=时间 value=值 ' +
+    'createtime=创建时间 createdat=创建时间 updatetime=更新时间 updatedat=更新时间 enabled=启用 query=关键词 keyword=关键词 ' +
+    'filter=筛选 filters=筛选 sort=排序 page=页码 currentpage=页码 pagesize=每页条数 path=路径 search=搜索 add=新增 create=新增 ' +
+    'update=修改 edit=编辑 delete=删除 remove=删除 save=保存 submit=提交 fill=填写 reset=重置 open=打开 close=关闭',
   approve: '批准',
   decline: '拒绝',
   'ask.confirm': '要执行这个操作吗？',
+  'ask.destroy': '确定要删除吗？',
+  'ask.over': '这条消息带来的更改将超过 {count} 项。要允许这一项和之后的更改吗？',
+  unlisted: '页面上没有显示这条记录。',
   'ask.repeat': '上一次可能已经生效。还要再执行吗？',
   'ask.undo': '之后又有过改动。仍要撤销吗？',
+  'ask.undoLater': '之后的更改以这一项为基础。要一并撤销吗？',
+  'ask.undoAgain': '上一次撤销可能已经生效。还要再试吗？',
+  undoAlso: '将一并撤销：',
+  undoMayLose: '可能一并撤回：',
   batch: '{count} 项更改',
   'ask.batch': '要一并应用这 {count} 项更改吗？',
   undo: '撤销',
@@ -91,6 +108,10 @@ export const CHINESE: Strings = {
   'code.skipped': '其他修改没有成功。',
   'code.timeout': '等待超时，但仍可能生效。',
   'code.stopped': '中途被停止，但仍可能生效。',
+  'code.rejected': '未被接受。',
+  'code.partial': '只完成了一部分。',
+  'code.loading': '数据仍在加载。',
+  unconfirmed: '没有收到答复，不确定是否已生效。请先确认再重试。',
   'code.interrupted': '页面在结束前关闭了，请确认是否已生效。',
 
   'fault.no_endpoint': '还没有连接模型。请设置面板的 endpoint 属性。',

@@ -232,6 +232,23 @@ export const transcriptStyles = css`
     white-space: pre-wrap;
     text-align: match-parent;
   }
+  dd dl {
+    gap: 1px 8px;
+  }
+  .fields ol {
+    margin: 0;
+    padding-inline-start: 20px;
+    white-space: normal;
+  }
+  .record {
+    max-height: 4.5em;
+    overflow: auto;
+    font-weight: 600;
+  }
+  .destroy {
+    --_accent: var(--_bad);
+    --_on-accent: light-dark(#fff, #11141c);
+  }
   .approval {
     display: grid;
     gap: 6px;

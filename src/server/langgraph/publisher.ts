@@ -149,7 +149,7 @@ export class Publisher {
     const { request, subject } = record;
     if (!subject || isOnPage(record) || isStaged(record)) return;
     this.#call(record, { subject });
-    const { receipt, reason } = outcomeOf(record) ?? {};
+    const { receipt, reason, summary } = outcomeOf(record) ?? {};
     const messageId = `${request.id}-${receipt?.status}`;
     if (!receipt || this.#known.has(messageId)) return;
     this.#known.add(messageId);
@@ -158,7 +158,7 @@ export class Publisher {
       messageId,
       toolCallId: request.id,
       content: JSON.stringify({ receipt }),
-      ...extend({ outcome: { receipt, reason } }),
+      ...extend({ outcome: { receipt, reason, summary } }),
     });
   }
 

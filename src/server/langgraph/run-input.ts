@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { EXTENSION_VERSION, type RequestExtension } from '../../ag-ui/extension.js';
 import type { RunInput } from '../../ag-ui/wire.js';
+import { EFFECTS } from '../../port/effect.js';
 import { Refusal } from '../refusal.js';
 
 export type Input = Omit<RunInput, 'state' | 'forwardedProps'> & { panel?: RequestExtension };
@@ -57,6 +58,7 @@ const outcome = {
     code: optional(text),
     message: optional(text),
     result: optional(z.unknown()),
+    fields: optional(table(text)),
   }),
   reason: optional(text),
 };
@@ -80,6 +82,7 @@ const action = z.object({
   available: z.union([z.boolean(), text]),
   title: optional(text),
   readOnly: optional(z.boolean()),
+  effect: optional(z.enum(EFFECTS)),
   parsing: optional(z.enum(['defaults', 'transforms'])),
 });
 const extension = z.object({
@@ -91,6 +94,7 @@ const extension = z.object({
       title: text,
       description: text,
       key: optional(text),
+      secrets: list(text),
       state: z.unknown(),
       revision,
       actions: table(action),

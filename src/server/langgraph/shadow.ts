@@ -2,7 +2,9 @@ import type { TargetSnapshot } from '../../ag-ui/extension.js';
 import type { CallRecord } from '../../agent/call-records.js';
 import type { Reducer, Reducers } from '../../port/reducers.js';
 import type { Action, StandardSchema } from '../../port/types.js';
-import { attempt } from '../../targets/describe.js';
+import { effectOf } from '../../port/effect.js';
+import { attempt, isUnread } from '../../targets/describe.js';
+import { isUnchanged } from '../../targets/revision.js';
 import { isObject, type Json, type JsonObject } from '../../util/json.js';
 import { snapshot } from '../../util/snapshot.js';
 import type { Target, Targets } from '../../targets/target.js';
@@ -62,12 +64,15 @@ export class Shadow implements Targets {
 
   /** Whether part of the target's state was left out of the snapshot. */
   isCut(id: string): boolean {
-    return JSON.stringify(this.#snapshots.get(id)?.state ?? null).includes('[cut at $');
+    const state = this.#snapshots.get(id)?.state ?? null;
+    return isUnread(state) || JSON.stringify(state).includes('[cut at $');
   }
 
   /** An action whose input only the page's validator can complete goes there unsimulated. */
   simulates(id: string, action: string): boolean {
-    const { parsing, input } = own(this.#snapshots.get(id)?.actions, action) ?? {};
+    const { parsing, input, effect } = own(this.#snapshots.get(id)?.actions, action) ?? {};
+    // A view has to change on the screen, and only writes are staged for the page.
+    if (effect === 'view') return false;
     if (parsing === 'transforms' || (parsing === 'defaults' && hasOtherDefaults(input))) return false;
     return Boolean(this.#reducerOf(id, action)) && !this.isCut(id);
   }
@@ -81,7 +86,8 @@ export class Shadow implements Targets {
       const target = this.#snapshots.get(id);
       if (!target) return 'target_gone';
       const reduces = (): boolean => Boolean(this.#reduce(id, subject.name, input));
-      if (target.revision !== shownTargets?.[id]?.revision || !attempt(reduces, () => false)) return 'conflict';
+      if (!isUnchanged(shownTargets?.[id]?.revision, target.revision) || !attempt(reduces, () => false))
+        return 'conflict';
     }
   }
 
@@ -97,16 +103,18 @@ export class Shadow implements Targets {
   #reduce(id: string, action: string, input: unknown): ReturnType<Reducer> {
     const next = this.#reducerOf(id, action)!(structuredClone(this.#stateOf(id)), structuredClone(input));
     if (!isObject(next) || !('state' in next)) throw new TypeError(`The reducer "${action}" must return {state}.`);
-    if (!this.#snapshots.get(id)!.actions[action]?.readOnly) this.#staged.set(id, snapshot(next.state));
+    if (effectOf(this.#snapshots.get(id)!.actions[action]) !== 'read') this.#staged.set(id, snapshot(next.state));
     return next;
   }
 
-  #mount({ id, name, title, description, key, revision, actions }: TargetSnapshot): Target {
+  #mount({ id, name, title, description, key, secrets, revision, actions }: TargetSnapshot): Target {
     const shadows = Object.entries(actions).map(
       ([action, { available, input: schema, parsing, ...traits }]): [string, Action] => [
         action,
         {
           ...traits,
+          // The page asks, when it gets the plan.
+          confirm: false,
           jsonSchema: schema,
           input: cheapCheck(schema, parsing === 'defaults'),
           // A staged operation may have made it available. The page decides when its turn comes.
@@ -115,7 +123,14 @@ export class Shadow implements Targets {
         },
       ],
     );
-    const port = { name, title, description, inspect: () => this.#stateOf(id), actions: Object.fromEntries(shadows) };
+    const port = {
+      name,
+      title,
+      description,
+      secrets,
+      inspect: () => this.#stateOf(id),
+      actions: Object.fromEntries(shadows),
+    };
     return { id, key, port: revision === undefined ? port : { ...port, revision: () => revision } };
   }
 }

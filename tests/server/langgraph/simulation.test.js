@@ -62,7 +62,7 @@ describe('a plan', () => {
     expect((await client.send()).text).toBe('There is no n9.');
     expect(store.ran).toEqual([]);
     expect(client.inputs).toHaveLength(1);
-    expect(client.ends()).toEqual(['skipped', 'failed', 'skipped']);
+    expect(client.ends()).toEqual(['skipped', 'rejected', 'skipped']);
     expect(told()).toEqual(['add ended skipped']);
     expect(lastDigest(server.model.requests[2]).targets[0].state).toEqual(EMPTY);
     expect(JSON.stringify(server.events)).not.toContain('Linked!');

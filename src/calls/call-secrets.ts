@@ -1,0 +1,38 @@
+import { inspectUnmasked } from '../targets/describe.js';
+import type { Target } from '../targets/target.js';
+import type { Json } from '../util/json.js';
+import { hideSecrets, withoutSecrets } from '../util/secrets.js';
+import { snapshot } from '../util/snapshot.js';
+import type { Subject } from './call-events.js';
+import type { Thrown } from './thrown.js';
+
+/** Keeps secrets out of what a host says about one call: its result, error, progress, question and summary. */
+export class CallSecrets {
+  readonly #listed?: readonly string[];
+  readonly #target?: Target;
+  readonly #values = new Set<string>();
+
+  /** Create it before the call runs, since a form that has been submitted forgets its password. */
+  constructor({ subject, target, input = null }: { subject: Subject; target?: Target; input?: Json }) {
+    this.#listed = subject.secrets;
+    this.#target = target;
+    hideSecrets([input, target ? inspectUnmasked(target) : null], this.#listed, this.#values);
+  }
+
+  /** A copy of a host's value as JSON, without its secret fields. */
+  value(value: unknown): Json {
+    return hideSecrets(snapshot(value), this.#listed, this.#values);
+  }
+
+  /** A host's words, without the secret values that they quote. */
+  text(text: string): string {
+    if (this.#target) hideSecrets(inspectUnmasked(this.#target), this.#listed, this.#values);
+    return withoutSecrets(text, this.#values);
+  }
+
+  error({ outcome, reason, fields }: Thrown): Thrown {
+    const messages =
+      fields && Object.entries(fields).map(([name, message]) => [name, withoutSecrets(message, this.#values)]);
+    return { outcome, reason: this.text(reason), fields: messages && Object.fromEntries(messages) };
+  }
+}

@@ -1,0 +1,75 @@
+// Which fields are secrets, and how their values are kept out of what leaves the page.
+import { isObject, parseJson, type Json } from './json.js';
+
+export const SECRET = '[secret]';
+
+/** Tested on a name in lower case with no separators, so `newPassword2` and `X-API-Key` match and `secretary` does not. */
+const SECRET_NAME =
+  /(password|passwd|pwd|passphrase|secret|(api|access|private|secret)key|(^|access|refresh|auth|api|id|session|bearer|csrf|xsrf)token|authorization|密码|密碼|口令|密钥|秘钥)(confirm|confirmation|again|repeat|hash|确认)?\d*$|^(passwords|secrets|apikeys)$/;
+/** Under these names, a secret field's name leads to its validation message and not to its value. */
+const MESSAGES = /^(field|form|validation)?_?errors?$/i;
+/** Forms often describe a field as `{name: 'password', value}`. */
+export const NAMING_FIELDS = ['name', 'field', 'prop', 'key'];
+export const VALUE_FIELDS = ['value', 'fieldValue', 'initialValue', 'defaultValue'];
+/** A shorter value would be found inside ordinary words and numbers. */
+const SHORTEST_SEARCHED = 4;
+
+const joined = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+
+/** Whether a field's value must not leave the page. `listed` is the port's own `secrets`. */
+export const isSecret = (name: string, listed: readonly string[] = []): boolean =>
+  SECRET_NAME.test(joined(name)) || listed.some((secret) => joined(secret) === joined(name));
+
+/** A copy in which each secret's value reads `[secret]`. An empty one stays empty. `found` collects the hidden values. */
+export function hideSecrets(value: Json, listed: readonly string[] = [], found?: Set<string>): Json {
+  const answers = new Map<string, boolean>();
+  const secret = (name: unknown): boolean =>
+    typeof name === 'string' && (answers.get(name) ?? answers.set(name, isSecret(name, listed)).get(name)!);
+
+  function hide(field: Json, name: string): Json {
+    // `hasPassword: true` gives nothing away.
+    if (field === null || field === '' || (typeof field === 'boolean' && !listed.includes(name))) return field;
+    if (typeof field === 'object') for (const part of Object.values(field)) hide(part, name);
+    else found?.add(String(field));
+    return SECRET;
+  }
+
+  function walk(node: Json, parent: string): Json {
+    if (Array.isArray(node)) return node.map((item) => walk(item, parent));
+    if (!isObject(node)) return node;
+    const describesSecret = NAMING_FIELDS.some((field) => secret(node[field]));
+    const fields = Object.entries(node).map(([name, field]): [string, Json] => {
+      const isMessage = MESSAGES.test(parent) && [field].flat().every((text) => typeof text === 'string');
+      const hidden = (secret(name) && !isMessage) || (describesSecret && VALUE_FIELDS.includes(name));
+      return [name, hidden ? hide(field, name) : walk(field, name)];
+    });
+    return Object.fromEntries(fields);
+  }
+
+  return walk(value, '');
+}
+
+/** The values of the secret fields in a call's arguments, which may be encoded twice or cut short. */
+export function secretsInText(text: string, listed?: readonly string[], found = new Set<string>()): Set<string> {
+  const value = parseJson(text);
+  if (value === undefined) {
+    const tokens = text.replace(/\\+"/g, '"').split('"');
+    tokens.forEach((token, at) => {
+      if (token.trim() === ':' && tokens[at + 1] && isSecret(tokens[at - 1] ?? '', listed)) found.add(tokens[at + 1]!);
+    });
+    return found;
+  }
+  JSON.stringify(hideSecrets(value, listed, found), (_, field: Json) => {
+    if (typeof field === 'string' && /^\s*[{[]/.test(field)) secretsInText(field, listed, found);
+    return field;
+  });
+  return found;
+}
+
+/** `text` without the given secret values, which a host's message may quote. */
+export function withoutSecrets(text: string, values: Iterable<string>): string {
+  const searched = [...values].filter(({ length }) => length >= SHORTEST_SEARCHED).sort((a, b) => b.length - a.length);
+  for (const value of searched)
+    text = text.replaceAll(value, SECRET).replaceAll(JSON.stringify(value).slice(1, -1), SECRET);
+  return text;
+}
