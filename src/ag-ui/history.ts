@@ -150,13 +150,15 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
   ]);
 }
 
-function toolMessage({ request, end }: CallRecord, parent: string): AgUiMessage {
+function toolMessage({ request, start, end }: CallRecord, parent: string): AgUiMessage {
   const { status, message } = end!.receipt;
   return {
     id: `${request.id}-${parent}`,
     role: 'tool',
     toolCallId: request.toolCallId,
-    content: asData(toolOutput(end!)),
+    content: asData(
+      toolOutput(end!, MODEL_LIMIT, () => (status === 'refused' || end!.stubbed ? undefined : start?.before)),
+    ),
     ...(status !== 'done' && status !== 'pending' && { error: message }),
   };
 }

@@ -4,6 +4,7 @@ import { pathText } from '../util/json-path.js';
 
 /** A state of up to this many characters is shown whole. */
 const SMALL_STATE = 2000;
+const CUT = '[cut at $';
 
 /** The id of the innermost row that a change lies in. The model knows rows by their ids, and counts badly. */
 function rowIdOf({ path }: Change, state: Json): Json | undefined {
@@ -24,8 +25,8 @@ export function stateOrChanges(state: Json, lastSeen: () => Json | undefined): J
   const text = JSON.stringify(state);
   const size = text.length;
   // In a state that the log had to cut, a change may lie in the part that is missing.
-  const before = size > SMALL_STATE && !text.includes('[cut at $') ? lastSeen() : undefined;
-  if (before === undefined) return { state };
+  const before = size > SMALL_STATE && !text.includes(CUT) ? lastSeen() : undefined;
+  if (before === undefined || JSON.stringify(before).includes(CUT)) return { state };
   const changes = diff(before, state).map((change) => {
     const { path, before, after } = change;
     return { path: pathText(path), id: rowIdOf(change, state), before, after } as JsonObject;

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { createSession } from '../../src/session/index.ts';
+import { scriptedModel } from '../../src/testing/index.ts';
 import { estimateTokens } from '../../src/util/tokens.ts';
 import { add, listPort } from '../support/agent.js';
 import { BOTH_LOOPS } from '../support/both-loops.js';
@@ -165,4 +167,13 @@ describe.each(BOTH_LOOPS)('in the loop of the %s', (_, agentOf) => {
       expect(notices()).toEqual([]);
     });
   });
+});
+
+test("a session's state says that the server cut the request, and to what size", async () => {
+  const { fetch } = scriptedModel([{ text: 'Ok.', usage: { input: 4096, output: 1 } }]);
+  const session = createSession({ endpoint: 'http://model.test/v1', fetch, ports: [] });
+  await session.send('Some words. '.repeat(2000));
+  expect(session.state.messages[1].parts).toContainEqual(
+    expect.objectContaining({ type: 'trim', cause: 'context_cut', tokens: 4096 }),
+  );
 });

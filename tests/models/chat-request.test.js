@@ -113,6 +113,14 @@ describe('reasoning', () => {
   });
 });
 
+it('fills in the reasoning of a call that came with none, for a provider that counts it as missing', async () => {
+  const model = 'thinker';
+  const { reply } = await ask(chatStream({ reasoning_content: '', tool_calls: [call()] }), { model });
+  const no = refusal('thinking is enabled but reasoning_content is missing in assistant tool call message');
+  const { fetched } = await ask([no, chatStream()], { request: after(reply), model });
+  expect(fetched.map(({ body }) => body.messages[2].reasoning_content)).toEqual(['', ' ']);
+});
+
 describe('tools', () => {
   const sent = async (parameters) => {
     const before = structuredClone(parameters);
