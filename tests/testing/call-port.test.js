@@ -81,6 +81,6 @@ describe('callTool', () => {
     const [price] = cartHost().tools;
     expect((await callTool(price, { product: 'tea' })).receipt.result).toEqual({ product: 'tea', yuan: 18.5 });
     expect((await callTool(price, {})).receipt.code).toBe('invalid_input');
-    await expect(callTool({ ...price, name: 'a price' })).rejects.toThrow('needs a "name"');
+    await expect(callTool({ ...price, name: ' ' })).rejects.toThrow('needs a "name"');
   });
 });
