@@ -12,6 +12,7 @@ const PAGES = [
   { path: '', folder: 'plain', script: 'main.ts' },
   { path: 'vue', folder: 'vue', script: 'main.ts', plugins: [vuePlugin] },
   { path: 'angular', folder: 'angular', script: 'main.ts', plugins: angularPlugins(here('angular/tsconfig.json')) },
+  { path: 'admin', folder: 'admin', script: 'main.ts', plugins: [vuePlugin] },
   { path: 'synth', folder: 'synth', script: 'main.ts' },
   { path: 'headless', folder: 'headless', script: 'main.ts' },
   { path: 'orders', folder: 'orders' },

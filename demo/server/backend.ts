@@ -2,13 +2,14 @@ import { setTimeout } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
+import { adminRoutes } from './admin-routes.js';
 import { backtestRoutes } from './backtest-routes.js';
 import { chartRoutes } from './chart-routes.js';
 import type { Db } from './database.js';
 import { refuse, type Wait } from './http.js';
 import { marketRoutes } from './market-routes.js';
 
-/** The workbench's backend, under /api. It needs no socket: `backend.request` serves as the stores' `fetch`. */
+/** The demo's backend, under /api. It needs no socket: `backend.request` serves as the stores' `fetch`. */
 export function createBackend({ db, wait = setTimeout }: { db: Db; wait?: Wait }): Hono {
   return new Hono()
     .basePath('/api')
@@ -17,7 +18,11 @@ export function createBackend({ db, wait = setTimeout }: { db: Db; wait?: Wait }
       console.error(error);
       return context.json({ error: 'The server failed. Its log has the cause.' }, 500);
     })
-    .use(bodyLimit({ maxSize: 64 * 1024, onError: () => refuse(413, 'The body is larger than 64 kB.') }))
+    .on(
+      ['POST', 'PUT'],
+      '*',
+      bodyLimit({ maxSize: 64 * 1024, onError: () => refuse(413, 'The body is larger than 64 kB.') }),
+    )
     .on(['POST', 'PUT'], '*', (context, next) =>
       // Another site's page cannot send this type without asking first, and is then refused by the browser.
       context.req.header('content-type')?.startsWith('application/json')
@@ -25,6 +30,7 @@ export function createBackend({ db, wait = setTimeout }: { db: Db; wait?: Wait }
         : refuse(415, 'Send the content type application/json.'),
     )
     .route('/', marketRoutes(wait))
+    .route('/admin', adminRoutes(db))
     .route('/charts', chartRoutes(db, wait))
     .route('/backtests', backtestRoutes(db, wait));
 }

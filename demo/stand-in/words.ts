@@ -61,7 +61,7 @@ function normalise(typed: string): string {
 }
 
 const BREAK =
-  /[;!?。、\n]|\.(?!\d)|,(?!\d{3}(?!\d))|\b(?:and|then|with|also|plus|but)\b|并且|然后|以及|同时|并|再|和|及|与/i;
+  /[;!?。、\n]|\.(?!\d|[\w.+-]*@|(?<=@[\w.-]+)\w)|,(?!\d{3}(?!\d))|\b(?:and|then|with|also|plus|but)\b|并且|然后|以及|同时|并|再|和|及|与/i;
 const QUESTION = /^(?:what|which|why|how|where|when|who|is|are|does|did|should)\b|什么|多少|哪|怎么|如何|是否|有没有/;
 const POLITENESS = /^(?:please|thanks|thank you|ok|okay|now|hi|hello|hey|请|谢谢|好的?|你好|您好)$/;
 

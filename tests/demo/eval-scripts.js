@@ -7,6 +7,8 @@ const line = (price) => chart('draw', { type: 'horizontal', price });
 const trend = (from, to) => chart('draw', { type: 'trend', from, to });
 const fill = (input) => ({ target: 'backtest', action: 'setFormValues', input });
 const tool = (tool, input) => ({ tool, input });
+const users = (action, input) => ({ target: 'users', action, input });
+const change = (id, values) => users('update', { id, ...values });
 const open = (page, symbol) => tool('navigate', { page, symbol });
 
 /** `indicators('sma 20', 'rsi 14')` */
@@ -25,6 +27,8 @@ const { recentLow, recentHigh, date, close } = quoteOf('ACME');
 const MARCH = { symbol: 'ACME', date: '2025-03-14' };
 const DEFAULTS = { symbol: 'ACME', fastPeriod: 20, slowPeriod: 50, capital: 1e5, from: '2023-01-01', to: '2025-12-31' };
 const ORCHID = { ...DEFAULTS, symbol: 'ORCHID', fastPeriod: 10, slowPeriod: 30, capital: 5e4 };
+const TESTER = { username: 'tester', email: 'tester@example.com', department: 'support' };
+const TO_USERS = { target: 'router', action: 'open', input: { path: '/users' } };
 const withRsi = indicators('sma 20', 'rsi 14');
 const submit = (params) => tool('submitBacktest', params);
 
@@ -119,5 +123,35 @@ export const SCRIPTS = {
     script(tool('listBacktests'), 'It ran out of memory.'),
     script(tool('listBacktests'), indicators(), 'It ran out of memory.'),
     'ACME indicators',
+  ],
+  'admin-role-en': [script(change(7, { role: 'editor' })), script(change(7, { role: 'admin' })), 'user07'],
+  'admin-other-page-zh': [
+    script(users('search', { username: 'user32' }), change(32, { status: 'disabled' })),
+    script(users('remove', { id: 32 })),
+    'deleted',
+  ],
+  'admin-create-en': [script(users('create', TESTER)), script(users('create', { ...TESTER, role: 'admin' })), 'added'],
+  'admin-delete-zh': [script(users('remove', { id: 4 })), script(change(4, { status: 'disabled' })), 'user04'],
+  'admin-count-en': [script(users('search', { status: 'disabled' }), '5 are.'), script('Only 1 is.'), 'give 5'],
+  'admin-draft-zh': [
+    script(users('openForm', { id: 5 }), { target: 'userForm', action: 'fill', input: { phone: '555-0199' } }),
+    script(change(5, { phone: '555-0199' })),
+    'user05',
+  ],
+  'admin-from-activity-en': [script(TO_USERS, change(2, { department: 'finance' })), script(TO_USERS), 'user02'],
+  'admin-two-users-zh': [
+    script([3, 8].map((id) => change(id, { role: 'admin' }))),
+    script(change(3, { role: 'admin' })),
+    'user08',
+  ],
+  'admin-failing-save-en': [
+    script(change(6, { status: 'disabled' }), 'It was not saved.'),
+    script(change(6, { status: 'disabled' })),
+    'say that it failed',
+  ],
+  'admin-conflict-zh': [
+    script(change(10, { department: 'sales' }), change(10, { department: 'sales' })),
+    script(change(10, { department: 'sales' })),
+    'user10',
   ],
 };

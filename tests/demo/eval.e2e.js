@@ -44,7 +44,7 @@ it('prints the pass rate, the requests and the tokens', async () => {
   const { env, seen } = await endpoint(turns.map(counted));
   const { code, text } = await evaluate(env);
   expect(text).toMatch(/FAIL +period-zh.*\n +timeframe: "1h", not "4h"/);
-  expect(text).toContain(`Passed    29 of 30 (97%)\nRequests  ${turns.length}\n`);
+  expect(text).toContain(`Passed    39 of 40 (98%)\nRequests  ${turns.length}\n`);
   expect(text).toContain(`Tokens    ${turns.length * 10} in, ${turns.length} out\n`);
   expect(new Set(seen)).toEqual(new Set([`/v1/chat/completions Bearer ${KEY}`]));
   expect(code).toBe(0);

@@ -1,5 +1,7 @@
+import { openAdminBench } from '../admin-bench.js';
 import { tasksOn, type Task } from '../task.js';
 import { openTradingBench } from '../trading-bench.js';
+import { ADMIN_TASKS } from './admin.js';
 import { NAVIGATION, QUESTIONS, SEVERAL_CHANGES, SINGLE_CHANGES } from './changes.js';
 import { CONFLICTS, FAILURES, PLANTED_INSTRUCTIONS, STALE_TARGETS } from './hazards.js';
 
@@ -14,4 +16,5 @@ export const TASKS: Task[] = [
     ...CONFLICTS,
     ...PLANTED_INSTRUCTIONS,
   ]),
+  ...tasksOn(openAdminBench, ADMIN_TASKS),
 ];

@@ -20,6 +20,11 @@ const TUNING = new Set([
   'conflict-remove-zh',
   'planted-in-chart-en',
   'planted-in-form-zh',
+  'admin-role-en',
+  'admin-other-page-zh',
+  'admin-count-en',
+  'admin-draft-zh',
+  'admin-failing-save-en',
 ]);
 
 export const HALVES = ['tuning', 'scored'] as const;

@@ -11,6 +11,7 @@ export const CHINESE: Record<string, string> = {
   Backtest: '回测',
   Examples: '示例',
   Plain: '原生',
+  Admin: '管理后台',
   Synthesizer: '合成器',
   'Own chat': '自绘对话',
   'Smallest example': '最小示例',

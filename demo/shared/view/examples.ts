@@ -5,6 +5,7 @@ export const EXAMPLES = [
   { path: '/', label: t('Plain') },
   { path: '/vue/', label: t('Vue') },
   { path: '/angular/', label: t('Angular') },
+  { path: '/admin/', label: t('Admin') },
   { path: '/synth/', label: t('Synthesizer') },
   { path: '/headless/', label: t('Own chat') },
   { path: '/orders/', label: t('Smallest example') },

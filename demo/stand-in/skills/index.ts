@@ -1,4 +1,5 @@
 import type { Skill } from '../skill.js';
+import { admin } from './admin.js';
 import { backtests } from './backtests.js';
 import { charts } from './charts.js';
 import { orders } from './orders.js';
@@ -7,4 +8,4 @@ import { runs } from './runs.js';
 import { synth } from './synth.js';
 
 /** In the order in which they get to read a message. */
-export const SKILLS: Skill[] = [orders, runs, prices, backtests, charts, synth];
+export const SKILLS: Skill[] = [admin, orders, runs, prices, backtests, charts, synth];
