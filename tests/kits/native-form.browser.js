@@ -102,6 +102,9 @@ describe('formPort with a native form', () => {
 });
 
 describe('<form data-agent-port>', () => {
+  const chunkLoaded = () =>
+    performance.getEntriesByType('resource').some(({ name }) => name.includes('form/marked-forms'));
+
   async function marked(attributes, onSubmit) {
     const form = formWith(`data-agent-port="customer" ${attributes}`);
     form.addEventListener('submit', onSubmit);
@@ -109,6 +112,24 @@ describe('<form data-agent-port>', () => {
     await until(() => pagePorts().some(({ name }) => name === 'customer'));
     return form;
   }
+
+  it('loads its code only for a page that has one, and is in the first digest', async () => {
+    performance.setResourceTimingBufferSize(10_000);
+    const { targets, call, model } = agent();
+    expect([await targets(), chunkLoaded()]).to.eql([[], false]);
+    const form = formWith('data-agent-port="customer" aria-label="Edit customer" tooldescription="A customer record"');
+    control(form, 'name').value = 'Typed';
+    const { receipt, state } = await call({ target: 'customer', action: 'fill', input: { seats: 2 } });
+    expect([receipt.status, chunkLoaded(), state.draft.name, state.initial.name]).to.eql([
+      'done',
+      true,
+      'Typed',
+      'ACME',
+    ]);
+    expect(await targets()).to.have.length(1);
+    expect((await targets())[0]).to.include({ title: 'Edit customer', description: 'A customer record' });
+    expect(JSON.stringify(model.requests)).to.not.include('t0ps3cr3t');
+  });
 
   it('asks before it submits', async () => {
     let submits = 0;
