@@ -6,6 +6,7 @@ import { actionsOf, attempt, briefOf, read, secretsOf } from '../targets/describ
 import { isStandard } from '../targets/schema.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
 import { fit } from '../util/fit.js';
+import { withPortableNames } from '../util/tool-names.js';
 import { randomId } from '../util/ids.js';
 import { ShownPage } from '../targets/shown.js';
 import type { Target } from '../targets/target.js';
@@ -49,6 +50,8 @@ export function runInput(
     actionTools,
     contextTokens = DEFAULT_CONTEXT_TOKENS,
   } = options.settings();
+  // A server passes the names on to its provider as they are.
+  const offered = withPortableNames(tools);
   const { end, request } = lastRun(thread);
   const sent = thread.events[request];
   const own = sent?.type === 'request' && sent.url === url ? Boolean(end?.own) : undefined;
@@ -60,7 +63,7 @@ export function runInput(
       : {
           version: EXTENSION_VERSION,
           targets: snapshotOf(targets),
-          readOnly: tools.filter((tool) => !isWrite(effectOf(tool))).map((tool) => tool.name),
+          readOnly: offered.filter((tool) => !isWrite(effectOf(tool))).map((tool) => tool.name),
           reports: reportsOf(thread),
           basis: revisions,
           instructions,
@@ -82,7 +85,7 @@ export function runInput(
     protocolVersion: PROTOCOL_VERSION,
     state: thread.sharedState,
     messages: own ? lastTurns(thread) : messagesOf(thread),
-    tools: toolDefinitions(tools),
+    tools: toolDefinitions(offered),
     context,
     forwardedProps: { agentPanel, ...(command && { command }) },
     resume,

@@ -8,6 +8,7 @@ import { actionOf, briefOf, secretsOf } from '../targets/describe.js';
 import { FRONTEND_STORE, inspectTarget, listTargets, showActions } from '../targets/frontend-store.js';
 import type { Json } from '../util/json.js';
 import { labelsOf, shortChinese } from './labels.js';
+import { withPortableNames } from '../util/tool-names.js';
 import { parseCall } from './parse-call.js';
 import type { Ending } from './receipt-events.js';
 import { done, refused } from './receipt.js';
@@ -51,8 +52,8 @@ export function resolveCall(
   const { name } = request;
 
   if (name !== STORE_TOOL) {
-    const action = page.tools.find((tool) => tool.name === name);
-    const subject: Subject = { op: 'tool', name, ...traitsOf(action) };
+    const action = toolNamed(name, page);
+    const subject: Subject = { op: 'tool', name: action?.name ?? name, ...traitsOf(action) };
     if (action && intent.op === 'tool') return { subject, action, input: intent.input };
     if (action && intent.op === 'invalid') {
       return {
@@ -97,6 +98,10 @@ export function resolveCall(
   if (!action) return { subject, input, ending: { ...refused('unknown_action'), ...showActions(target) } };
   return { subject, action, target, input };
 }
+
+/** An AG-UI server knows a tool by its portable name. */
+const toolNamed = (name: string, { tools }: Page): Page['tools'][number] | undefined =>
+  tools.find((tool) => tool.name === name) ?? tools[withPortableNames(tools).findIndex((tool) => tool.name === name)];
 
 /** A port's name stands for an id only by what the caller was shown, never by what has that name now. */
 function idFor(written: string, revisions: ExpectedRevisions, corrections: Correction[]): string {

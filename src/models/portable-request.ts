@@ -1,4 +1,5 @@
 import { isObject, parseJson } from '../util/json.js';
+import { portableName, withPortableNames } from '../util/tool-names.js';
 import type { ModelMessage, ModelRequest, ModelSettings, ToolCall } from './model.js';
 import { portableSchema } from './tool-schema.js';
 
@@ -14,9 +15,10 @@ export interface PortableRequest extends ModelRequest {
 
 /** The request with nothing left in it that a strict provider refuses, or that belongs to another provider. */
 export function portableRequest({ system, messages, tools }: ModelRequest, origin: string): PortableRequest {
-  const names = wireNames(tools.map((tool) => tool.name));
+  const renamed = withPortableNames(tools);
+  const names = new Map(tools.map(({ name }, index) => [name, renamed[index]!.name]));
   const hostNames = new Map([...names].map(([name, wire]) => [wire, name]));
-  let renamed = 0;
+  let invented = 0;
   /** The latest calls that await a result: each one's id in the log, and on the wire. */
   let open: [string, string][] = [];
 
@@ -31,7 +33,7 @@ export function portableRequest({ system, messages, tools }: ModelRequest, origi
     const calls = message.calls.map((call) => {
       // Another provider's id may have a shape that this one refuses. Counting keeps the prefix the same at each step.
       const keep = call.id && !foreign && !open.some(([id]) => id === call.id);
-      const id = keep ? call.id : `call${String(renamed++).padStart(5, '0')}`;
+      const id = keep ? call.id : `call${String(invented++).padStart(5, '0')}`;
       open.push([call.id, id]);
       // Some servers parse old arguments again, so that one broken string would fail every later request.
       const input = isObject(parseJson(call.arguments)) ? call.arguments : '{}';
@@ -43,10 +45,9 @@ export function portableRequest({ system, messages, tools }: ModelRequest, origi
   return {
     system,
     messages: messages.map(convert),
-    tools: tools.map(({ name, description, parameters }) => ({
-      name: names.get(name)!,
-      // Instructions and results still call the tool by the host's name.
-      description: names.get(name) === name ? description : `(${name}) ${description}`,
+    tools: renamed.map(({ name, description, parameters }) => ({
+      name,
+      description,
       parameters: portableSchema(parameters),
     })),
     restore: (calls) =>
@@ -64,27 +65,6 @@ const bareName = (name: string): string =>
     .split('<|')[0]!
     .trim()
     .replace(/^(functions|default_api)[.:]|:\d+$/g, '');
-
-function portableName(name: string): string {
-  // Moonshot wants a letter first.
-  return name
-    .replace(/[^\w-]/g, '_')
-    .replace(/^(?![a-z])/i, 'tool_')
-    .slice(0, 64);
-}
-
-/** A name that is already portable stays as it is; no other name takes it. */
-function wireNames(names: string[]): Map<string, string> {
-  const taken = new Set(names);
-  return new Map(
-    names.map((name) => {
-      let wire = portableName(name);
-      for (let n = 2; wire !== name && taken.has(wire); n++) wire = `${portableName(name).slice(0, 58)}_${n}`;
-      taken.add(wire);
-      return [name, wire];
-    }),
-  );
-}
 
 /** Exactly nine letters or digits, the only shape that Mistral takes. */
 function inventId(): string {

@@ -113,7 +113,7 @@ class Publisher {
         {
           ...definition,
           // The browser lets an old handle run a new tool of the same name, so no name is used twice.
-          name: `${definition.name}_${randomId(SUFFIX_LENGTH)}`,
+          name: `${definition.name.replace(/[^\w.-]/g, '_').slice(0, 64)}_${randomId(SUFFIX_LENGTH)}`,
           execute: (input, options) => caller.call(definition.name, input, options?.signal),
         },
         { signal },

@@ -34,6 +34,13 @@ describe('frontend calls', () => {
     });
   });
 
+  it('reach a tool with any name, under one that providers take', async () => {
+    const tool = countedTool('orders.search');
+    const client = remoteAgent(scriptedServer([call('c1', 'orders_search'), END], OK), { tools: [tool] });
+    await client.send();
+    expect([client.inputs[0].tools[1].name, tool.runs.length]).toEqual(['orders_search', 1]);
+  });
+
   it('reach a port by the digest in the context, and lose to an edit made since', async () => {
     const addTo =
       (id) =>
