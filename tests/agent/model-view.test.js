@@ -101,6 +101,15 @@ describe('inspect', () => {
     ],
   ])('answers %j', async (request, expected) => expect((await inspect(request))[0]).toMatchObject(expected));
 
+  test('shows no secret, however the path leads to it', async () => {
+    const answers = await inspect(
+      { path: '$.password.old' },
+      { path: '$.password', offset: 0, limit: 1 },
+      { offset: 2 },
+    );
+    expect(answers.map(({ value }) => value)).toEqual(['[secret]', '[secret]', { password: '[secret]' }]);
+  });
+
   test('pages through a list with no gap and no repeat', async () => {
     const seen = [];
     for (let offset = 0; offset !== undefined;) {
