@@ -1,5 +1,6 @@
-// The proxy and the server loop under 200 streams at once. Everything is on loopback, and ends with this process.
-import { fork } from 'node:child_process';
+// The proxy and the server loop under 200 streams at once, and the cost of a long thread.
+// Everything is on loopback, and ends with this process.
+import { execFile, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -8,6 +9,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { TOKENS } from '../load/shared.js';
 import { goal, MB, median, ms, number, percentile, table } from '../report.js';
 
@@ -62,7 +65,7 @@ const wave = (port, wire, ramp) =>
     Array.from({ length: STREAMS }, (_, i) => sleep((i * ramp) / STREAMS).then(() => readStream(port, wire))),
   );
 
-/** Starts a file of bench/load, and calls `work({port, memory})`. */
+/** Starts a file of bench/load, and calls `work({port, memory, cpu})`. */
 async function withChild(name, args, work) {
   const child = fork(new URL(`../load/${name}.js`, import.meta.url), args, { execArgv: ['--expose-gc'] });
   const answer = async () => (await once(child, 'message', { signal: AbortSignal.timeout(TIME_LIMIT) }))[0];
@@ -72,17 +75,19 @@ async function withChild(name, args, work) {
     return answer();
   }
   try {
-    return await work({ port: await answer(), memory });
+    return await work({ port: await answer(), memory, cpu: () => (child.send('cpu'), answer()) });
   } finally {
     child.kill();
   }
 }
 
-async function load({ port, memory }, wire, waves = WAVES) {
+async function load({ port, memory, cpu }, wire, waves = WAVES) {
   const [warmUp, ramped] = [[], []];
   for (let i = 0; i < WARM_UP_WAVES; i++) warmUp.push(...(await wave(port, wire, RAMP_MS)));
   const before = await memory();
+  const cpuBefore = await cpu();
   for (let i = 0; i < waves; i++) ramped.push(...(await wave(port, wire, RAMP_MS)));
+  const cpuEach = ((await cpu()) - cpuBefore) / ramped.length;
   const burst = await wave(port, wire, 0);
   const all = [...warmUp, ...ramped, ...burst];
   const whole = (times) => times.filter((time) => time !== undefined);
@@ -92,21 +97,43 @@ async function load({ port, memory }, wire, waves = WAVES) {
     median: median(whole(ramped)) ?? NaN,
     slow: percentile(whole(ramped), 0.95) ?? NaN,
     burst: median(whole(burst)) ?? NaN,
+    cpuEach,
     before,
     after: await memory(),
   };
+}
+
+async function longThread(folder) {
+  const program = fileURLToPath(new URL('../load/long-thread.js', import.meta.url));
+  return JSON.parse((await promisify(execFile)(process.execPath, [program, folder])).stdout);
+}
+
+function costGoals({ early, late, afterRestart, turnBytes, turnText, imageCopies }) {
+  const times = (ratio) => `${ratio.toFixed(2)} times`;
+  const cpu = `${times(late / early)}: ${ms(late, 1)} and ${ms(early, 1)}; ${ms(afterRestart)} once after a restart`;
+  const stored = `${times(turnBytes / turnText)}: ${number(Math.round(turnBytes))} bytes`;
+  return [
+    goal('CPU of a thread’s turn 570, against turn 90', cpu, 'at most 1.5 times', late / early <= 1.5),
+    goal(`Stored for a turn of ${number(turnText)} characters`, stored, 'at most 4 times', turnBytes / turnText <= 4),
+    goal('Stored for an image of 1 MB', times(imageCopies), 'once', imageCopies < 1.1),
+  ];
 }
 
 const measureAll = (folder) =>
   withChild('upstream', [], async (upstream) => {
     const through = (kind, wire) =>
       withChild('subject', [kind, `http://127.0.0.1:${upstream.port}/v1`, folder], (subject) => load(subject, wire));
-    return [await load(upstream, CHAT, 2), await through('proxy', CHAT), await through('loop', AG_UI)];
+    return [
+      await load(upstream, CHAT, 2),
+      await through('proxy', CHAT),
+      await through('loop', AG_UI),
+      await longThread(folder),
+    ];
   });
 
 export async function servers() {
   const folder = mkdtempSync(join(tmpdir(), 'agent-panel-bench-'));
-  const [direct, proxy, loop] = await measureAll(folder).finally(() => rmSync(folder, { recursive: true }));
+  const [direct, proxy, loop, cost] = await measureAll(folder).finally(() => rmSync(folder, { recursive: true }));
 
   const goalsOf = (name, { lost, streams, before, after }) => [
     goal(`Streams lost by ${name}, 200 at once`, `${lost} of ${number(streams)}`, 'none', !lost),
@@ -119,6 +146,7 @@ export async function servers() {
     ms(row.median, 1),
     ms(row.slow, 1),
     ms(row.burst),
+    ms(row.cpuEach, 1),
   ];
   const memory = ({ before, after }) => `${MB(before)} → ${MB(after)}`;
   return {
@@ -126,9 +154,19 @@ export async function servers() {
       goal('Added by the proxy to the median first token', ms(added, 1), 'under 10 ms', added < 10),
       ...goalsOf('the proxy', proxy),
       ...goalsOf('the server loop', loop),
+      goal('The server loop’s first token, 95th percentile', ms(loop.slow), 'under 100 ms', loop.slow < 100),
+      ...costGoals(cost),
     ],
     table: table(
-      ['Through', 'Lost', 'First token, median', '95th percentile', 'Median if all start in one instant', 'Memory'],
+      [
+        'Through',
+        'Lost',
+        'First token, median',
+        '95th percentile',
+        'Median if all start in one instant',
+        'CPU for a stream',
+        'Memory',
+      ],
       [
         [...line('nothing', direct), ''],
         [...line('the proxy', proxy), memory(proxy)],
