@@ -8,6 +8,7 @@ export function fail(kind: FaultKind, message: string, details?: Partial<Fault>)
 
 /** Providers share no error codes, and their statuses mislead, so their words come first. The first match wins. */
 const WORDS: [FaultKind, RegExp][] = [
+  ['unknown_thread', /\bunknown_thread\b/],
   ['needs_responses', /v1\/responses|(use|in|by) the responses api/i],
   ['invalid_tool_call', /tool_use_failed|malformed_function_call|(error parsing|failed to parse) tool call/i],
   [

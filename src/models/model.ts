@@ -79,6 +79,7 @@ export type FaultKind =
   | 'rate_limit'
   | 'model_not_found'
   | 'not_found'
+  | 'unknown_thread'
   | 'context_overflow'
   | 'unsupported_parameter'
   | 'needs_responses'

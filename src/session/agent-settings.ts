@@ -24,7 +24,7 @@ function numberOf(value: unknown, attribute: string, least = 1): number | undefi
   throw badSetting(`"${attribute}" must be a number, ${least} or more.`);
 }
 
-function modelSettings(given: SessionSettings, { document }: Page): ModelSettings {
+export function modelSettings(given: SessionSettings, { document }: Page): ModelSettings {
   // Node has no page to be relative to, so there only the host's own `fetch` can answer a path.
   const base = document?.baseURI ?? (given.fetch && 'http://localhost/');
   const endpoint = String(given.endpoint ?? '').trim();

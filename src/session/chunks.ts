@@ -6,3 +6,4 @@ export const loadAgUi = chunk(() => import('../ag-ui/loop.js'));
 export const loadValidator = chunk(() => import('../calls/json-schema.js'));
 export const loadMarkedForms = chunk(() => import('../kits/form/marked-forms.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));
+export const loadServerThreads = chunk(() => import('./server-threads.js'));

@@ -11,10 +11,11 @@ import { traceOf, type Trace } from '../storage/trace.js';
 import { frozen } from '../util/frozen.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
+import { loadServerThreads } from './chunks.js';
 import { Outbox } from './outbox.js';
 import { Page } from './page.js';
 import { preloadExtras } from './preload.js';
-import { toolsOf, type SessionSettings } from './settings.js';
+import { apiOf, toolsOf, type SessionSettings } from './settings.js';
 import type { SessionState } from './state.js';
 import { placeSettingsOf } from './storage-settings.js';
 import { Subscribers } from './subscribers.js';
@@ -240,12 +241,14 @@ export class Session {
   }
 
   /**
-   * Deletes the given stored threads, or all of them. Rejects if storage fails.
+   * Deletes the given stored threads, or all of them. Rejects if storage fails. Threads that are given by id are
+   * deleted on the server loop too.
    * @example
    * await session.deleteThreads(); // at sign-out
    */
   async deleteThreads(ids?: string[]): Promise<void> {
     if (ids && !Array.isArray(ids)) throw new TypeError('deleteThreads(ids): "ids" must be an array.');
+    if (ids && apiOf(this.#settings()) === 'ag-ui') await this.#deleteOnServer(ids);
     if (!(await this.#threads.deleteThreads(ids))) throw new Error('The threads could not be deleted.');
   }
 
@@ -304,6 +307,17 @@ export class Session {
   /** @internal Makes one call with no model, through the usual checks. Undefined if Stop came before its turn. */
   async call(call: DirectCall): Promise<ReceiptEvent | undefined> {
     return (await this.#threads.agent())?.call(call);
+  }
+
+  async #deleteOnServer(ids: string[]): Promise<void> {
+    const threads = this.#threads;
+    try {
+      await (await loadServerThreads()).deleteOnServer(ids, threads, this.#settings(), this.page);
+      if (threads.notice === 'not_deleted') threads.setNotice(undefined);
+    } catch (cause) {
+      threads.setNotice('not_deleted');
+      throw new Error('The server did not delete the thread.', { cause });
+    }
   }
 
   /** The threads, in step with a key or a store that was set a moment ago. */

@@ -53,8 +53,8 @@ export interface Message {
 /** What the model is doing while there is nothing of it to show. */
 export type Activity = { type: 'thinking' } | { type: 'summarising' } | EventOf<'retry'>;
 
-/** A problem with storage, or with loading the session's own code. */
-export type Notice = StorageProblem | 'chunk_failed';
+/** A problem with storage, or with loading the session's own code. `not_deleted`: the server loop still has the thread. */
+export type Notice = StorageProblem | 'chunk_failed' | 'not_deleted';
 
 export interface SessionState {
   /** The id of the open thread. */

@@ -117,6 +117,7 @@ export const ENGLISH = {
   'fault.rate_limit': 'Too many requests. Wait a moment, then retry.',
   'fault.model_not_found': 'The provider has no such model. Check the "model" name.',
   'fault.not_found': 'Nothing answers at this address. Check "endpoint".',
+  'fault.unknown_thread': 'The server no longer has this thread. Start a new one.',
   'fault.context_overflow':
     'This is too long for the model. Shorten it, start a new thread, or adjust "context-tokens".',
   'fault.unsupported_parameter': 'The model refuses one of the settings. Remove it.',
@@ -143,6 +144,7 @@ export const ENGLISH = {
   'storage.corrupt': 'A saved thread is damaged and was not opened. It has been left as it is.',
   'storage.newer': 'That thread was saved by a newer version. Reload the page to open it.',
   'storage.locked': 'That thread is open in another tab or panel. Close it there to go on with it here.',
+  'storage.not_deleted': 'The server could not delete that thread, so it is still here. Try again.',
   'storage.deleted': 'That thread was deleted in another tab or on another device, and is no longer saved.',
 };
 

@@ -121,6 +121,7 @@ export const CHINESE: Strings = {
   'fault.rate_limit': '请求太频繁，请稍后重试。',
   'fault.model_not_found': '服务商没有这个模型，请检查 model。',
   'fault.not_found': '这个地址没有服务，请检查 endpoint。',
+  'fault.unknown_thread': '服务器上已经没有这个对话了，请新建一个对话。',
   'fault.context_overflow': '内容超出了模型的上下文。请缩短内容、新建对话，或调整 context-tokens。',
   'fault.unsupported_parameter': '模型不接受某项设置，请去掉它。',
   'fault.needs_responses': '这个模型需要 Responses API，请设置 api="responses"。',
@@ -146,5 +147,6 @@ export const CHINESE: Strings = {
   'storage.corrupt': '一个已保存的对话损坏了，无法打开。它已原样保留。',
   'storage.newer': '该对话由更新的版本保存，请刷新页面后再打开。',
   'storage.locked': '该对话已在另一个标签页或面板中打开。关闭那边后才能在这里继续。',
+  'storage.not_deleted': '服务器未能删除该对话，因此它仍然保留，请重试。',
   'storage.deleted': '该对话已在另一个标签页或另一台设备上删除，不再保存。',
 };

@@ -15,13 +15,21 @@ export interface EventResponse {
 /** A response of server-sent events. Call `close` once it has been returned. */
 export function eventResponse(request: Request): EventResponse {
   const over = new AbortController();
-  const encoder = new TextEncoder();
   let controller!: ReadableStreamDefaultController<Uint8Array>;
   const body = new ReadableStream<Uint8Array>({
     start: (given) => void (controller = given),
     cancel: () => over.abort(),
   });
-  const write = (text: string): void => void (over.signal.aborted || controller.enqueue(encoder.encode(`${text}\n\n`)));
+  let pending = '';
+  function flush(): void {
+    if (pending && !over.signal.aborted) controller.enqueue(Buffer.from(pending));
+    pending = '';
+  }
+  // Events that are made together go out in one write to the socket, which costs more than all else that an event does.
+  function write(text: string): void {
+    if (!pending) process.nextTick(flush);
+    pending += `${text}\n\n`;
+  }
   const timer = setInterval(write, KEEP_ALIVE_MS, ': keep-alive');
   const headers = { 'content-type': 'text/event-stream', ...STREAM_HEADERS };
   return {
@@ -29,6 +37,7 @@ export function eventResponse(request: Request): EventResponse {
     send: (event) => write(`data: ${JSON.stringify(event)}`),
     close() {
       clearInterval(timer);
+      flush();
       if (!over.signal.aborted) controller.close();
       over.abort();
     },

@@ -1,18 +1,35 @@
 import { MemorySaver } from '@langchain/langgraph';
+import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { boardPort } from '../../support/board.js';
 import { localAgent, remoteAgent } from '../../support/server-loop.js';
 import { errand } from './errand.js';
+
+async function* eventsOf(body) {
+  for await (const chunk of body) {
+    for (const event of Buffer.from(chunk)
+      .toString()
+      .split(/(?<=\n\n)/))
+      yield Buffer.from(event);
+  }
+}
 
 /** The errand on a server that lives on, while the client loses the `fatal`th event and the rest of that stream. */
 async function runErrand(fatal, { breakOff, goOn } = {}) {
   const seen = { events: 0, payments: 0 };
   const handler = localAgent({ ...errand(() => void seen.payments++), checkpointer: new MemorySaver() });
   async function fetch(url, init) {
-    const wire = new TransformStream({
-      transform: (event, wire) => (++seen.events === fatal ? breakOff(client, wire) : wire.enqueue(event)),
-    });
-    return new Response((await handler(new Request(url, init))).body.pipeThrough(wire));
+    const source = eventsOf((await handler(new Request(url, init))).body);
+    // The client has read each event before the next is sent or lost.
+    async function pull(wire) {
+      const { done, value } = await source.next();
+      if (done) return wire.close();
+      if (++seen.events !== fatal) return wire.enqueue(value);
+      await setImmediate();
+      breakOff(client, wire);
+      await source.return();
+    }
+    return new Response(new ReadableStream({ pull, cancel: () => source.return() }, { highWaterMark: 0 }));
   }
   const { port, store } = boardPort();
   let client = remoteAgent({ fetch }, { ports: [port] });

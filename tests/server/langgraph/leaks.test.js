@@ -21,6 +21,8 @@ describe('a server tool’s error', () => {
     ['run, unsure', { run: async () => fail({ outcome: 'unknown' }) }, 'unknown'],
     ['a query builder', { run: () => ({ then: (_, reject) => reject(new Error(PRIVATE)) }) }, 'failed'],
     ['pending work', { run: (_, call) => void call.pending('Saving', Promise.reject(new Error(PRIVATE))) }, 'failed'],
+    ['a lost request', { run: () => fail({ name: 'TimeoutError' }) }, 'unknown'],
+    ['a preview', { confirm: true, preview: () => fail() }, 'refused'],
     ['available', { available: () => fail() }, 'refused'],
     ['the validator', { input: z.object({}).refine(() => fail()) }, 'refused'],
   ])('from %s goes to the log, and to neither the browser nor the model', async (_, fields, status) => {
@@ -29,6 +31,13 @@ describe('a server tool’s error', () => {
     expect(receipt.status).toBe(status);
     expect(seen).not.toContain('authentication');
     expect(log[0]).toContain(PRIVATE);
+  });
+
+  it('keeps the body of an error response that the tool returns from both', async () => {
+    serverLog();
+    const { receipt, seen } = await callTool({ run: () => Response.json({ message: PRIVATE }, { status: 500 }) });
+    expect(receipt.status).toBe('failed');
+    expect(seen).not.toContain('authentication');
   });
 
   it('that is marked as meant for the user reaches both', async () => {

@@ -66,6 +66,9 @@ describe('a plan', () => {
     expect(told()).toEqual(['add ended skipped']);
     expect(lastDigest(server.model.requests[2]).targets[0].state).toEqual(EMPTY);
     expect(JSON.stringify(server.events)).not.toContain('Linked!');
+    const { message } = toolResults(server.model.requests[2])[1].receipt;
+    expect(message).toContain('There is no node n9.');
+    expect(message).not.toContain('taken effect');
   });
 
   it('can be staged again after that, with the same ids', async () => {

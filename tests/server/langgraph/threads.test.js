@@ -40,7 +40,7 @@ it('a thread past the age limit is gone for its user, and a later request delete
   vi.useFakeTimers({ toFake: ['Date', 'performance'] });
   onTestFinished(() => vi.useRealTimers());
   vi.advanceTimersByTime(31 * 86_400_000);
-  expect((await client.send()).error.message).toContain('no such thread');
+  expect((await client.send()).error.kind).toBe('unknown_thread');
   await expect.poll(() => Object.keys(server.checkpointer.storage)).toEqual([]);
 });
 
