@@ -38,8 +38,14 @@ await Promise.all([
     outdir: here('dist/public'),
     format: 'iife',
   }),
+  cp(here('classic/public'), here('dist/public/classic'), { recursive: true }),
   cp(here('shared/view/icon.svg'), here('dist/public/icon.svg')),
-  build({ ...common, entryPoints: [here('shared/styles/workbench.css')], outdir: here('dist/public'), minify: true }),
+  build({
+    ...common,
+    entryPoints: ['workbench', 'headless'].map((name) => here(`shared/styles/${name}.css`)),
+    outdir: here('dist/public'),
+    minify: true,
+  }),
   build({
     ...common,
     entryPoints: { server: here('server/main.ts') },

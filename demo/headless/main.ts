@@ -4,7 +4,6 @@ import { shownInState } from '../shared/stores/cell.js';
 import { createWorkbench } from '../shared/stores/workbench.js';
 import { createChartView } from '../shared/view/chart-view.js';
 import { element } from '../shared/view/dom.js';
-import './main.css';
 
 const { chart, cells } = createWorkbench({ fetch });
 const session = createSession({ endpoint: '/v1', ports: [createChartPort(chart)] });

@@ -1,7 +1,8 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { createAgent, type AgentOptions } from 'agent-panel/langgraph';
-import { createProxy } from 'agent-panel/server';
+import { createProxy, createThreadsHandler } from 'agent-panel/server';
 import { Hono } from 'hono';
+import { classicRoutes } from '../classic/routes.js';
 import { canvasReducers } from '../synth/patch/reducers.js';
 import { createBackend } from './backend.js';
 import type { Db } from './database.js';
@@ -24,9 +25,12 @@ export function createApp({ db, model, checkpointer, pages, dist, wait }: AppOpt
   const options = { ...model.provider, authorize: 'local' } as const;
   const proxy = createProxy(options);
   const agent = createAgent({ ...options, checkpointer, reducers: { canvas: canvasReducers } });
+  const threads = createThreadsHandler({ database: db, authorize: 'local' });
   return new Hono()
     .all('/v1/*', (context) => proxy(context.req.raw, context.env))
     .all('/agent', (context) => agent(context.req.raw, context.env))
+    .all('/threads', (context) => threads(context.req.raw, context.env))
+    .route('/', classicRoutes(db))
     .get('/api/model', (context) => context.json({ name: model.name }))
     .route('/', createBackend({ db, wait }))
     .use(async (context, next) => {

@@ -34,13 +34,14 @@ class RemoteRun {
   readonly #server: () => ModelSettings;
   readonly #options: RunOptions;
   #text = '';
-  #requests = 0;
+  #requests: number;
   /** What the page's unanswered calls are judged by. It outlasts an interrupt, and so does not forgive an edit made meanwhile. */
   #revisions?: ExpectedRevisions;
 
   constructor(server: () => ModelSettings, options: RunOptions) {
     this.#server = server;
     this.#options = options;
+    this.#requests = options.stepsTaken ?? 0;
   }
 
   async run(): Promise<RunResult> {
@@ -59,7 +60,7 @@ class RemoteRun {
     const { thread, calls, settings, onStep } = this.#options;
     // The first requests may carry only the answer to an earlier question.
     let messageWaits = openInterrupts(thread).some(isAnsweredAlone) && hasMovedOn(thread);
-    for (let steps = 0; steps < (settings().maxSteps ?? DEFAULT_MAX_STEPS);) {
+    for (let steps = this.#requests; steps < (settings().maxSteps ?? DEFAULT_MAX_STEPS);) {
       // A server's call that was open before this request is not the page's to run, even if no result comes.
       const onServer = this.#open.filter(({ request }) => request.server);
       const end = await this.#request();

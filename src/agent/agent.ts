@@ -24,6 +24,7 @@ export interface AgentParts {
   /** Read at each step. */
   settings(): AgentSettings;
   newId?: () => string;
+  handOver?: CallContext['handOver'];
   /** Is told what the log does not record. */
   watcher?: Partial<Watcher>;
 }
@@ -120,6 +121,12 @@ export class Agent {
     }, STOPPED);
   }
 
+  /** Goes on with the run that the page before this one left open. */
+  resume(): Promise<RunResult> {
+    const stepsTaken = this.thread.events.findLast((event) => event.type === 'request')?.step;
+    return this.#turns.take((turn) => this.#run([], turn, stepsTaken), STOPPED);
+  }
+
   /**
    * Ends the run and returns the messages that were waiting, unsent. With `finishAction`, an action under way is left
    * to end by itself and gets its real receipt.
@@ -163,13 +170,14 @@ export class Agent {
     }, undefined);
   }
 
-  async #run(opening: NewEvent[], turn: Turn): Promise<RunResult> {
+  async #run(opening: NewEvent[], turn: Turn, stepsTaken?: number): Promise<RunResult> {
     const { thread } = this;
     const { settings, watcher } = this.#options;
     for (const event of opening) thread.append(event);
     const options: RunOptions = {
       thread,
       settings,
+      stepsTaken,
       window: this.#window,
       calls: this.#context(turn),
       newId: this.#newId,
@@ -211,6 +219,7 @@ export class Agent {
         return settings().confirm;
       },
       undos: this.#undos,
+      handOver: this.#options.handOver,
       isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
       approve: (request) => this.#ask(request, turn.signal),
       record: (event) => thread.append(event),

@@ -13,7 +13,11 @@ export const pageLoop =
     const { signal, targets } = calls;
     let text = '';
     try {
-      for (let step = 1; step <= (options.settings().maxSteps ?? DEFAULT_MAX_STEPS); step++) {
+      for (
+        let step = (options.stepsTaken ?? 0) + 1;
+        step <= (options.settings().maxSteps ?? DEFAULT_MAX_STEPS);
+        step++
+      ) {
         const settings = options.settings();
         const model = await untilAborted(currentModel(), signal);
         await waitForData(targets.list(), signal);

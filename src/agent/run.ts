@@ -32,6 +32,8 @@ export interface RunOptions extends Pick<StepOptions, 'thread' | 'window' | 'new
   /** Read at each step. */
   settings(): AgentSettings;
   calls: CallContext;
+  /** The steps that the run took on earlier pages. */
+  stepsTaken?: number;
   /** Is called after each step's calls. */
   onStep(): void;
   /** Is called when a server has changed the thread's `sharedState`. */

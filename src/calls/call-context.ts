@@ -38,6 +38,16 @@ export interface Undos {
   undo(calls: readonly string[], context: CallContext): Promise<Receipt[]>;
 }
 
+/** A call that is about to load another page. */
+export interface HandOver {
+  call: string;
+  write: boolean;
+  target?: Target;
+  go(): unknown;
+  /** Aborts on Stop or timeout. */
+  signal: AbortSignal;
+}
+
 /** What the stages of a call need from whoever drives them. */
 export interface CallContext {
   targets: Targets;
@@ -58,4 +68,6 @@ export interface CallContext {
   /** Resolves once all that was recorded is stored, or `signal` aborts. Never rejects. */
   stored(): Promise<void>;
   progress(call: string, text: string): void;
+  /** Absent where there is no page to leave. */
+  handOver?(request: HandOver): Promise<unknown>;
 }

@@ -30,6 +30,7 @@ export interface ExecuteOptions {
   signal: AbortSignal;
   targets: Targets;
   onProgress(text: string): void;
+  handOver?(go: () => unknown, signal: AbortSignal): Promise<unknown> | undefined;
   /**
    * Is called in the instant that `run` resolves, which may be after the receipt. It is also called, with no result, when
    * `run` throws an error whose outcome is `partial`.
@@ -78,6 +79,9 @@ export async function execute(run: (call: Call) => unknown, options: ExecuteOpti
       undoing.hasFollowUps = true;
     },
     undo: (revert) => void (undoing.revert = revert),
+    handOver: (go) =>
+      (options.handOver?.(go, controller.signal) ??
+        Promise.reject(new Error('There is no page to leave.'))) as Promise<never>,
     waitFor: (name) => waitForPort(name, targets, controller.signal, timeout),
   };
 

@@ -71,6 +71,7 @@ export async function invoke(call: PreparedCall, context: CallContext): Promise<
     signal: context.interrupt,
     targets: context.targets,
     onProgress: (text) => context.progress(id, text),
+    handOver: (go, signal) => context.handOver?.({ call: id, write: subject.write, target, go, signal }),
     onApplied(applied, result) {
       undoing = applied;
       // Sampled now, not after pending work: an edit that the user makes meanwhile must still count as a conflict.

@@ -143,6 +143,16 @@ export const stillLoading = (result?: Json): Outcome => ({
   },
 });
 
+/** For a call that came after one that loaded another page. */
+export const pageLeft = (): Outcome => ({
+  receipt: {
+    status: 'refused',
+    code: 'target_gone',
+    message:
+      'Not run. An earlier call of the same reply loaded another page. Call it again if it is still needed there.',
+  },
+});
+
 export const noUndo = (): Outcome => failed('The action offers no undo.');
 
 /** For a call that the other side of an AG-UI run never answered. */

@@ -1,5 +1,5 @@
 // What an error says about a call. Only its messages are read: the rest may hold the form's values or a token.
-import { isObject, messageOf, parseJson, wordsIn } from '../util/json.js';
+import { isBuiltIn, isObject, messageOf, parseJson, wordsIn } from '../util/json.js';
 import { waitUpTo } from '../util/waiting.js';
 
 export interface Thrown {
@@ -91,7 +91,7 @@ async function readHttpError(error: Bag): Promise<Thrown | undefined> {
 async function bodyOf(answer: Bag, error: Bag): Promise<unknown> {
   let body = answer.data ?? error.data ?? answer.responseJSON ?? answer.responseText;
   if (error.name === 'HttpErrorResponse') body = error.error;
-  const unread = isResponse(answer) && !answer.bodyUsed ? answer.clone() : body instanceof Blob ? body : undefined;
+  const unread = isResponse(answer) && !answer.bodyUsed ? answer.clone() : isBuiltIn(body, 'Blob') ? body : undefined;
   if (unread)
     body = await waitUpTo(
       unread.text().catch(() => ''),

@@ -2,6 +2,7 @@ import { LitElement, type PropertyDeclaration, type PropertyDeclarations } from 
 import type { ModelSettings } from '../models/model.js';
 import type { Tool } from '../port/types.js';
 import type { SessionSettings } from '../session/settings.js';
+import type { ThreadStore } from '../storage/thread-store.js';
 import type { Redact } from '../storage/trace.js';
 import type { ConfirmPolicy } from '../calls/call-context.js';
 import type { CardRenderer } from './cards/host-card.js';
@@ -32,6 +33,8 @@ export class PanelOptions extends LitElement implements SessionSettings {
     maxMessages: { attribute: 'max-messages', converter: NUMBER },
     actionTools: { ...flag, attribute: 'action-tools' },
     storageKey: { attribute: 'storage-key' },
+    threadsEndpoint: { attribute: 'threads-endpoint' },
+    threadStore: { attribute: false },
     scope: {},
     layout: { reflect: true, converter: (value) => value?.trim().toLowerCase() },
     open: { ...flag, reflect: true },
@@ -74,8 +77,12 @@ export class PanelOptions extends LitElement implements SessionSettings {
   declare maxMessages?: number;
   /** Also offers each action of the digest's targets as a function of its own, with its real schema. */
   declare actionTools?: boolean;
-  /** Keeps threads in the browser under this key; give each user their own. Without it nothing is stored. */
+  /** Keeps threads in the browser under this key; give each user their own. With no key and no other store, threads end with the page. */
   declare storageKey?: string;
+  /** Keeps the user's threads on the host's server, where `createThreadsHandler` answers. */
+  declare threadsEndpoint?: string;
+  /** Keeps threads in any other store. A new store is a new user, so create it once. */
+  declare threadStore?: ThreadStore;
   /** A selector: only ports inside that element. Default: the whole document. */
   declare scope?: string;
   /** `inline`, the default, fills its box. `floating` is a launcher and a window. */

@@ -42,6 +42,13 @@ export interface Call {
   undo(revert: () => unknown): void;
   /** Resolves once a port of this name is mounted. Rejects when `signal` aborts. */
   waitFor(portName: string): Promise<void>;
+  /**
+   * For an action that loads another page: stores the run, and calls `go`. The tab's next page settles the call and goes
+   * on with the run. Return its promise from `run`.
+   * @example
+   * run: (_, call) => call.handOver(() => form.submit())
+   */
+  handOver(go: () => void): Promise<never>;
 }
 
 /**

@@ -7,3 +7,4 @@ export const loadValidator = chunk(() => import('../calls/json-schema.js'));
 export const loadMarkedForms = chunk(() => import('../kits/form/marked-forms.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));
 export const loadServerThreads = chunk(() => import('./server-threads.js'));
+export const loadArrive = chunk(() => import('./arrive.js'));

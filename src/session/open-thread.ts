@@ -4,6 +4,7 @@ import type { ThreadEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
 import type { ThreadWriter } from '../storage/thread-writer.js';
 import { chunk } from './chunk.js';
+import type { Ticket } from './hand-over-ticket.js';
 import type { MessageList } from './message-list.js';
 import type { ThreadOwner } from './start-agent.js';
 
@@ -15,6 +16,8 @@ const LINGER_POLL = 100;
 
 export interface OpenThreadOwner extends ThreadOwner {
   onEvent(event: ThreadEvent, thread: Thread): void;
+  /** Tells the session that a call of the tab's last page has loaded this one. */
+  onArrived(ticket: Ticket): void;
   /** Loads what the session's view needs to draw messages. */
   loadView?(): Promise<unknown>;
 }

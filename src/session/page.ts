@@ -1,3 +1,4 @@
+import { documentsIn } from '../targets/frames.js';
 import { PortList } from '../targets/port-list.js';
 import { registryOf, type Registry } from '../targets/registry.js';
 import type { Targets } from '../targets/target.js';
@@ -21,6 +22,11 @@ export class Page {
     this.#element = element;
   }
 
+  /** Tells two panels of one page apart. */
+  get elementId(): string | undefined {
+    return this.#element?.id;
+  }
+
   /** Undefined in Node. */
   get document(): Document | undefined {
     return this.#element?.ownerDocument ?? globalThis.document;
@@ -29,7 +35,7 @@ export class Page {
   get registry(): Registry {
     const { ports } = this.#settings();
     if (ports || !this.document) return (this.#given ??= new PortList()).mount(ports ?? []);
-    watchMarkedForms(this.document);
+    documentsIn(this.document).forEach(watchMarkedForms);
     return registryOf(this.document);
   }
 

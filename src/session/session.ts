@@ -12,6 +12,7 @@ import { frozen } from '../util/frozen.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
 import { loadServerThreads } from './chunks.js';
+import type { OpenThreadOwner } from './open-thread.js';
 import { Outbox } from './outbox.js';
 import { Page } from './page.js';
 import { preloadExtras } from './preload.js';
@@ -24,7 +25,7 @@ import { ThreadSwitcher } from './thread-switcher.js';
 /** What an element adds to the session that it draws. */
 export interface SessionView {
   /** Where the session stands in the document. */
-  element?: Element;
+  element?: Element & { open?: boolean };
   /** Loads what draws messages, together with the loop's own code. */
   loadView?(): Promise<unknown>;
   /** Is called in the instant that another thread is open. */
@@ -63,7 +64,11 @@ export class Session {
     this.#settings = settings;
     this.page = new Page(settings, element);
     this.#outbox = new Outbox(onChange);
-    const owner = { page: this.page, settings, onChange, onEvent, loadView };
+    const owner: OpenThreadOwner = {
+      ...{ page: this.page, settings, onChange, onEvent, loadView },
+      departing: () => this.#switcher.departing(element?.open),
+      onArrived: ({ open }) => element && open && (element.open = true),
+    };
     this.#switcher = new ThreadSwitcher(owner, this.#outbox, ({ id }) => onSwitch?.(id));
   }
 
@@ -341,6 +346,6 @@ export function createSession(settings: SessionSettings | (() => SessionSettings
   const session = new Session(current);
   if (current().ports) session.page.targets.list();
   // Server rendering has no browser storage to open.
-  if (session.page.document || 'threadStore' in current()) session.open();
+  if (session.page.document || current().threadStore) session.open();
   return session;
 }

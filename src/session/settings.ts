@@ -1,6 +1,7 @@
 import type { ConfirmPolicy } from '../calls/call-context.js';
 import type { ModelSettings } from '../models/model.js';
 import type { Tool } from '../port/types.js';
+import type { ThreadStore } from '../storage/thread-store.js';
 import type { Redact } from '../storage/trace.js';
 import { usableTools } from '../targets/check-port.js';
 import type { Ports } from '../targets/port-list.js';
@@ -15,6 +16,8 @@ export interface SessionSettings extends Partial<ModelSettings> {
   maxMessages?: number;
   actionTools?: boolean;
   storageKey?: string;
+  threadsEndpoint?: string;
+  threadStore?: ThreadStore;
   scope?: string;
   confirmWrites?: ConfirmPolicy;
   confirmOver?: number;

@@ -2,6 +2,7 @@
 import { Agent } from '../agent/agent.js';
 import type { Thread } from '../agent/thread.js';
 import { agentSettingsOf } from './agent-settings.js';
+import { handOver, type Departing } from './hand-over.js';
 import { MessageList } from './message-list.js';
 import type { Page } from './page.js';
 import type { SessionSettings } from './settings.js';
@@ -10,6 +11,7 @@ import type { SessionSettings } from './settings.js';
 export interface ThreadOwner {
   page: Page;
   settings(): SessionSettings;
+  departing(): Departing;
   /** Is called when the thread's state has changed. `streamed` means that only the streaming text has grown. */
   onChange(streamed?: boolean): void;
 }
@@ -23,6 +25,7 @@ export function startAgent(thread: Thread, owner: () => ThreadOwner): { agent: A
       return owner().page.targets;
     },
     settings: () => agentSettingsOf(owner().settings, owner().page),
+    handOver: (request) => handOver(request, owner().departing()),
     watcher: {
       onChange: () => owner().onChange(),
       onDraft(draft) {

@@ -1,17 +1,8 @@
 import type { PlaceSettings } from '../storage/place.js';
-import type { ThreadStore } from '../storage/thread-store.js';
 import type { SessionSettings } from './settings.js';
 
-export interface StorageSettings {
-  threadsEndpoint?: string;
-  threadStore?: ThreadStore;
-}
-
 /** Where these settings keep threads, if anywhere. */
-export function placeSettingsOf(
-  current: () => SessionSettings & StorageSettings,
-  base?: string,
-): PlaceSettings | undefined {
+export function placeSettingsOf(current: () => SessionSettings, base?: string): PlaceSettings | undefined {
   const { storageKey, threadStore, threadsEndpoint } = current();
   const urlOf = (given = ''): URL | undefined => (URL.canParse(given, base) ? new URL(given, base) : undefined);
   const endpoint = threadsEndpoint?.trim() && (urlOf(threadsEndpoint)?.href ?? threadsEndpoint);

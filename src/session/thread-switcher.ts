@@ -1,11 +1,14 @@
-import type { Agent } from '../agent/agent.js';
+import type { Agent, UserMessage } from '../agent/agent.js';
 import { seedEvents, Thread, type PlainMessage } from '../agent/thread.js';
 import { FaultError } from '../models/model.js';
 import type { PlaceSettings } from '../storage/place.js';
 import { problemOf } from '../storage/problem.js';
 import type { StoredThreads } from '../storage/stored-threads.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
-import { loadStore } from './chunks.js';
+import type { Arrival } from './arrive.js';
+import { loadArrive, loadStore } from './chunks.js';
+import { takeTicket, type Ticket } from './hand-over-ticket.js';
+import type { Departing } from './hand-over.js';
 import { KeptThreads } from './kept-threads.js';
 import { OpenThread, type OpenThreadOwner } from './open-thread.js';
 import { joinMessages, type Outbox } from './outbox.js';
@@ -29,6 +32,7 @@ export class ThreadSwitcher {
   #moves = 0;
   /** While the session is closed and holds no stored thread: the one that it had. */
   #left?: Thread;
+  #hasOpened = false;
   /** Storage work, one piece after another. Never rejects. */
   #ready: Promise<unknown> = Promise.resolve();
 
@@ -67,8 +71,7 @@ export class ThreadSwitcher {
 
   /** Gives the open thread's writer all that the user has written and not sent. */
   saveUnsent(): void {
-    const { writer, agent } = this.current;
-    writer?.setUnsent(joinMessages([...(agent?.queue ?? []), ...this.#outbox.waiting, this.#outbox.draft]));
+    this.current.writer?.setUnsent(this.#unsent);
   }
 
   /** Ends the run, and lets other sessions have the thread. */
@@ -82,12 +85,38 @@ export class ThreadSwitcher {
     this.#left = thread;
   }
 
-  /** Opens the thread again after `suspend`. */
+  /** Opens the thread again after `suspend`. The first time, it takes over a thread that the last page handed over. */
   resume(): void {
+    if (!this.#hasOpened && !this.#place) this.#takeOverUnstored();
+    this.#hasOpened = true;
     if (!this.#left) return;
     this.#left = undefined;
     this.#owner.onChange();
     this.#restore();
+  }
+
+  /** What a call needs to hand the open thread over to the tab's next page. */
+  departing(open?: boolean): Departing {
+    const { thread, writer, agent } = this.current;
+    const name = this.#ticketName;
+    const unstored = (): Ticket['unstored'] =>
+      this.#place ? undefined : { events: thread.events, draft: this.#unsent };
+    const comeBack = (): void => {
+      takeTicket(name);
+      if (!this.#place) return;
+      this.#start();
+      this.#restore();
+    };
+    return {
+      name,
+      fields: () => ({ thread: thread.id, open, unstored: unstored() }),
+      onLeft() {
+        writer?.retire()?.release();
+        agent?.stop();
+        // The back-forward cache may bring this page back, with a thread that has gone on elsewhere.
+        addEventListener('pageshow', comeBack, { once: true });
+      },
+    };
   }
 
   stop(options?: { finishAction: boolean }): void {
@@ -178,6 +207,36 @@ export class ThreadSwitcher {
     await this.agent();
   }
 
+  get #unsent(): UserMessage {
+    return joinMessages([...(this.current.agent?.queue ?? []), ...this.#outbox.waiting, this.#outbox.draft]);
+  }
+
+  get #ticketName(): string {
+    return JSON.stringify([this.#owner.page.elementId, this.#place?.storageKey, this.#place?.http?.endpoint]);
+  }
+
+  /** Undefined unless a call of the tab's last page loaded this one. */
+  async #arrivalOf(ticket?: Ticket): Promise<Arrival | undefined> {
+    const arrival = ticket && (await (await loadArrive()).arrive(ticket));
+    if (arrival) this.#owner.onArrived(ticket);
+    return arrival;
+  }
+
+  #takeOverUnstored(): void {
+    const ticket = takeTicket(this.#ticketName);
+    const blank = this.current;
+    if (!ticket?.unstored) return;
+    const takeOver = async (arrival?: Arrival): Promise<void> => {
+      if (!arrival?.thread || this.current !== blank || this.#place) return;
+      this.#outbox.giveBack([ticket.unstored!.draft]);
+      this.#show(new OpenThread(arrival.thread, this.#owner), true);
+      arrival.resume(await this.current.load());
+    };
+    this.#ready = this.#arrivalOf(ticket)
+      .then(takeOver)
+      .catch(() => this.setNotice('chunk_failed'));
+  }
+
   /** Messages that have not started were meant for the thread that is being left. */
   #moveOn(): number {
     this.#outbox.giveBack(this.#outbox.waiting);
@@ -196,12 +255,14 @@ export class ThreadSwitcher {
   #restore(): void {
     const blank = this.current;
     const isWanted = (): boolean => this.current === blank;
+    const ticket = takeTicket(this.#ticketName);
     void this.#withStore(async (store) => {
       let isLastKnown = true;
       try {
-        const id = await store.last();
+        const arrival = await this.#arrivalOf(ticket);
+        const id = arrival ? ticket!.thread : await store.last();
         // What the user typed while it was loading belongs to it.
-        if (id) await this.#open(store, id, isWanted, true);
+        if (id) await this.#open(store, id, isWanted, { keepDraft: true, arrival });
       } catch (error) {
         // The last thread may have been empty, and so never written.
         isLastKnown = problemOf(error) === 'deleted';
@@ -241,17 +302,24 @@ export class ThreadSwitcher {
     this.#owner.onChange();
   }
 
-  async #open(store: StoredThreads, id: string, isWanted: () => boolean, keepDraft = false): Promise<void> {
+  async #open(
+    store: StoredThreads,
+    id: string,
+    isWanted: () => boolean,
+    { keepDraft = false, arrival }: { keepDraft?: boolean; arrival?: Arrival } = {},
+  ): Promise<void> {
     if (!isWanted() || id === this.current.thread.id) return;
     let next = OpenThread.reclaim(store.place.key, id, this.#owner);
     if (!next) {
-      const writer = await store.open(id);
+      const writer = await store.open(id, arrival?.settle);
       next = new OpenThread(writer.thread, this.#owner, writer);
     }
     // The user may have moved on while it was being read.
     if (!isWanted()) return void next.leave();
     this.#show(next, keepDraft);
-    if (next.thread.events.length) await next.load();
+    if (!next.thread.events.length) return;
+    const agent = await next.load();
+    arrival?.resume(agent);
   }
 
   /** Puts the thread as it is stored now in place of a stale one. What is typed here stays as it is. */

@@ -35,3 +35,6 @@ export const tabMark = mark('thread', () => sessionStorage);
 
 /** By storage key: the JSON of the writes that were still open when this tab's last page closed. */
 export const closingMark = mark('closing', () => sessionStorage);
+
+/** By session: the JSON of the call that has loaded another page. */
+export const handOverMark = mark('hand-over', () => sessionStorage);

@@ -61,15 +61,16 @@ export class StoredThreads {
   }
 
   /** Reads a thread to go on with it, and closes what was left open in it. One that cannot be read is left as it is. */
-  async open(id: string): Promise<ThreadWriter> {
+  async open(id: string, close?: (thread: Thread) => void): Promise<ThreadWriter> {
     const { place } = this;
     const lock = await lockThread([place.key, id]);
     try {
       await this.#restoreBackups();
       const [{ head, thread }, attached] = await Promise.all([
-        this.#readClosed(id, tabMark.get(place.key) !== id),
+        close ? this.read(id) : this.#readClosed(id, tabMark.get(place.key) !== id),
         withDatabase((db) => db.get('attachments', [place.key, id])),
       ]);
+      close?.(thread);
       return new ThreadWriter(thread, place, { lock, head, unsent: { ...attached, text: head.draft } });
     } catch (error) {
       lock?.release();

@@ -1,7 +1,7 @@
 // Reads a target through its host's functions. One that throws harms nothing but its own answer.
 import type { Action } from '../port/types.js';
 import { fitText } from '../util/fit.js';
-import { messageOf, stamp, wordsIn, type Json, type JsonObject } from '../util/json.js';
+import { isBuiltIn, messageOf, stamp, wordsIn, type Json, type JsonObject } from '../util/json.js';
 import { hideSecrets } from '../util/secrets.js';
 import { encodeRevision } from './revision.js';
 import { inputSchema } from './schema.js';
@@ -39,7 +39,7 @@ export function availability(action: Action): boolean | string {
     () => !action.available || action.available(),
     (reason) => `available() threw: ${reason}`,
   );
-  if (answer instanceof Promise) return 'available() must not be async';
+  if (isBuiltIn(answer, 'Promise')) return 'available() must not be async';
   return typeof answer === 'string' && answer ? fitText(answer, 1000) : Boolean(answer);
 }
 

@@ -4,10 +4,12 @@ import { randomId } from '../util/ids.js';
 import { isObject, messageOf } from '../util/json.js';
 import { reportOnce } from '../util/report.js';
 import { snapshot } from '../util/snapshot.js';
+import { documentsIn, frameOf, holds, isShownIn } from './frames.js';
 import type { Target, Targets } from './target.js';
 import { onUserInput } from './user-input.js';
 
 interface Mounting extends Target {
+  readonly document: Document;
   readonly element?: Element;
   readonly signal?: AbortSignal;
   readonly withdraw: () => void;
@@ -42,20 +44,12 @@ function keyOf(port: Port): string | undefined {
   return key === undefined || typeof key === 'string' ? key : JSON.stringify(snapshot(key));
 }
 
-/** `Node.contains`, through shadow roots. */
-function holds(container: Element, element: Element): boolean {
-  const root = element.getRootNode();
-  return (
-    container.contains(element) ||
-    (root !== element.ownerDocument && 'host' in root && holds(container, root.host as Element))
-  );
-}
-
-/** Follows the port protocol's events on one document, and keeps the live targets. */
+/** Follows the port protocol's events on one document and in its frames, and keeps the live targets. */
 export class Registry {
   /** The newest last. */
   readonly departures: Departure[] = [];
   readonly #page: Document;
+  readonly #listened = new WeakSet<Document>();
   readonly #byId = new Map<string, Mounting>();
   readonly #byPort = new WeakMap<object, Set<Mounting>>();
   readonly #watchers = new Set<WeakRef<() => void>>();
@@ -67,10 +61,16 @@ export class Registry {
 
   constructor(page: Document) {
     this.#page = page;
-    onUserInput(page, () => this.noteUserInput());
+    this.#listenTo(page);
     if (!page.defaultView && globalThis.document && page !== document) this.#userPage = registryOf(document);
+  }
+
+  #listenTo(page: Document): void {
+    if (this.#listened.has(page)) return;
+    this.#listened.add(page);
+    onUserInput(page, () => this.noteUserInput());
     // In the capture phase, so that a host's `stopPropagation` cannot hide a port.
-    page.addEventListener('agent-port-register', (event) => this.#announce((event as CustomEvent).detail), true);
+    page.addEventListener('agent-port-register', (event) => this.#announce((event as CustomEvent).detail, page), true);
   }
 
   /** Says that the user has clicked or typed in the page. The registry calls it for its own document. */
@@ -83,14 +83,20 @@ export class Registry {
 
   /** Asks every port to announce itself, and retires those that have left. */
   discover(): void {
-    this.#page.dispatchEvent(new CustomEvent('agent-port-discover'));
+    for (const page of documentsIn(this.#page)) {
+      this.#listenTo(page);
+      page.dispatchEvent(new CustomEvent('agent-port-discover'));
+    }
     for (const mounting of this.#byId.values()) this.#sample(mounting);
   }
 
   /** The targets inside what `scope` returns: `undefined` is the whole document, `null` is nowhere. */
   within(scope: () => Element | null | undefined = () => undefined): Targets {
-    const visible = ({ element }: Mounting, container: Element | null | undefined): boolean =>
-      !element || container === undefined || (container !== null && holds(container, element));
+    const visible = ({ document, element }: Mounting, container: Element | null | undefined): boolean => {
+      // A port with no element stands where its frame does, and outside a frame it stands everywhere.
+      const place = element ?? (document === this.#page ? undefined : frameOf(document));
+      return !place || container === undefined || (container !== null && holds(container, place));
+    };
     return {
       list: () => {
         this.discover();
@@ -108,7 +114,7 @@ export class Registry {
     };
   }
 
-  #announce(detail: unknown): void {
+  #announce(detail: unknown, document: Document): void {
     const { version, port, element, signal } = (isObject(detail) ? detail : {}) as Partial<Mounting & { version: 1 }>;
     for (const known of this.#byPort.get(port!) ?? []) {
       if (known.element === (element ?? undefined) && known.signal === signal && this.#sample(known)) return;
@@ -116,9 +122,9 @@ export class Registry {
     const name = String(port?.name);
     const problem = registrationProblem({ version, port, element, signal });
     if (problem) return this.#refuse(name, problem);
-    if (signal?.aborted || this.#isAway(element)) return;
+    if (signal?.aborted || this.#isAway(document, element)) return;
     try {
-      this.#mount({ port: port!, key: keyOf(port!), element: element ?? undefined, signal });
+      this.#mount({ port: port!, key: keyOf(port!), document, element: element ?? undefined, signal });
     } catch (error) {
       this.#refuse(name, `Port "${name}": "key" threw: ${messageOf(error)}`);
     }
@@ -141,11 +147,11 @@ export class Registry {
 
   /** Whether the mounting is still what it was. If not, its id is retired for good. */
   #sample(mounting: Mounting): boolean {
-    const { element, signal, port, key } = mounting;
+    const { document, element, signal, port, key } = mounting;
     let why: Departure['why'] | undefined;
     try {
       if (signal?.aborted) why = 'withdrawn';
-      else if (this.#isAway(element)) why = 'detached';
+      else if (this.#isAway(document, element)) why = 'detached';
       else if (keyOf(port) !== key) why = 'new-key';
     } catch {
       why = 'new-key';
@@ -154,8 +160,11 @@ export class Registry {
     return !why;
   }
 
-  #isAway(element?: Element): boolean {
-    return Boolean(element && (!element.isConnected || element.ownerDocument !== this.#page));
+  #isAway(document: Document, element?: Element): boolean {
+    return (
+      !isShownIn(this.#page, document) ||
+      Boolean(element && (!element.isConnected || element.ownerDocument !== document))
+    );
   }
 
   #retire(mounting: Mounting, why: Departure['why']): void {

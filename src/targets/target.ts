@@ -6,6 +6,8 @@ export interface Target {
   readonly port: Port;
   /** The key that it was mounted with. */
   readonly key?: string;
+  /** The document that it was announced in, which may be a frame's. */
+  readonly document?: Document;
   /** How many times the user has clicked or typed in its page. A server's copy of a target has no page. */
   userInputs?(): number;
 }

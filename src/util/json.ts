@@ -37,7 +37,7 @@ export function wordsIn(value: unknown, depth = 3): string {
 /** The words of whatever was thrown. Never throws itself. */
 export function messageOf(error: unknown): string {
   try {
-    const isPlain = typeof error === 'object' && error !== null && !(error instanceof Error);
+    const isPlain = typeof error === 'object' && error !== null && !isBuiltIn(error, 'Error');
     return wordsIn(error) || (isPlain ? 'an error with no message' : String(error));
   } catch {
     return 'an error that cannot be read';
@@ -55,3 +55,10 @@ export function stamp(value: unknown): string {
   }
   return ((high >>> 11) * 2 ** 32 + (low >>> 0)).toString(36);
 }
+
+/** `instanceof` for a built-in class, which also knows the objects of another frame. */
+export const isBuiltIn = <Name extends 'Error' | 'Promise' | 'Map' | 'Set' | 'Blob' | 'Response'>(
+  value: unknown,
+  name: Name,
+): value is InstanceType<(typeof globalThis)[Name]> =>
+  value instanceof globalThis[name] || Object.prototype.toString.call(value) === `[object ${name}]`;

@@ -1,6 +1,6 @@
 import { cutMarker, fit, fitText } from './fit.js';
 import { localIsoString } from './local-time.js';
-import { messageOf, type Json } from './json.js';
+import { isBuiltIn, messageOf, type Json } from './json.js';
 
 const RECORD_LIMIT = 1_000_000;
 const DEPTH_LIMIT = 64;
@@ -16,9 +16,9 @@ export function plain(value: object): unknown {
   if (Object.prototype.toString.call(date) === '[object Date]') return isNaN(date) ? null : localIsoString(date);
   if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON();
   if ('__v_isRef' in value && 'value' in value) return value.value;
-  if (value instanceof Error) return { name: value.name, message: value.message };
-  if (value instanceof Promise) return '[a promise]';
-  if (value instanceof Map || value instanceof Set) return [...value];
+  if (isBuiltIn(value, 'Error')) return { name: value.name, message: value.message };
+  if (isBuiltIn(value, 'Promise')) return '[a promise]';
+  if (isBuiltIn(value, 'Map') || isBuiltIn(value, 'Set')) return [...value];
   return value;
 }
 

@@ -13,6 +13,7 @@ export const CHINESE: Record<string, string> = {
   Plain: '原生',
   Admin: '管理后台',
   Synthesizer: '合成器',
+  'Page loads': '多页应用',
   'Own chat': '自绘对话',
   'Smallest example': '最小示例',
   Assistant: '助手',
