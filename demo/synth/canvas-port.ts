@@ -1,8 +1,8 @@
-import { definePort, type Call } from 'agent-panel/port';
+import { definePort, type Call, type Preview, type Reducer } from 'agent-panel/port';
 import * as z from 'zod';
 import { t, translated } from '../shared/language/translate.js';
 import { allowedBy, labelOf, MAX_MODULES, MODULE_TYPES, PARAMETERS } from './patch/modules.js';
-import type { ActionName, InputOf } from './patch/reducers.js';
+import { canvasReducers, type ActionName, type InputOf } from './patch/reducers.js';
 import { UNREADABLE, type SynthStore } from './store.js';
 
 const CATALOGUE = MODULE_TYPES.map((type) => {
@@ -28,6 +28,12 @@ export function createCanvasPort(store: SynthStore) {
       return result;
     },
   });
+
+  /** A reducer throws if its action is impossible, and then nobody is asked. The question names the modules already. */
+  function tryOut<Name extends ActionName>(name: Name, input: InputOf<Name>): Preview {
+    (canvasReducers[name] as Reducer)(patch(), input);
+    return { values: {} };
+  }
 
   return definePort({
     name: 'canvas',
@@ -80,6 +86,8 @@ export function createCanvasPort(store: SynthStore) {
         title: t('Disconnect'),
         description: 'Remove a cable.',
         input: cable,
+        effect: 'destroy',
+        preview: (input) => tryOut('disconnect', input),
         confirm: ({ from, to }) => t(`Disconnect ${labelOf(from)} from ${labelOf(to)}?`),
         summary: cableLine,
         ...through('disconnect'),
@@ -88,6 +96,9 @@ export function createCanvasPort(store: SynthStore) {
         title: t('Remove a module'),
         description: 'Remove a module with its cables.',
         input: z.object({ module: id }),
+        effect: 'destroy',
+        preview: (input) => tryOut('removeModule', input),
+        summary: ({ module }) => labelOf(module),
         confirm: ({ module }) => t(`Remove ${labelOf(module)} and its cables?`),
         ...through('removeModule'),
       },

@@ -103,9 +103,9 @@ export function passesWriteLimit(
   count: number,
 ): boolean {
   for (const event of events.slice(events.findLastIndex(({ type }) => type === 'message') + 1)) {
-    const { asked } = ('call' in event && calls.get(event.call)) || {};
+    const { asked, request } = ('call' in event && calls.get(event.call)) || {};
     if (event.type === 'approval' && event.decision === 'approved' && asked?.over !== undefined) return false;
-    if (event.type === 'call-start' && event.subject.write) count++;
+    if (event.type === 'call-start' && event.subject.write && !request?.server) count++;
   }
   return count > limit;
 }

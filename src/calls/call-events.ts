@@ -55,7 +55,7 @@ export interface UndoRisks {
   /** Those changes, as far as its state shows them. */
   changes: Change[];
   /** Later calls to the same target, which are undone first. */
-  later: Subject[];
+  later: (Subject & { record?: string })[];
   /** An earlier attempt to undo may have gone through. */
   repeat: boolean;
 }

@@ -71,9 +71,8 @@ export function attributeChanges({ before, after, input, result, strict }: Obser
     const field = change.path.findLast((part) => typeof part === 'string') ?? '';
     const row = change.rows?.at(-1);
     const isWholeRow = isItem(change) && isObject(change.before ?? change.after);
-    // The input is the whole new list.
-    if (isItem(change) && isObject(input) && Array.isArray(input[field]) && (!strict || isRemoval(change)))
-      return !strict;
+    // The input is the whole new list, so the call removed what that leaves out.
+    if (isRemoval(change) && isObject(input) && Array.isArray(input[field])) return !strict;
     if (isAddition(change)) return (isWholeRow && row && returnedIds.has(row.id)) || matchesInput(change.after, field);
     if (isRemoval(change)) {
       if (!isWholeRow) return givenValues.has(String(change.before)) || (!strict && given.has(field));

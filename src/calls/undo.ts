@@ -1,13 +1,14 @@
-import { read, revisionOf } from '../targets/describe.js';
+import { attempt, read, revisionOf } from '../targets/describe.js';
 import { waitForNewData } from '../targets/loading.js';
 import { decodeRevision, isUnchanged } from '../targets/revision.js';
 import type { Revision, Target, Targets } from '../targets/target.js';
 import type { Change } from '../util/diff.js';
 import type { CallContext, UndoOffer, Undos } from './call-context.js';
-import type { ApprovalRequestEvent } from './call-events.js';
+import type { ApprovalRequestEvent, UndoRisks } from './call-events.js';
 import { CallSecrets } from './call-secrets.js';
 import { attributeChanges, differences } from './changes.js';
 import { execute } from './execute.js';
+import { rowsOfCall } from './named-rows.js';
 import { OverlapWatch } from './overlap.js';
 import { undoEvent } from './receipt-events.js';
 import { refused, type Outcome, type Receipt } from './receipt.js';
@@ -67,7 +68,10 @@ export class UndoOffers implements Undos {
 
   readonly #findTargets = (): void => {
     const targets = this.#targets();
-    const live = this.#offers.size ? targets.list() : [];
+    const live = attempt(
+      () => (this.#offers.size ? targets.list() : []),
+      () => [],
+    );
     for (const offer of this.#offers.values()) {
       const { target } = offer;
       const away =
@@ -175,6 +179,11 @@ export class UndoOffers implements Undos {
   }
 }
 
+function describe({ subject, before, input }: Offer): UndoRisks['later'][number] {
+  const names = rowsOfCall(before?.state, input).map(({ name }) => name);
+  return { ...subject, record: names.join(', ') || undefined };
+}
+
 /** The question to ask before `plan`, if it may take back more than the calls that were `asked` for. */
 function questionFor(plan: Offer[], asked: readonly string[], targets: Targets): ApprovalRequestEvent | undefined {
   const later = plan.filter(({ id }) => !asked.includes(id));
@@ -207,7 +216,7 @@ function questionFor(plan: Offer[], asked: readonly string[], targets: Targets):
       changed,
       repeat,
       changes: changes.slice(0, CHANGES_NAMED),
-      later: later.map((offer) => offer.subject).reverse(),
+      later: later.map(describe).reverse(),
     },
   };
 }

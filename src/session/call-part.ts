@@ -94,7 +94,7 @@ export function callPartOf(record: CallRecord, canUndo: (call: string) => boolea
     reason,
     summary,
     overlap,
-    result: receipt?.result ?? end?.receipt.result,
+    result: withoutSecretFields(receipt?.result ?? end?.receipt.result, subject!),
     changes: own,
     otherChanges: others,
     progress,

@@ -266,6 +266,11 @@ export class Session {
     return traceOf(this.#threads.thread, this.#settings().redact);
   }
 
+  /** The host's `redact`, for whatever else takes a part of the log out of the page. @internal */
+  get redact(): SessionSettings['redact'] {
+    return this.#settings().redact;
+  }
+
   /**
    * Fetches the code that a message will need, so that sending it does not wait. A failure is reported by `send`.
    * @example

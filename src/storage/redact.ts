@@ -16,7 +16,13 @@ const NO_PAYLOADS = /^(usage|body|actions)$/;
 const JSON_TEXT = /^\s*[[{].*[\]}]\s*$|(?<=<page_data>)[^<]+/gs;
 
 /** A value stands in a log many times, also inside JSON text, and `redact` gets each copy in the same form. */
-export function redacted(log: Json, redact: Redact): Json {
+export const redacted = (log: Json, redact: Redact): Json => redactorOf(redact)(log, '', false);
+
+/** One field's value, all of which is taken to be the host's, the user's or the provider's. */
+export const redactedField = (field: string, value: Json, redact: Redact): Json =>
+  redactorOf(redact)(value, field, true);
+
+function redactorOf(redact: Redact): (value: Json, field: string, inPayload: boolean) => Json {
   function ask(text: string, field: string): string {
     const answer = redact(text, field);
     if (typeof answer !== 'string') throw new TypeError('"redact" must return a string.');
@@ -48,5 +54,5 @@ export function redacted(log: Json, redact: Redact): Json {
     return answer === `${value}` ? value : answer;
   }
 
-  return walk(log, '', false);
+  return walk;
 }

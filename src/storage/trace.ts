@@ -1,9 +1,9 @@
 import type { ThreadEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
-import type { Json, JsonObject } from '../util/json.js';
+import type { Json } from '../util/json.js';
 import { FORMAT_VERSION } from './format.js';
 import { withInputSecrets } from './input-secrets.js';
-import { redacted, type Redact } from './redact.js';
+import { redacted, redactedField, type Redact } from './redact.js';
 
 export type { Redact };
 
@@ -21,7 +21,14 @@ export interface Trace {
 /** A part of a log as it would be exported, for the clipboard. */
 export function redactedPart(value: Json, events: readonly ThreadEvent[], hostRedact?: Redact): Json {
   const redact = withInputSecrets(events, hostRedact);
-  return redact ? (redacted({ content: value }, redact) as JsonObject).content! : value;
+  if (!redact) return value;
+  // A host may redact by field, so the part goes under the name that it has in the log.
+  let field: string | undefined;
+  JSON.stringify(events, function (this: unknown, name, part) {
+    if (part === value && !Array.isArray(this)) field ??= name;
+    return field ? undefined : part;
+  });
+  return redactedField(field ?? 'content', value, redact);
 }
 
 /** A copy of the log, without the secrets in its inputs. Changing it changes nothing in the thread. */

@@ -109,6 +109,30 @@ describe('the inspector, beside a panel', () => {
       .to.contain('/v1/chat/completions')
       .and.not.contain('sk-secret');
   });
+
+  it("copies nothing that an export would hide: a secret input, or what the host's redact takes out", async () => {
+    const tools = [{ name: 'signUp', description: 'Sign up.', run: () => ({ phone: '555-0100' }) }];
+    const turns = [{ calls: [{ tool: 'signUp', input: { password: 'hunter2', phone: '555-0100' } }] }, 'Done.'];
+    const redact = (text) => text.replaceAll('555-0100', '[phone]');
+    const { panel, click, find } = await mountLive({ turns, tools, redact });
+    await panel.send('Sign 555-0100 up with hunter2');
+    const copied = [];
+    Object.defineProperty(navigator, 'clipboard', {
+      value: { writeText: async (text) => copied.push(text) },
+      configurable: true,
+    });
+    onCleanUp(() => delete navigator.clipboard);
+    await click('button', 'Copy JSON');
+    await click('button', 'Copy as curl');
+    await click('[role=option]', 'signUp');
+    for (const button of (await find('.copy[aria-label^="Copy: "]')).getRootNode().querySelectorAll('.copy'))
+      button.click();
+    expect(copied.length).to.be.above(4);
+    expect(copied.join())
+      .to.contain('[secret]')
+      .and.contain('[phone]')
+      .and.not.match(/hunter2|555-0100/);
+  });
 });
 
 describe('the Ports tab', () => {

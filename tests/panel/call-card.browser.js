@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { counter, deferred, mountPanel, setTo, until, wordsOf } from '../support/panel.js';
+import { registerPort } from '../../src/port/index.ts';
+import { box, counter, deferred, mountPanel, setTo, until, wordsOf } from '../support/panel.js';
 
 const one = (value = 7) => [{ calls: [setTo(value)] }, 'Over.'];
 
@@ -85,7 +86,7 @@ describe("a call's card", () => {
     await shows('Not run You declined it.');
     const { messages } = model.requests[1];
     expect(JSON.parse(messages.find(({ role }) => role === 'tool').content).receipt.code).to.equal('declined');
-    expect([messages.at(-1).content, store.runs]).to.deep.equal(['no', 0]);
+    expect([messages.at(-1).content.split('\n')[0], store.runs]).to.deep.equal(['no', 0]);
   });
 
   it('asks before every write under confirm-writes, and before no read', async () => {
@@ -122,14 +123,88 @@ describe("a call's card", () => {
     expect(store.value).to.equal(0);
   });
 
-  it('says so when the target of an undo has gone', async () => {
+  it('offers no Undo once the target has gone', async () => {
     const { store, unmount } = counter();
-    const { panel, click, shows } = await mountPanel({ turns: one() });
+    const { panel, buttons } = await mountPanel({ turns: one() });
     await panel.send('Seven');
+    await until(() => buttons('Undo').length);
     unmount();
-    await click('Undo');
-    await shows('Undo: Not run. It is no longer on the page.');
+    await until(() => !buttons('Undo').length);
     expect(store.value).to.equal(7);
+  });
+
+  describe('on a table', () => {
+    function table() {
+      let rows = ['Ann', 'Bo', 'Cy'].map((username, id) => ({ id, username, home_city: 'Oslo', password: 'hunter2' }));
+      const change = (next, fields) => ({
+        description: 'Changes.',
+        run: (input) => void (rows = next(input)),
+        ...fields,
+      });
+      const actions = {
+        search: change(() => rows.slice(1), { effect: 'view' }),
+        update: change((input) => rows.map((row) => (row.id === input.id ? { ...row, ...input } : row))),
+        remove: change(({ id }) => rows.filter((row) => row.id !== id), { effect: 'destroy' }),
+      };
+      const port = {
+        name: 'users',
+        description: 'Users.',
+        labels: { home_city: 'Lives in' },
+        inspect: () => ({ rows: rows.slice(0, 2) }),
+        actions,
+      };
+      registerPort(box(''), port);
+    }
+    const on = (action, input) => [{ calls: [{ target: 'users', action, input }] }, 'Over.'];
+
+    for (const [name, turns, words] of [
+      ["shows a filter's input, and no diff", on('search', { keyword: 'o' }), 'Search · Users Done Keyword o Details'],
+      [
+        'names the changed row and field',
+        on('update', { id: 1, home_city: 'Rome' }),
+        'Update · Users Done Bo › Lives in Oslo → Rome Details',
+      ],
+      [
+        'never shows a made-up target id',
+        [{ calls: [{ name: 'frontend_store', arguments: '{"target":"users-k3f9k3f9","action":"update"}' }] }, 'Over.'],
+        'Update Not run It is no longer on the page.',
+      ],
+    ]) {
+      it(name, async () => {
+        table();
+        const { panel, find, shows } = await mountPanel({ turns });
+        await panel.send('Go');
+        await shows('Over.');
+        expect(
+          (await find('[part~=card]')).innerText
+            .replace(/\s*→\s*/, ' → ')
+            .replace(/\s+/g, ' ')
+            .trim(),
+        ).to.equal(words);
+      });
+    }
+
+    it('shows the record before a delete, with a red Approve, and only that row after it', async () => {
+      table();
+      const { panel, find, click } = await mountPanel({ turns: on('remove', { id: 0 }) });
+      void panel.send('Go');
+      expect((await find('[part=approval]')).innerText.replace(/\s+/g, ' ')).to.equal(
+        'Delete this? Ann ID 0 Lives in Oslo Password •••••• Approve Decline',
+      );
+      const [red, green] = getComputedStyle(await find('.approval .primary'))
+        .backgroundColor.match(/\d+/g)
+        .map(Number);
+      expect(red).to.be.above(2 * green);
+      await click('Approve');
+      expect(wordsOf(await find('[part=changes]'))).to.match(/^Removed − ?Ann$/);
+    });
+
+    it('has Chinese words for common names on a Chinese page', async () => {
+      table();
+      const { panel, shows } = await mountPanel({ lang: 'zh-CN', turns: on('search', { keyword: 'o' }) });
+      await panel.send('Go');
+      await shows('已完成 关键词 o');
+    });
   });
 
   it("holds the host's own card in the light DOM, and cleans it up", async () => {

@@ -283,3 +283,35 @@ describe('lazy chunks', () => {
     expect(state.saves).toBe(1);
   });
 });
+
+describe('a port with no revision', () => {
+  it.each([
+    ['typing in the page is a conflict', (page) => page.getByLabel('Note').pressSequentially('mine'), 'conflict'],
+    ['a choice from a list is a conflict', (page) => page.getByLabel('Size').press('ArrowDown'), 'conflict'],
+    ['typing in the panel is none', (page) => composer(page).pressSequentially('next'), undefined],
+    ["a script's click is none", (page) => page.getByLabel('Urgent').evaluate((box) => box.click()), undefined],
+  ])('%s', async (_, act, code) => {
+    const reply = async () => (await act(page), { calls: [{ target: 'form', action: 'save' }] });
+    const { page, model } = await host({ turns: [reply, 'Over.'] });
+    await page.evaluate(() => {
+      const field = (tag, ariaLabel, more) =>
+        document.querySelector('main').appendChild(Object.assign(document.createElement(tag), { ariaLabel, ...more }));
+      const fields = [field('input', 'Note'), field('select', 'Size'), field('input', 'Urgent', { type: 'checkbox' })];
+      fields[1].append(new Option('S'), new Option('M'));
+      // The clock makes the state differ in every case, so only the user's input decides.
+      const inspect = () => ({ values: fields.map(({ value }) => value), clock: performance.now() });
+      const port = {
+        name: 'form',
+        description: 'A form.',
+        inspect,
+        actions: { save: { description: 'Saves.', run() {} } },
+      };
+      const announce = () =>
+        document.dispatchEvent(new CustomEvent('agent-port-register', { detail: { version: 1, port } }));
+      document.addEventListener('agent-port-discover', announce);
+    });
+    await say(page, 'Save');
+    await shows(page, 'Over.');
+    expect(receipts(model.requests[1])).toEqual([code]);
+  });
+});

@@ -40,6 +40,7 @@ export function createTools({ api, chart, jobs, goTo }: ToolOptions): Tool[] {
       description:
         'Open the chart, optionally of another symbol, or the backtest form. The result shows its target, with a new id.',
       input: z.object({ page: z.enum(PAGES), symbol: z.enum(SYMBOLS).optional().describe('For the chart only.') }),
+      effect: 'view',
       async run({ page, symbol }, call) {
         if (page === 'chart' && symbol && symbol !== chart.market.get().symbol) await chart.open(symbol);
         await goTo(page);

@@ -71,11 +71,11 @@ export function requestView(row: StepRow, context: Context): unknown {
       <button class="link" @click=${() => context.open(trim)}>${t('seeTrim')}</button>`;
   // An imported trace may hold any address, and curl also reads files.
   const curl = /^https?:\/\//.test(request.url)
-    ? copyButton(t('copyCurl'), () => curlCommand(request.url, body), context)
+    ? copyButton(t('copyCurl'), () => curlCommand(context.redacted(request.url), context.redacted(body)), context)
     : nothing;
   return html`<div class="address">
       <code>POST ${request.url}</code>
-      <span>${copyButton(t('copyJson'), () => pretty(body), context)}${curl}</span>
+      <span>${copyButton(t('copyJson'), () => pretty(context.redacted(body)), context)}${curl}</span>
     </div>
     ${trimmed ? note('warn', trimmed) : nothing}
     ${section(t('messages'), messageList(messages, context), added ? html`<button class="link" @click=${goToNew}>${t('newSince', added)}</button>` : nothing)}

@@ -134,6 +134,7 @@ class InspectorView extends LitElement {
       timeline: source.timeline,
       now: source.now,
       open: (row) => this.#open(row),
+      redacted: (value) => source.redacted(value),
       copy: (text) => this.#copy(text),
     };
     const options = {

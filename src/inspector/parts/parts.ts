@@ -22,6 +22,8 @@ export interface Context {
   /** The time up to which unfinished work is drawn. */
   now: number;
   open(row: Row): void;
+  /** A part of the log as an export would have it: without secrets, and after the host's `redact`. */
+  redacted<Value>(value: Value): Value;
   /** Resolves to whether the text reached the clipboard. */
   copy(text: string): Promise<boolean>;
 }
@@ -75,7 +77,7 @@ export const pretty = (value: unknown): string => JSON.stringify(value, null, 2)
 const copyValue = (title: string, value: unknown, context: Context): unknown =>
   copyButton(
     context.t('copy'),
-    () => (typeof value === 'string' ? value : pretty(value)),
+    () => (typeof value === 'string' ? context.redacted(value) : pretty(context.redacted(value))),
     context,
     `${context.t('copy')}: ${title}`,
   );

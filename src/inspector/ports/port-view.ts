@@ -1,3 +1,4 @@
+import { decodeRevision } from '../../targets/revision.js';
 import { html, nothing } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
@@ -75,7 +76,7 @@ function portContent(row: PortRow, context: Context, session?: Session): unknown
   ${facts([
     [t('target'), id && html`<code>${id}</code>`],
     [t('key'), objectKey],
-    [t('revision'), revision],
+    [t('revision'), decodeRevision(revision).own],
   ])}
   ${hintsFor(row.name, details, t).map((hint) => note('warn', hint))}
   ${actions.length ? section(t('actions'), html`<div class="messages">${folds}</div>`) : nothing}

@@ -1,6 +1,7 @@
 // What the Ports tab lists: read from the page where there is one, otherwise from what the log has shown the model.
 import type { ThreadEvent } from '../../agent/events.js';
 import type { Session } from '../../session/session.js';
+import { effectOf } from '../../port/effect.js';
 import type { Action } from '../../port/types.js';
 import { actionsOf, attempt, availability, briefOf, read, type ActionView } from '../../targets/describe.js';
 import { DIGEST_TOKENS } from '../../targets/digest.js';
@@ -32,7 +33,10 @@ export interface PortRow {
   details(): PortDetails;
 }
 
-const traitsOf = (action?: Action): object => ({ readOnly: action?.readOnly, confirm: Boolean(action?.confirm) });
+function traitsOf(action?: Action): object {
+  const effect = effectOf(action);
+  return { readOnly: effect === 'read', confirm: Boolean(action?.confirm ?? effect === 'destroy') };
+}
 
 export function livePorts({ page, tools }: Session): PortRow[] {
   const live = page.targets.list().map((target): PortRow => {

@@ -1,8 +1,8 @@
 import type { ReactiveControllerHost } from 'lit';
 import type { Session } from '../../session/session.js';
 import { readTrace } from '../../storage/read-trace.js';
-import type { Trace } from '../../storage/trace.js';
-import { messageOf } from '../../util/json.js';
+import { redactedPart, type Trace } from '../../storage/trace.js';
+import { messageOf, type Json } from '../../util/json.js';
 import type { Connection } from './connection.js';
 import { livePorts, recordedPorts, type PortRow } from '../ports/ports.js';
 import type { InspectorTranslate } from '../strings/strings.js';
@@ -77,6 +77,10 @@ export class Source {
     } catch (error) {
       this.#fail((t) => t('exportFailed', { detail: messageOf(error) }));
     }
+  }
+
+  redacted<Value>(value: Value): Value {
+    return redactedPart(value as Json, this.timeline.events, this.session?.redact) as Value;
   }
 
   backToLive(): void {

@@ -51,19 +51,22 @@ function previewView({ subject, input, preview = {} }: Step, t: Translate): Temp
   ${preview.unlisted ? html`<div class="muted">${t('unlisted')}</div>` : nothing}`;
 }
 
-function undoView({ changes, later }: UndoRisks, wording: Wording): unknown {
+function undoView({ changed, changes, later }: UndoRisks, wording: Wording): unknown {
   const { t } = wording;
-  if (!changes.length && !later.length) return nothing;
+  if (!changed && !later.length) return nothing;
+  const calls = later.map(
+    (call) => html`<li><bdi>${[callTitle(call, t), call.record].filter(Boolean).join(' · ')}</bdi></li>`,
+  );
   return html`<div class="fields" role="group" aria-label=${t('undo')} tabindex="0">
     ${
-      later.length
+      calls.length
         ? html`<div class="muted">${t('undoAlso')}</div>
             <ol>
-              ${later.map((subject) => html`<li><bdi>${callTitle(subject, t)}</bdi></li>`)}
+              ${calls}
             </ol>`
         : nothing
     }
-    ${changes.length ? html`<div class="muted">${t('undoMayLose')}</div>` : nothing}
-    ${changesView(changes, wording, CHANGES_SHOWN)}
+    ${changed ? html`<div class="muted">${t('undoMayLose')}</div>` : nothing}
+    ${changed && !changes.length ? t('undoUnseen') : changesView(changes, wording, CHANGES_SHOWN)}
   </div>`;
 }

@@ -30,7 +30,7 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
   }
   const own = ownCard(call, context);
   if (status === 'done' && call.effect === 'read' && own === nothing && !undoable) {
-    return html`<p class="row note" part="note" data-status=${status}>
+    return html`<p class="row note" part="note card card-done" data-status=${status}>
       ${icon('eye')}<bdi>${call.summary ?? callTitle(subject, t)}</bdi>
     </p>`;
   }
@@ -41,6 +41,10 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
     ? { ...subject, title: t('batch', { count: approval.batch.length }), target: undefined }
     : subject;
   const target = targetTitle(head, t);
+  // A question, a summary and a list of changes each name the record themselves.
+  const namesRecord =
+    call.subjectName && !approval && !call.changes.some(({ rows }) => rows) && (!call.summary || status === 'undone');
+  const title = approval?.why === 'undo' ? t('undoOf', { action: actionTitle(head, t) }) : actionTitle(head, t);
   const underWay = CALL_LOOKS[status].icon === 'spinner';
   const label = (underWay && progress) || (status === 'done' && subject.doneLabel) || t(`call.${status}`);
   const explanation = receipt && explanationOf({ receipt, reason }, t);
@@ -48,7 +52,7 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
   const canUndo = undoable > 0;
   const details = [
     fieldsView(input, t('input'), wording),
-    fieldsView(receipt?.result && fit(receipt.result, MODEL_LIMIT), t('result'), wording),
+    fieldsView(call.result && fit(call.result, MODEL_LIMIT), t('result'), wording),
     call.changes.length > LINES_SHOWN
       ? changesView(call.changes.slice(LINES_SHOWN), wording, LINES_IN_DETAILS)
       : nothing,
@@ -68,9 +72,10 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
   >
     <div class="card-head">
       <span class="badge">${icon(CALL_LOOKS[status].icon)}</span>
-      <span class="card-title"><b>${actionTitle(head, t)}</b>${target ? html` · <bdi>${target}</bdi>` : nothing}</span>
+      <span class="card-title"><b>${title}</b>${target ? html` · <bdi>${target}</bdi>` : nothing}</span>
       <span class="card-status" part="card-status">${label}</span>
     </div>
+    ${namesRecord ? html`<div class="record" dir="auto">${call.subjectName}</div>` : nothing}
     ${explanation ? html`<p class="explanation" dir="auto">${explanation}</p>` : nothing}
     ${receipt?.fields ? fieldList(Object.entries(receipt.fields), wording) : nothing}
     ${effectView(call, wording, own !== nothing)}
@@ -126,8 +131,7 @@ function effectView(
   const fields = Object.entries(showsInput ? input : {}).filter(
     ([name]) => !(subjectName && /^(id|key)s?$/.test(name)),
   );
-  return html`${subjectName ? html`<div class="record" dir="auto">${subjectName}</div>` : nothing}
-  ${fields.length ? fieldList(fields.slice(0, LINES_SHOWN), wording, brief) : nothing}`;
+  return fields.length ? fieldList(fields.slice(0, LINES_SHOWN), wording, brief) : nothing;
 }
 
 function ownCard({ id, status, subject, input, result, receipt }: CallPart, { panel }: RowContext): unknown {

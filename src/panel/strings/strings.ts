@@ -84,6 +84,8 @@ export const ENGLISH = {
   'ask.undo': 'This has changed since. Undo it anyway?',
   'ask.undoLater': 'Later changes were made on top of this one. Undo them too?',
   'ask.undoAgain': 'The last try to undo this may already have gone through. Try again?',
+  undoOf: 'Undo "{action}"',
+  undoUnseen: 'Anything else that was changed there meanwhile.',
   undoAlso: 'Also undoes:',
   undoMayLose: 'May also take back:',
   batch: '{count} changes',

@@ -88,6 +88,8 @@ export const CHINESE: Strings = {
   'ask.undo': '之后又有过改动。仍要撤销吗？',
   'ask.undoLater': '之后的更改以这一项为基础。要一并撤销吗？',
   'ask.undoAgain': '上一次撤销可能已经生效。还要再试吗？',
+  undoOf: '撤销“{action}”',
+  undoUnseen: '这期间在那里做的其他改动。',
   undoAlso: '将一并撤销：',
   undoMayLose: '可能一并撤回：',
   batch: '{count} 项更改',
