@@ -2,7 +2,7 @@
 import type { Fault, FaultKind, Reply } from '../models/model.js';
 import type { WindowNoticeEvent } from '../agent/events.js';
 import type { UserContext } from '../agent/user-context.js';
-import type { Decision, ReceiptEvent, Subject } from '../calls/call-events.js';
+import type { ApprovalRequestEvent, Decision, ReceiptEvent, Subject } from '../calls/call-events.js';
 import type { ActionView, Brief, Reading } from '../targets/describe.js';
 import type { Effect } from '../port/types.js';
 import { isObject, type Json } from '../util/json.js';
@@ -49,6 +49,8 @@ export interface RequestExtension {
   instructions?: string;
   /** The user is to be asked before a server tool writes. */
   confirmWrites?: boolean;
+  /** The limit of `confirm-over`, until the user has agreed to pass it. */
+  confirmOver?: number;
   maxSteps?: number;
   actionTools?: boolean;
   /** When and where the user wrote the last message. */
@@ -61,7 +63,7 @@ export interface EventExtension {
   /** TOOL_CALL_RESULT: how it ended. */
   outcome?: Outcome;
   /** An interrupt: what the card shows. */
-  approval?: { why: 'confirm' | 'repeat'; input?: Json };
+  approval?: { why: 'confirm' | 'repeat' } & Pick<ApprovalRequestEvent, 'input' | 'preview' | 'over'>;
   /** RUN_ERROR. */
   fault?: FaultKind;
   /** RUN_FINISHED, with pending calls. */

@@ -11,7 +11,7 @@ import { randomId } from '../util/ids.js';
 import { ShownPage } from '../targets/shown.js';
 import type { Target } from '../targets/target.js';
 import { estimateTokens, tokensOf } from '../util/tokens.js';
-import { outcomeOf } from '../agent/call-records.js';
+import { outcomeOf, passesWriteLimit } from '../agent/call-records.js';
 import type { Budget } from '../agent/events.js';
 import { pageData, systemPrompt, toolDefinitions } from '../agent/prompt.js';
 import type { RunOptions } from '../agent/run.js';
@@ -46,6 +46,7 @@ export function runInput(
     tools = [],
     instructions,
     confirm,
+    confirmOver = Infinity,
     maxSteps,
     actionTools,
     contextTokens = DEFAULT_CONTEXT_TOKENS,
@@ -69,6 +70,7 @@ export function runInput(
           instructions,
           // A server cannot call the page's function, so it then asks about every write of its own.
           confirmWrites: confirm ? true : undefined,
+          confirmOver: passesWriteLimit(thread, confirmOver, Infinity) ? confirmOver : undefined,
           maxSteps,
           actionTools: actionTools ? true : undefined,
           user: userContextOf(thread),

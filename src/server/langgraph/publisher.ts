@@ -174,13 +174,13 @@ export class Publisher {
 }
 
 function interruptFor({ request, asked }: CallRecord): object {
-  const { question, why, input } = asked!;
+  const { question, why, input, preview, over } = asked!;
   return {
     id: request.id,
     reason: 'tool_call',
     message: question,
     toolCallId: request.id,
     responseSchema: ANSWER,
-    ...extend({ approval: { why: why === 'repeat' ? why : 'confirm', input } }),
+    ...extend({ approval: { why: why === 'repeat' ? why : 'confirm', input, preview, over } }),
   };
 }

@@ -12,9 +12,11 @@ const id = text.check(z.minLength(1), z.maxLength(200));
 const optional = z.optional;
 const bag = z.record(text, z.unknown());
 
-/** The most messages in a history, and the most items in any other list. */
+/** The most messages in a history, and the most items in any other list or table. */
 const MOST_MESSAGES = 20_000;
 const MOST_ITEMS = 5000;
+/** Characters of all the targets' states. A panel cuts them at two million. */
+const MOST_STATE = 3_000_000;
 
 /** Parses `entries` and stops at the first that is wrong. Zod would go on, and keep a report of each. */
 function parseEach<Item extends z.ZodMiniType>(
@@ -42,7 +44,7 @@ const array = <Item extends z.ZodMiniType>(item: Item, most = MOST_ITEMS) =>
   );
 const table = <Item extends z.ZodMiniType>(item: Item) =>
   z.pipe(
-    bag,
+    bag.check(z.refine((fields) => Object.keys(fields).length <= MOST_ITEMS, { params: { maximum: MOST_ITEMS } })),
     z.transform((fields, payload) => Object.fromEntries(parseEach(item, Object.entries(fields), payload))),
   );
 const list = <Item extends z.ZodMiniType>(item: Item) =>
@@ -105,6 +107,7 @@ const extension = z.object({
   basis: optional(z.object({ reply: text, targets: array(z.tuple([text, z.object({ name: text, revision })])) })),
   instructions: optional(text),
   confirmWrites: optional(z.boolean()),
+  confirmOver: optional(z.number()),
   actionTools: optional(z.boolean()),
   user: optional(z.object({ time: id, zone: id, language: optional(id) })),
   // JSON writes Infinity as null.
@@ -150,8 +153,13 @@ export function readInput(body: unknown): Input {
   const { data, error } = input.safeParse(body);
   if (error) {
     const issue = error.issues[0]!;
-    const fault = issue.code === 'too_big' ? `is longer than the limit of ${issue.maximum}` : 'is missing or wrong';
+    const limit = issue.code === 'too_big' ? issue.maximum : issue.code === 'custom' && issue.params?.maximum;
+    const fault = limit ? `is longer than the limit of ${limit}` : 'is missing or wrong';
     throw new Refusal(400, 'invalid_input', `"${issue.path.join('.').slice(0, 200)}" ${fault} in the request.`);
+  }
+  const states = data.forwardedProps?.agentPanel?.targets.map(({ state }) => state) ?? [];
+  if (JSON.stringify(states).length > MOST_STATE) {
+    throw new Refusal(413, 'body_too_large', `The page's state is longer than the limit of ${MOST_STATE} characters.`);
   }
   return { ...data, panel: data.forwardedProps?.agentPanel } as Input;
 }

@@ -1,6 +1,6 @@
 // One request's way through the graph: what each node does, and which comes next.
 import type { WireRevisions } from '../../ag-ui/extension.js';
-import { endEvent, isUnsettled, openApproval, type CallRecord } from '../../agent/call-records.js';
+import { endEvent, isUnsettled, openApproval, passesWriteLimit, type CallRecord } from '../../agent/call-records.js';
 import { ContextWindow } from '../../agent/context-window.js';
 import type { EventOf, NewEvent } from '../../agent/events.js';
 import { faultOf } from '../../agent/exchange.js';
@@ -192,6 +192,7 @@ export class Run implements Work {
       ...this.#context(),
       // The page asks when the batch reaches it.
       policy: false,
+      writeLimitPassed: undefined,
       isUnsettled: () => false,
       record(event) {
         if (event.type !== 'receipt') return;
@@ -249,11 +250,13 @@ export class Run implements Work {
 
   #context(): CallContext {
     const { signal, input } = this.#given;
+    const { confirmWrites, confirmOver = Infinity } = input.panel ?? {};
     const thread = this.#thread;
     return {
       ...this.#page,
       signal,
-      policy: input.panel?.confirmWrites,
+      policy: confirmWrites,
+      writeLimitPassed: (count) => (passesWriteLimit(thread, confirmOver, count) ? confirmOver : undefined),
       interrupt: NEVER,
       isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
       approve: async () => 'cancelled',

@@ -74,6 +74,29 @@ describe('a run through the server', () => {
     expect(tools[1].runs).toHaveLength(1);
   });
 
+  it.each([
+    ['a server tool', [add('A'), { tool: 'pay' }, add('B'), { tool: 'pay' }], 'pay'],
+    ['the page', [{ tool: 'pay' }, add('A'), { tool: 'pay' }, add('B')], 'add'],
+  ])(
+    'with confirm-over, counts both sides’ writes, and asks once where %s passes the limit',
+    async (_, calls, name) => {
+      const server = testServer({ tools: [countedTool('pay')], turns: [{ calls }, 'Done.'] });
+      const client = remoteAgent(server, { ports: [listPort().port], confirmOver: 1 });
+      client.answerAll(true);
+      await client.send();
+      expect(client.events('approval-request')).toMatchObject([{ over: 1, subject: { name } }]);
+      expect(client.ends()).toEqual(Array(4).fill('done'));
+    },
+  );
+
+  it('shows a server tool’s preview when it asks', async () => {
+    const tool = countedTool('pay', { confirm: true, preview: () => ({ subject: 'Order A7' }) });
+    const client = remoteAgent(testServer({ tools: [tool], turns: [{ calls: [{ tool: 'pay' }] }, 'No.'] }));
+    client.answerAll(false);
+    await client.send();
+    expect(client.events('approval-request')).toMatchObject([{ preview: { subject: 'Order A7' } }]);
+  });
+
   it('leaves a graph that a server tool runs its own recursion limit, and no checkpointer', async () => {
     const endless = new StateGraph(Annotation.Root({ n: Annotation() }))
       .addNode('count', ({ n }) => ({ n: n + 1 }))
@@ -564,6 +587,10 @@ describe('a thread', () => {
 });
 
 describe('bad input', () => {
+  const withTarget = (fields) => {
+    const target = { id: 'a', name: 'a', title: '', description: '', state: null, actions: {}, ...fields };
+    return { messages: [say('Hi')], forwardedProps: { agentPanel: { version: 1, targets: [target] } } };
+  };
   const image = (source) => say([{ type: 'image', source }], 'image');
 
   it.each([
@@ -575,6 +602,8 @@ describe('bad input', () => {
     [{ messages: [image({ type: 'url', value: 'file:///photo.png' })] }, 400, 'base64 data URL'],
     [{ messages: [image({ type: 'url', value: 'https://images.test/a.png' })] }, 400, 'base64 data URL'],
     [{ messages: [image({ type: 'data', mimeType: 'image/svg+xml', value: 'AAAA' })] }, 400, 'base64 data URL'],
+    [withTarget({ state: 'x'.repeat(3_000_000) }), 413, 'state is longer than the limit'],
+    [withTarget({ actions: { ...Array(5001).fill(0) } }), 400, 'actions" is longer than the limit of 5000'],
     [{ messages: Array(20_001).fill(0) }, 400, '"messages" is longer than the limit of 20000'],
     [{ messages: [say('Hi')], tools: Array(5001).fill(0) }, 400, '"tools" is longer than the limit of 5000'],
     [{ messages: [say('Hi'), { id: 'm', role: 'user' }] }, 400, '"messages.1.content" is missing'],
