@@ -219,6 +219,7 @@ export class Agent {
         return settings().confirm;
       },
       undos: this.#undos,
+      watchRequests: () => settings().watchRequests?.(),
       handOver: this.#options.handOver,
       isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
       approve: (request) => this.#ask(request, turn.signal),

@@ -19,6 +19,7 @@ export interface AgentSettings extends PromptSettings {
   confirm?: ConfirmPolicy;
   /** Asks once before a run's writes pass this number. */
   confirmOver?: number;
+  watchRequests?: CallContext['watchRequests'];
 }
 
 export interface RunResult {

@@ -4,6 +4,7 @@ import type { Json } from '../util/json.js';
 import type { Reading } from '../targets/describe.js';
 import type { Target, Targets } from '../targets/target.js';
 import type { Undoing } from './execute.js';
+import type { EndWatch } from './open-requests.js';
 import type { Overlap } from './overlap.js';
 import type { Receipt } from './receipt.js';
 
@@ -68,6 +69,8 @@ export interface CallContext {
   /** Resolves once all that was recorded is stored, or `signal` aborts. Never rejects. */
   stored(): Promise<void>;
   progress(call: string, text: string): void;
+  /** With `debug`: starts to watch the requests that the page begins. */
+  watchRequests?(): EndWatch | undefined;
   /** Absent where there is no page to leave. */
   handOver?(request: HandOver): Promise<unknown>;
 }

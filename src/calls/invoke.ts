@@ -63,6 +63,7 @@ export async function invoke(call: PreparedCall, context: CallContext): Promise<
     });
   }
 
+  const endWatch = context.watchRequests?.();
   let { outcome, lateEnd } = await execute((handle) => action.run(value, handle), {
     id,
     secrets,
@@ -85,6 +86,10 @@ export async function invoke(call: PreparedCall, context: CallContext): Promise<
     },
   });
 
+  // A port that is loading has said that its data is on the way, and `call.pending` says the same of a write.
+  const open = endWatch && (await endWatch(() => context.targets.list().some(isLoading)));
+  const openRequests = outcome.receipt.status === 'done' && !undoing?.hasFollowUps ? open : undefined;
+
   if (undoing && effect !== 'read') {
     const loaders = [...new Set([...(target ? [target] : []), ...followed])].filter(({ port }) => port.loading);
     if (loaders.length) await waitForNewData(loaders, context.interrupt);
@@ -98,6 +103,7 @@ export async function invoke(call: PreparedCall, context: CallContext): Promise<
   const described = (end: Outcome): Outcome => ({
     ...end,
     overlap: watch.overlap,
+    openRequests,
     summary:
       typeof summary === 'string' && succeeded(end.receipt) ? fitText(secrets.text(summary), SUMMARY_LIMIT) : undefined,
   });

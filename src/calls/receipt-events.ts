@@ -21,11 +21,12 @@ export interface EndedCall {
 /** The subject of a call of which only the tool's name is known. It counts as a write. */
 export const toolSubject = (name: string): Subject => ({ op: 'tool', name, write: true });
 
-const outcomeFields = ({ receipt, reason, summary, overlap }: Outcome): Outcome => ({
+const outcomeFields = ({ receipt, reason, summary, overlap, openRequests }: Outcome): Outcome => ({
   receipt,
   ...(reason && { reason }),
   ...(summary && { summary }),
   ...(overlap && { overlap }),
+  ...(openRequests?.length && { openRequests }),
 });
 
 export function receiptEvent(call: EndedCall, ending: Ending): ReceiptEvent {

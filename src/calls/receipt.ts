@@ -39,6 +39,8 @@ export interface Outcome {
   summary?: string;
   /** Present if the change in state may not be the call's alone. */
   overlap?: Overlap;
+  /** With `debug`: the requests that the action began and did not wait for, such as `PUT /api/users`. */
+  openRequests?: string[];
 }
 
 const ADVICE: Record<RefusalCode, string> = {

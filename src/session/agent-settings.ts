@@ -3,7 +3,7 @@ import { pageLoop } from '../agent/page-loop.js';
 import type { AgentSettings, Loop } from '../agent/run.js';
 import { chatModel } from '../models/chat.js';
 import { FaultError, type Model, type ModelSettings } from '../models/model.js';
-import { loadAgUi, loadResponses } from './chunks.js';
+import { loadAgUi, loadOpenRequests, loadResponses } from './chunks.js';
 import type { Page } from './page.js';
 import { apiOf, toolsOf, type SessionSettings } from './settings.js';
 
@@ -46,7 +46,11 @@ export function modelSettings(given: SessionSettings, { document }: Page): Model
   };
 }
 
+/** It is loaded before a run with `debug`, since a watch must begin in the same tick as its action. */
+let debugging: Awaited<ReturnType<typeof loadOpenRequests>> | undefined;
+
 async function loopOf(current: () => SessionSettings, page: Page): Promise<Loop> {
+  if (current().debug) debugging ??= await loadOpenRequests().catch(() => undefined);
   if (apiOf(current()) === AG_UI) return (await loadAgUi()).agUiLoop(() => modelSettings(current(), page));
   return pageLoop(async () => {
     const load = ADAPTERS.get(apiOf(current()));
@@ -77,6 +81,7 @@ export function agentSettingsOf(current: () => SessionSettings, page: Page): Age
     get maxMessages() {
       return numberOf(given.maxMessages, 'max-messages');
     },
+    watchRequests: () => (given.debug ? debugging?.watchRequests([given.endpoint, given.threadsEndpoint]) : undefined),
     loop: () => loopOf(current, page),
   };
 }

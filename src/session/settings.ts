@@ -19,6 +19,7 @@ export interface SessionSettings extends Partial<ModelSettings> {
   threadsEndpoint?: string;
   threadStore?: ThreadStore;
   scope?: string;
+  debug?: boolean;
   confirmWrites?: ConfirmPolicy;
   confirmOver?: number;
   tools?: readonly Tool[];

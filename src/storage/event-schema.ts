@@ -14,7 +14,13 @@ const receipt = z.object({
   message: optional(text),
   fields: optional(z.record(text, text)),
 });
-const outcome = { call: text, receipt, reason: optional(text), summary: optional(text) };
+const outcome = {
+  call: text,
+  receipt,
+  reason: optional(text),
+  summary: optional(text),
+  openRequests: optional(z.array(text)),
+};
 const subject = z.object({
   op: z.enum(['list', 'inspect', 'invoke', 'tool']),
   name: text,

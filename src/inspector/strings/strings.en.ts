@@ -142,6 +142,9 @@ export const EN = {
   undo: 'Undo',
   stateChange: 'State change',
   noChange: 'The state did not change.',
+  requestOpen: 'request still open',
+  openRequests:
+    'The action resolved before this was answered: {requests}. Its receipt may be untrue. Await the request, or pass it to call.pending.',
   noStateAfter: 'The target left while the action ran, so there is no state after it.',
   before: 'State before',
   after: 'State after',

@@ -141,6 +141,9 @@ export const ZH: InspectorStrings = {
   undo: '撤销',
   stateChange: '状态变化',
   noChange: '状态没有变化。',
+  requestOpen: '请求尚未结束',
+  openRequests:
+    '操作返回时，这些请求尚未得到响应：{requests}。回执可能不真实。请等待请求结束，或把它传给 call.pending。',
   noStateAfter: '操作执行期间目标已离开页面，因此没有调用后的状态。',
   before: '调用前的状态',
   after: '调用后的状态',

@@ -32,6 +32,7 @@ function callStatus(record: CallRecord, t: InspectorTranslate): Status {
   const undo = record.undo?.receipt.status;
   if (status === 'running' && !record.start) return { text: t('queued'), tone: 'busy' };
   if (status !== receipt?.status) return { text: t(`call.${status}`).toLowerCase(), tone: CALL_LOOKS[status].tone };
+  if (!undo && record.end?.openRequests) return { text: `${status} · ${t('requestOpen')}`, tone: 'warn' };
   return undo ? { text: undoProblemText(undo, t), tone: CALL_LOOKS[undo].tone } : receiptStatus(receipt);
 }
 

@@ -37,7 +37,7 @@ function submit(form: HTMLFormElement, call: Call): unknown {
   view.removeEventListener('submit', offerAnswer, true);
   if (!leaves) return answer;
   const go = (): void => send((event) => event.stopImmediatePropagation(), true);
-  return 'handOver' in call ? (call.handOver as (go: () => void) => unknown)(go) : go();
+  return call.handOver(go);
 }
 
 function portOf(form: HTMLFormElement): Port {
