@@ -122,7 +122,10 @@ export function componentForm(get: () => ComponentPublicInstance | null | undefi
   return {
     fields: () => items().map(fieldOf),
     values: () => props().model ?? {},
-    shown: () => get()?.$el.getClientRects().length > 0,
+    shown() {
+      if (get() instanceof Element) throw new Error('useFormPort(): for a native <form>, give "values" and "schema".');
+      return get()?.$el.getClientRects().length > 0;
+    },
     async set(name, given) {
       const item = items().find((item) => nameOf(item) === name);
       const control = item && componentsIn(item, CONTROLS)[0];

@@ -57,6 +57,7 @@ export interface UseTablePortOptions<Row extends object> extends Omit<TablePortO
 
 /** What is read of an `<el-table>` or `<a-table>`. */
 interface Column {
+  type?: string;
   property?: string;
   dataIndex?: string;
   label?: string;
@@ -67,7 +68,7 @@ interface Column {
 
 /**
  * Offers a table. If the component has one `<el-table>` or `<a-table>`, its columns say what the model is shown, and
- * an `<el-table>` also gives its server-side sorting. Call it in `setup`.
+ * an `<el-table>` also gives its selection and server-side sorting. Call it in `setup`.
  * @example
  * useTablePort({ name: 'users', rows, total, page, filters, loading, load, remove: (user) => deleteUser(user.id) });
  */
@@ -77,11 +78,24 @@ export function useTablePort<Row extends object>(options: UseTablePortOptions<Ro
     const [first, second] = componentsIn(component, /^Table$/);
     return second ? undefined : first;
   }
-  const columns = (): Column[] => {
+  /** They are kept while a `v-if` takes the table away, so that the model is not shown other fields meanwhile. */
+  let allColumns: Column[] = [];
+  function columns(): Column[] {
     const found = table();
-    return (toValue(found?.exposed?.columns ?? found?.props.columns) ?? []).filter(
-      (column: Column) => column.property ?? column.dataIndex,
-    );
+    allColumns = toValue(found?.exposed?.columns ?? found?.props.columns) ?? allColumns;
+    return allColumns.filter((column) => column.property ?? column.dataIndex);
+  }
+  const selection: Cell<Row[]> = {
+    get: () => (
+      columns(),
+      allColumns.some(({ type }) => type === 'selection') ? table()?.exposed!.getSelectionRows() : undefined
+    ),
+    set(rows) {
+      const { clearSelection, toggleRowSelection } = table()!.exposed!;
+      clearSelection();
+      // The last argument keeps a row that the page calls not selectable from being selected.
+      for (const row of rows) toggleRowSelection(row, true, false);
+    },
   };
   const sort: Cell<Sort | undefined> = {
     get() {
@@ -94,6 +108,7 @@ export function useTablePort<Row extends object>(options: UseTablePortOptions<Ro
   usePort(
     tablePort({
       sort,
+      selection,
       ...options,
       filters: options.filters && cellOf(options.filters),
       get sortable() {

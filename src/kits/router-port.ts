@@ -75,8 +75,7 @@ export function routerPort(options: RouterPortOptions): Port {
           const before = pagePorts();
           await options.navigate(path);
           const reached = read(options.path);
-          // A section may open at a page of its own.
-          if (reached !== path && !reached.startsWith(`${path}/`)) {
+          if (reached !== path) {
             const message =
               reached === from
                 ? say(`The app did not open ${path}.`, `应用未打开 ${path}。`)
@@ -85,8 +84,9 @@ export function routerPort(options: RouterPortOptions): Port {
           }
           const port = routeAt(path)?.port;
           if (port) return call.waitFor(port);
-          await until(() => options.rendered?.() ?? true, RENDER_LIMIT);
-          if (globalThis.document) await until(() => pagePorts().some((port) => !before.includes(port)), PORT_GRACE);
+          const hasNewPort = (): boolean => pagePorts().some((port) => !before.includes(port));
+          await until(() => hasNewPort() || (options.rendered?.() ?? true), RENDER_LIMIT);
+          if (globalThis.document) await until(hasNewPort, PORT_GRACE);
         },
       }),
     },

@@ -88,6 +88,13 @@ describe('formPort with a native form', () => {
     expect([(await callPort(port, 'submit')).receipt.status === 'done', saved]).to.eql([false, []]);
   });
 
+  it('is not done with a value that a control drops, or with a file that is missing', async () => {
+    const form = formWith('', '<input name="due" type="date"><input name="scan" type="file" required>');
+    const port = formPort({ name: 'task', form, submit: () => ({}) });
+    expect((await callPort(port, 'fill', { due: '31/01/2030' })).receipt).to.include({ code: 'partial' });
+    expect((await callPort(port, 'submit')).receipt.fields).to.have.keys('scan');
+  });
+
   it('is unavailable in a closed <dialog>, and a new target for another record', async () => {
     const [dialog, form] = [attach('dialog'), formWith()];
     dialog.append(form);

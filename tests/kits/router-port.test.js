@@ -27,6 +27,7 @@ it('lists the routes with their descriptions, less hidden and external ones and 
 
 it.each([
   ['/login', 'The app redirected from /audit to /login.'],
+  ['/audit/login', 'The app redirected from /audit to /audit/login.'],
   ['/', 'The app did not open /audit.'],
 ])('reports a guard that ends at %s', async (end, reason) => {
   expect(

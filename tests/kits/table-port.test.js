@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import * as z from 'zod';
-import { callPort } from '../../src/testing/index.ts';
+import { createSession } from '../../src/session/index.ts';
+import { callPort, scriptedModel } from '../../src/testing/index.ts';
 import { asClickHandler, usersPage } from './users-page.js';
 import { withoutWaiting } from './without-waiting.js';
 
@@ -139,6 +140,33 @@ describe('rows on other pages', () => {
     await loaded(users);
     expect(await statusOf(users, 'update', { id: 2, role: 'admin' })).not.toBe('done');
     expect(server.writes).toBe(1);
+  });
+});
+
+describe("a row's name", () => {
+  it('stands for its id after a search in the same reply', async () => {
+    const { port, api, server } = usersPage();
+    const calls = [
+      ['search', { name: 'user7' }],
+      ['update', { id: 'user7', role: 'admin' }],
+    ];
+    const { fetch } = scriptedModel([
+      { calls: calls.map(([action, input]) => ({ target: 'users', action, input })) },
+      'Done.',
+    ]);
+    await createSession({ endpoint: '/v1', fetch, ports: [port({ update: api.update })] }).send('Make user7 an admin.');
+    expect(server.stored[6].role).toBe('admin');
+  });
+
+  it.each([
+    ['another page may have it too', 'user', () => {}],
+    ['two rows have it', 'user1', (stored) => (stored[6].name = 'user1')],
+  ])('is no id if %s', async (_, name, change) => {
+    const { port, api, server } = usersPage();
+    const users = port({ update: api.update });
+    change(server.stored);
+    await callPort(users, 'search', { name });
+    expect([await statusOf(users, 'update', { id: 'user1', role: 'admin' }), server.writes]).toEqual(['failed', 0]);
   });
 });
 

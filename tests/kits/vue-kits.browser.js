@@ -170,20 +170,26 @@ describe("Element Plus's date picker", () => {
 describe('useTablePort', () => {
   const rows = ref([{ id: 1, name: 'Ann', salary: 1 }]);
 
-  it("shows the model an <el-table>'s columns, and sorts and filters through the page's own state", async () => {
-    const [filters, sorts] = [reactive({ name: 'old', city: 'Oslo' }), []];
+  it("shows the model an <el-table>'s columns, and sorts, filters and selects through the page's own state", async () => {
+    const [filters, sorts] = [reactive({ name: '', city: '', pageSize: 10 }), []];
     await mount(() => {
       useTablePort({ name: 'users', rows, filters });
-      const column = () => h(El.ElTableColumn, { prop: 'name', label: 'Name', sortable: 'custom' });
+      const column = () =>
+        [{ type: 'selection' }, { prop: 'name', label: 'Name', sortable: 'custom' }].map((props) =>
+          h(El.ElTableColumn, props),
+        );
       return () =>
         h(El.ElTable, { data: rows.value, onSortChange: ({ prop, order }) => sorts.push([prop, order]) }, column);
     });
     await callPort('users', 'sort', { by: 'name', order: 'desc' });
+    filters.city = 'Oslo';
     await callPort('users', 'search', { name: 'A' });
+    await callPort('users', 'select', { ids: [1] });
     expect(sorts).to.eql([['name', 'descending']]);
     expect(json(portNamed('users').inspect())).to.eql({
       total: 1,
-      filters: { name: 'A', city: '' },
+      filters: { name: 'A', city: '', pageSize: 10 },
+      selected: [1],
       sort: { by: 'name', order: 'desc' },
       rows: [{ id: 1, name: 'Ann' }],
     });

@@ -79,7 +79,8 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
     const before = follow();
     // In the form's order, since choosing a province may clear the city.
     const names = Object.keys(before).filter((name) => name in values);
-    for (const name of names) if (differences(values, follow()).includes(name)) await form.set(name, values[name]);
+    for (const name of names)
+      if (name in follow() && differences(values, follow()).includes(name)) await form.set(name, values[name]);
     await sleep();
     const changed = differences(before, follow());
     const filledIn = opening;
@@ -88,7 +89,12 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
       if (opening !== filledIn) throw rejection(say('The form was closed.', '表单已关闭。'));
       return fill(pick(before, changed));
     });
-    if (call) await check(names);
+    if (!call) return;
+    await check(names);
+    // A date input, for one, drops a value that it cannot read.
+    const dropped = names.filter((name) => values[name] && !follow()[name]);
+    const message = say('The form did not take', '表单未接受');
+    if (dropped[0]) throw Object.assign(new Error(`${message}: ${dropped}`), { outcome: 'partial' });
   }
 
   async function save(_: unknown, call: Call): Promise<unknown> {

@@ -100,8 +100,11 @@ export function nativeForm(form: HTMLFormElement): FormAdapter {
     },
     validate(names) {
       const errors: FieldErrors = {};
+      // A control that is no field, such as a required file, blocks the submit as well.
+      const isWhole = names.length === groups().size;
       for (const control of controls()) {
-        if (names.includes(control.name) && !control.checkValidity()) errors[control.name] = control.validationMessage;
+        if ((isWhole || names.includes(control.name)) && !control.checkValidity())
+          errors[control.name] = control.validationMessage;
       }
       return errors;
     },

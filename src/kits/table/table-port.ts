@@ -48,7 +48,8 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
       rows: rows.shown().map(describe),
     }),
     get actions() {
-      const offered = actions.filter(([name, action]) => action && (name !== 'sort' || options.sortable?.length));
+      const isOff = { sort: !options.sortable?.length, select: !read(options.selection) } as Values;
+      const offered = actions.filter(([name, action]) => action && !isOff[name]);
       return Object.fromEntries(offered) as Record<string, Action>;
     },
   };

@@ -1,7 +1,7 @@
 // What a table's port knows of its rows: those shown, those that the model paged past, and when they load.
 import { rejection } from '../evidence.js';
 import { sleep, until } from '../polling.js';
-import { differences, pick, type Values } from '../records.js';
+import { differences, nameOf, pick, type Values } from '../records.js';
 import { read } from '../source.js';
 import { say } from '../words.js';
 import type { TablePortOptions } from './options.js';
@@ -19,8 +19,8 @@ export interface TableRows {
   loading(): boolean;
   /** Runs `change`, and waits for the rows that it leads to. Resolves to whether they are new ones. */
   reload(change?: () => unknown): Promise<boolean>;
-  /** The row with this id, on any page. Rejects if there is none. */
-  locate(id: unknown): Promise<Values>;
+  /** The row with this id, on any page. Rejects if there is none. A name is replaced by its row's id in `input`. */
+  locate(input: { id?: unknown }): Promise<Values>;
   /** Runs a write, which resolves to the row as it is afterwards, or to nothing if it is gone. */
   writing(id: unknown, work: () => Promise<Values | undefined>): Promise<Values | undefined>;
 }
@@ -85,6 +85,13 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
       return isNew();
     });
 
+  /** A name stands for an id only if one row has it, and every row that matches the filters is shown. */
+  function idFor(given: unknown): unknown {
+    const [row, namesake] = shown().filter((row) => nameOf(row) === given);
+    const isUnique = row && !namesake && shown().length >= (read(options.total) ?? 0);
+    return isUnique && !known.has(`${given}`) && /\D/.test(`${given}`) ? idOf(row) : given;
+  }
+
   function refresh(): void {
     // The host shows the failure of its own load.
     reload().catch(() => {});
@@ -97,8 +104,9 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
     revision: follow,
     loading: () => Boolean(busy || timer || read(options.loading)),
     reload,
-    async locate(id) {
+    async locate(input) {
       const before = follow();
+      const id = (input.id = idFor(input.id));
       const row = find ? await find(id) : known.get(`${id}`);
       if (!row) throw rejection(say(`No row ${id} was found. Search for it first.`, `未找到记录 ${id}，请先查询。`));
       note(row);

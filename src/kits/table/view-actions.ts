@@ -27,7 +27,8 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
     Object.fromEntries(Object.entries(read(filters)).map(([name, value]) => [name, map(value, name)]));
   const filterSchema = (value: unknown, name: string): object =>
     options.filterSchema?.[name] ?? (typeof value === 'string' ? { type: 'string' } : {});
-  const blank = (value: unknown): unknown => (typeof value === 'string' ? '' : Array.isArray(value) ? [] : undefined);
+  /** What the page's Reset button would give. It may hold a page size or a scope, which must not be blanked. */
+  const unfiltered: Values = { ...read(filters) };
 
   function shownRow(id: unknown): Values {
     const row = rows.shown().find((row) => `${rows.idOf(row)}` === `${id}`);
@@ -42,9 +43,9 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
         'Search',
         '查询',
         view(
-          'Filter the rows of all pages. Filters that you leave out are cleared.',
+          'Filter all pages. Filters left out are reset. The same reply may then give the exact name of a row as its id.',
           () => objectSchema(eachFilter(filterSchema)),
-          (input) => fromFirstPage(() => write(filters, { ...eachFilter(blank), ...input })),
+          (input) => fromFirstPage(() => write(filters, { ...eachFilter((_, name) => unfiltered[name]), ...input })),
         ),
       ),
     page:
@@ -89,9 +90,9 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
           view(
             'Open the form of a row, or with no id an empty form. It saves nothing.',
             () => objectSchema({ id: ID }),
-            async ({ id }) => {
+            async (input) => {
               // Its promise may last until the dialog closes.
-              await Promise.race([openForm(id === undefined ? id : await rows.locate(id)), sleep(500)]);
+              await Promise.race([openForm('id' in input ? await rows.locate(input) : undefined), sleep(500)]);
               await sleep();
             },
           ),

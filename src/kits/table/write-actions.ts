@@ -22,8 +22,9 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
   const afterLoading = (look: () => unknown): (() => Promise<unknown>) | undefined =>
     load && (async () => (await rows.reload()) && !read(options.loadError) && look());
 
-  async function prepareUpdate({ id, ...input }: Values): Promise<[Values, Values]> {
-    const row = await rows.locate(id);
+  async function prepareUpdate(given: Values): Promise<[Values, Values]> {
+    const row = await rows.locate(given);
+    const { id, ...input } = given;
     const [values, errors] = await parse(schema, { ...row, ...input });
     // A row may lack what a new one needs, such as a password.
     for (const name in errors) if (name && !(name.split('.')[0]! in input)) delete errors[name];
@@ -43,12 +44,12 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
     });
   }
 
-  async function removeRow(id: unknown): Promise<Values> {
-    const row = await rows.locate(id);
-    const [before, wasShown] = [count(), shownRow(rows.idOf(row))];
+  async function removeRow(input: Values): Promise<Values> {
+    const row = await rows.locate(input);
+    const id = rows.idOf(row);
+    const [before, wasShown] = [count(), shownRow(id)];
     // A load that failed in silence shows no rows either, but leaves the total as it was.
-    const isGone = (): unknown =>
-      wasShown && !shownRow(rows.idOf(row)) && count() === before - 1 && (options.total || count());
+    const isGone = (): unknown => wasShown && !shownRow(id) && count() === before - 1 && (options.total || count());
     const readBack = find ? async () => !(await find(id)) : afterLoading(isGone);
     await rows.writing(id, async () => void (await confirmSaved(await remove!(row), readBack)));
     return resultOf(row);
@@ -62,7 +63,7 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
       const saved = await confirmSaved(await create!(values), afterLoading(added));
       return { ...values, ...(rowKey in saved && saved) };
     }))!;
-    if (remove && rowKey in row) call.undo(() => removeRow(rows.idOf(row)));
+    if (remove && rowKey in row) call.undo(() => removeRow(resultOf(row)));
     return resultOf(row);
   }
 
@@ -85,15 +86,16 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
           const [row, values] = await prepareUpdate(input);
           return { subject: nameOf(row), values };
         },
-        summary,
         async run(input, call) {
           const [row, changes] = await prepareUpdate(input);
           await saveChanges(row, changes);
           const names = Object.keys(changes);
           if (names.every((name) => name in row)) {
-            call.undo(async () => saveChanges({ ...(await rows.locate(input.id)) }, pick(row, names)));
+            call.undo(async () =>
+              saveChanges({ ...(await rows.locate(resultOf({ ...row, ...changes }))) }, pick(row, names)),
+            );
           }
-          return { ...resultOf(row), before: pick(row, names), after: changes };
+          return resultOf({ ...row, ...changes });
         },
       }),
     remove:
@@ -102,12 +104,12 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
         description: 'Delete a row.',
         effect: 'destroy',
         input: objectSchema({ id: ID }, ['id']),
-        async preview({ id }) {
-          const row = await rows.locate(id);
+        async preview(input) {
+          const row = await rows.locate(input);
           return { subject: nameOf(row), values: pick(row, Object.keys(options.columns ?? row)) };
         },
         summary,
-        run: ({ id }) => removeRow(id),
+        run: removeRow,
       }),
   };
 }
