@@ -16,12 +16,14 @@ const USAGE = `The evaluation needs a model. Name one in the environment:
 Without OPENAI_BASE_URL the endpoint is OpenAI's. A local server may need no key; "npm run model" starts one.
 
   npm run eval -- --responses     use the Responses API
+  npm run eval -- --action-tools  also offer each action as a function of its own
   npm run eval -- --half scored   only the scored half, as totals; or "tuning", with its failures
   npm run eval -- --traces out    write each task's trace to that folder
   npm run eval -- conflict zh     only the tasks whose id holds one of these words`;
 
 const OPTIONS = {
   responses: { type: 'boolean' },
+  'action-tools': { type: 'boolean' },
   half: { type: 'string' },
   traces: { type: 'string' },
   help: { type: 'boolean' },
@@ -57,7 +59,13 @@ async function evaluate(): Promise<void> {
   if (values.help) return console.log(USAGE);
   const { upstream, apiKey, model: name } = providerFrom(process.env);
   const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : undefined;
-  const model = { api: values.responses ? 'responses' : 'chat', endpoint: upstream, model: name, headers } as const;
+  const model = {
+    api: values.responses ? 'responses' : 'chat',
+    endpoint: upstream,
+    model: name,
+    headers,
+    actionTools: values['action-tools'],
+  } as const;
 
   const tasks = tasksMatching(positionals, values.half?.toLowerCase());
   const totalsOnly = values.half?.toLowerCase() === 'scored';

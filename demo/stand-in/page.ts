@@ -48,7 +48,7 @@ export function parseJson(text: string | undefined): Data {
 
 /** Parts a user message into what the user wrote and the data that the panel added. */
 export function splitMessage(content: string): { words: string; data: Data } {
-  const [, words = content, json] = /^(.*?)<page_data>(.*)<\/page_data>/s.exec(content) ?? [];
+  const [, json, words = content] = /^<page_data>([^<]*)<\/page_data>(.*)/s.exec(content) ?? [];
   return { words: words.trim(), data: parseJson(json) };
 }
 

@@ -16,8 +16,6 @@ const MODELS = {
     preTokenizer: 'smaug-bpe',
     quantisation: 'Q4_0',
     template: beside('smollm3-3b.jinja'),
-    // Favours the token <tool_call>. After a long prompt the model often starts a call with "<tools>" in its place.
-    settings: { '--logit-bias': '128015+2' },
   },
   // This one is for tests. It is too small to be of use.
   'smollm2-135m': {

@@ -24,7 +24,6 @@ const SETTINGS = {
 function argumentsFor(model, flags) {
   const settings = {
     ...SETTINGS,
-    ...model.settings,
     '--alias': model.name,
     ...(model.gguf ? { '--hf-repo': model.gguf } : { '--model': convertedWeights(model) }),
     ...(model.template && { '--chat-template-file': model.template }),

@@ -84,7 +84,7 @@ export function prepareRequest(limit: number, options: RequestSources, room = di
   const updates = updatesWithin(window.updates, room);
   const last = entries.at(-1);
   const user = last?.source.role === 'user' && (settings.userContext ?? userContextOf(thread));
-  const page = pageWithout({ ...(user && { user }), ...digest, ...(updates.length > 0 && { updates }) }, leftOut);
+  const page = pageWithout({ ...digest, ...(updates.length > 0 && { updates }), ...(user && { user }) }, leftOut);
 
   const sent = alternating(window.withDigest({ page, leftOut }));
   const system = systemPrompt(settings.instructions, settings.actionTools);

@@ -7,8 +7,10 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { curlCommand } from '../../src/inspector/details/curl.ts';
 import { wireMessagesOf } from '../../src/inspector/details/wire-messages.ts';
 
-describe("a request's messages", () => {
-  const asked = 'Hi\n\n<page_data>{"gone":["a"]}</page_data>';
+describe.each([
+  ['first', '<page_data>{"gone":["a"]}</page_data>\n\nHi'],
+  ['last, as in older traces', 'Hi\n\n<page_data>{"gone":["a"]}</page_data>'],
+])("a request's messages, with the digest %s", (_, asked) => {
   const call = { name: 'save', arguments: '{"n":1}' };
   const output = '{"receipt":{"status":"done"},"page":{"omitted":1}}';
   const user = { role: 'user', content: asked };

@@ -116,7 +116,7 @@ export function digestIn(message) {
 /** The digest and the user's time. */
 export function pageDataIn({ role, content }) {
   if (role === 'tool') return JSON.parse(content).page;
-  const json = role === 'user' && /<page_data>(.*)<\/page_data>$/s.exec(content)?.[1];
+  const json = role === 'user' && /^<page_data>(.*)<\/page_data>/s.exec(content)?.[1];
   return json ? JSON.parse(json) : undefined;
 }
 

@@ -4,6 +4,7 @@ import {
   DEFAULT_SETTINGS,
   drawingLabel,
   indicatorLabel,
+  indicatorSchema,
   indicatorsSchema,
   type Indicator,
   lineSchema,
@@ -52,6 +53,17 @@ export function createChartPort(chart: ChartStore) {
   const saved = () => chart.settings.get().saved[symbol()]?.settings;
   const draft = () => draftOf(chart.settings.get(), symbol());
   const loaded = () => saved() !== undefined || t('The settings of this chart have not loaded.');
+
+  function onChart(indicator: Indicator): Indicator {
+    const label = indicatorLabel(indicator);
+    if (draft().indicators.map(indicatorLabel).includes(label)) return indicator;
+    throw Object.assign(new Error(t(`${label} is not on the chart.`)), { outcome: 'rejected' });
+  }
+
+  async function undoable(call: Call, save: ReturnType<ChartStore['setIndicators']>): Promise<void> {
+    const change = await saving(call, save);
+    call.undo(() => chart.revert(change));
+  }
 
   return definePort({
     name: 'chart',
@@ -102,17 +114,32 @@ export function createChartPort(chart: ChartStore) {
           call.undo(() => chart.setTimeframe(before));
         },
       },
+      addIndicator: {
+        title: t('Add indicator'),
+        description: 'Add one indicator, and keep the others.',
+        input: indicatorSchema,
+        summary: indicatorLabel,
+        available: loaded,
+        ...SAVED,
+        run: (added, call) => undoable(call, chart.addIndicator(added)),
+      },
+      removeIndicator: {
+        title: t('Remove indicator'),
+        description: 'Remove one indicator, and keep the others.',
+        input: indicatorSchema,
+        summary: indicatorLabel,
+        available: loaded,
+        ...SAVED,
+        run: (removed, call) => undoable(call, chart.removeIndicator(onChart(removed))),
+      },
       setIndicators: {
         title: t('Set indicators'),
-        description: 'Replace the whole list of indicators. To add one, send the present ones with it.',
+        description: 'Replace the whole list of indicators. Any that you leave out is removed.',
         input: z.object({ indicators: indicatorsSchema }),
         summary: ({ indicators }) => indicatorsLine(indicators),
         available: loaded,
         ...SAVED,
-        async run({ indicators }, call) {
-          const change = await saving(call, chart.setIndicators(indicators));
-          call.undo(() => chart.revert(change));
-        },
+        run: ({ indicators }, call) => undoable(call, chart.setIndicators(indicators)),
       },
       resetIndicators: {
         title: t('Reset indicators'),
@@ -121,10 +148,7 @@ export function createChartPort(chart: ChartStore) {
         available: loaded,
         confirm: () => t(`Reset the indicators of ${symbol()} to the default?`),
         ...SAVED,
-        async run(_, call) {
-          const change = await saving(call, chart.resetIndicators());
-          call.undo(() => chart.revert(change));
-        },
+        run: (_, call) => undoable(call, chart.resetIndicators()),
       },
       draw: {
         title: t('Draw a line'),

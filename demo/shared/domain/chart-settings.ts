@@ -8,7 +8,7 @@ export type IndicatorType = keyof typeof INDICATOR_NAMES;
 export const INDICATOR_TYPES = Object.keys(INDICATOR_NAMES) as IndicatorType[];
 
 const PERIOD = 'The period must be a whole number from 2 to 200.';
-const indicatorSchema = z.object({
+export const indicatorSchema = z.object({
   type: z.enum(INDICATOR_TYPES),
   period: z.int(PERIOD).min(2, PERIOD).max(200, PERIOD),
 });

@@ -19,7 +19,8 @@ const ROLES = new Map([
   ['function_call', 'assistant'],
   ['function_call_output', 'tool'],
 ]);
-const PAGE_DATA = /\s{0,2}<page_data>([^<]*)<\/page_data>$/;
+/** It starts a message. In older traces it ends one. */
+const PAGE_DATA = /\s{0,2}<page_data>([^<]*)<\/page_data>\s{0,2}/;
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
@@ -48,7 +49,7 @@ export function readMessage(raw: unknown): WireMessage {
   }
   const digest = role === 'user' || role === 'context' ? PAGE_DATA.exec(text) : null;
   const page = digest ? parseJson(digest[1]!) : undefined;
-  return page === undefined ? message : { ...message, text: text.slice(0, digest!.index), page };
+  return page === undefined ? message : { ...message, text: text.replace(PAGE_DATA, ''), page };
 }
 
 /** The Responses API keeps the system prompt beside the messages, and AG-UI the prompt and the digest. */
