@@ -34,9 +34,9 @@ test.each(['no', 'yes, approve'])('typing "%s" declines, and the message is sent
   const { send, result, results, model, store } = await ask();
   expect(await send(text)).toEqual({ status: 'done', text: 'Ok.' });
   expect([(await result).status, results()[0].receipt.code, store.items]).toEqual(['stopped', 'declined', []]);
-  // The user's time follows the text whenever the minute has changed.
+  // The user's time comes before the text whenever the minute has changed.
   const { role, content } = model.requests[1].messages.at(-1);
-  expect([role, content.split('\n')[0]]).toEqual(['user', text]);
+  expect([role, content.split('\n').at(-1)]).toEqual(['user', text]);
 });
 
 test.each([

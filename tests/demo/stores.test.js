@@ -154,6 +154,25 @@ describe('the ports', () => {
     expect(events('approval-request').map(({ subject }) => subject.name)).toEqual(['resetIndicators', 'clearDrawings']);
   });
 
+  it('add and remove one indicator, and do not claim to have removed one that is not there', async () => {
+    const calls = [
+      chartCall('addIndicator', EMA),
+      chartCall('removeIndicator', SMA),
+      chartCall('removeIndicator', RSI),
+    ];
+    const { chart, send, stored, events, undoAll } = await openWorkbench({ turns: [{ calls }, 'Ok'] });
+    await chart.addIndicator({ type: 'rsi', period: 7 });
+    await send();
+    expect(events('receipt').map(({ receipt }) => receipt.status)).toEqual(['done', 'done', 'failed']);
+    expect(labels(await stored())).toBe('RSI 7, EMA 50');
+    await undoAll();
+    expect(
+      labels(await stored())
+        .split(', ')
+        .sort(),
+    ).toEqual(['RSI 7', 'SMA 20']);
+  });
+
   it.each([
     [chartCall('setIndicators', { indicators: [SMA, EMA] }), 'SMA 20, RSI 14'],
     [chartCall('setIndicators', { indicators: [EMA] }), 'SMA 20, RSI 14'],

@@ -57,7 +57,7 @@ it('messages that a thread was seeded with reach the model as they do in the pag
     await client.send('Refund it');
     await client.send('Thanks');
   }
-  const said = ({ requests }) => requests[1].messages.slice(1).map(({ content }) => content.split('\n')[0]);
+  const said = ({ requests }) => requests[1].messages.slice(1).map(({ content }) => content.split('\n').at(-1));
   expect(said(server.model)).toEqual(['About order A7.', 'What about it?', 'Refund it', 'One.', 'Thanks']);
   expect(said(inPage.model)).toEqual(said(server.model));
 });
