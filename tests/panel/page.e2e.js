@@ -120,7 +120,7 @@ describe('with a real keyboard', () => {
     await page.keyboard.type('x');
     await page.keyboard.press('Enter');
     await shows(page, '好的');
-    expect(model.requests.map(({ messages }) => messages[1].content.split('\n\n')[0])).toEqual(['g/? 周\nx']);
+    expect(model.requests.map(({ messages }) => messages[1].content.split('\n\n').at(-1))).toEqual(['g/? 周\nx']);
   });
 
   it('opens, approves and closes without a pointer', async () => {
