@@ -86,7 +86,7 @@ describe("a call's card", () => {
     await shows('Not run You declined it.');
     const { messages } = model.requests[1];
     expect(JSON.parse(messages.find(({ role }) => role === 'tool').content).receipt.code).to.equal('declined');
-    expect([messages.at(-1).content.split('\n')[0], store.runs]).to.deep.equal(['no', 0]);
+    expect([messages.at(-1).content.split('\n').at(-1), store.runs]).to.deep.equal(['no', 0]);
   });
 
   it('asks before every write under confirm-writes, and before no read', async () => {
