@@ -46,7 +46,13 @@ export interface RequestExtension {
   /** The calls with news since the last run that finished. */
   reports: Report[];
   basis?: WireRevisions;
+  /**
+   * The user's messages that Edit or Regenerate has dropped since the last run that finished. `thread` replaces the
+   * input's `threadId`, which is a new one until the client knows that the server is ours.
+   */
+  rewind?: { thread: string; dropped: string[] };
   instructions?: string;
+  hints?: readonly string[];
   /** The user is to be asked before a server tool writes. */
   confirmWrites?: boolean;
   /** The limit of `confirm-over`, until the user has agreed to pass it. */

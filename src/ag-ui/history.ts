@@ -6,7 +6,8 @@ import { asData } from '../util/json.js';
 import type { Decision } from '../calls/call-events.js';
 import type { Outcome } from '../calls/receipt.js';
 import type { CallRecord } from '../agent/call-records.js';
-import type { RemoteEvent, ThreadEvent } from '../agent/events.js';
+import type { CountedEvent } from '../agent/counted-events.js';
+import type { RemoteEvent } from '../agent/events.js';
 import { isTooLarge } from '../agent/refusals.js';
 import { AN_IMAGE } from '../agent/prompt.js';
 import type { StoredInterrupt } from '../agent/remote-message.js';
@@ -14,6 +15,7 @@ import type { Thread } from '../agent/thread.js';
 import { receiptForModel, toolOutput } from '../agent/window-entry.js';
 import type { Report } from './extension.js';
 import { isAnsweredAlone, timeLeft } from './interrupts.js';
+import { messageIdOf, textAfterRewind } from './rewinds.js';
 
 export const API = 'ag-ui';
 const UNSENDABLE_LIMIT = 300;
@@ -31,7 +33,7 @@ interface Item {
 }
 
 /** The last run that finished: how, its place in the log, and that of its request. */
-export function lastRun({ events }: Thread): { end?: RemoteEvent['end']; index: number; request: number } {
+export function lastRun({ counted: events }: Thread): { end?: RemoteEvent['end']; index: number; request: number } {
   const index = events.findLastIndex((event) => event.type === 'remote' && event.end);
   const request = events.findLastIndex(({ type }, at) => at < index && type === 'request');
   return { end: (events[index] as RemoteEvent | undefined)?.end, index, request };
@@ -41,11 +43,13 @@ export function lastRun({ events }: Thread): { end?: RemoteEvent['end']; index: 
  * Returns a function that takes the log's events in order, and gives the interrupts that are open after each. An answer
  * is sent again until the server shows that it has got past the question.
  */
-function interruptTracker(): (event: ThreadEvent) => StoredInterrupt[] {
+function interruptTracker(): (event: CountedEvent) => StoredInterrupt[] {
   let open: StoredInterrupt[] = [];
   let serverFailed = false;
   return (event) => {
     if (event.type === 'remote') open = event.end?.interrupts ?? [];
+    // After a rewind, no server has the question open any more: the thread is a new one, or ours has had a message.
+    if (event.type === 'rewind') open = [];
     if (event.type === 'run-end') serverFailed = /^(server|cut_short)$/.test(event.error?.kind ?? '');
     // A server that has lost its question fails on every answer, and no new message would ever reach it.
     if (event.type === 'message' && serverFailed) open = open.filter((interrupt) => !isAnsweredAlone(interrupt));
@@ -53,7 +57,7 @@ function interruptTracker(): (event: ThreadEvent) => StoredInterrupt[] {
   };
 }
 
-export const openInterrupts = ({ events }: Thread): StoredInterrupt[] => events.map(interruptTracker()).at(-1) ?? [];
+export const openInterrupts = ({ counted }: Thread): StoredInterrupt[] => counted.map(interruptTracker()).at(-1) ?? [];
 
 /** Whether the user has sent a message since the last run that finished. */
 export const hasMovedOn = (thread: Thread): boolean =>
@@ -106,15 +110,20 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
     if (!interrupts.some(isAnsweredAlone)) waiting.splice(0).forEach(add);
   }
 
-  thread.events.forEach((event, index) => {
-    const id = `${index}-${event.at}`;
+  thread.counted.forEach((event, index) => {
+    if (event.type === 'dropped') return;
+    const id = messageIdOf(index, event);
     interrupts = trackInterrupts(event);
     if (event.type === 'run-end') overflowed = isTooLarge(event.error);
     if (event.type === 'message') {
       // A message that was too large to be answered would get every later request refused too.
       const last = overflowed ? items.at(-1)?.message : undefined;
       if (last?.role === 'user') last.content = fitText(textOf(last.content), UNSENDABLE_LIMIT) || AN_IMAGE;
-      waiting.push({ id, role: event.role, content: contentOf(event.text, event.images) });
+      waiting.push({
+        id,
+        role: event.role,
+        content: contentOf(textAfterRewind(thread, index, event.text), event.images),
+      });
       addWaiting();
     }
     if (event.type === 'request') {
@@ -163,7 +172,7 @@ function toolMessage({ request, start, end }: CallRecord, parent: string): AgUiM
   };
 }
 
-export const callsIn = (thread: Thread, events: ThreadEvent[]): CallRecord[] => [
+export const callsIn = (thread: Thread, events: CountedEvent[]): CallRecord[] => [
   ...new Set(events.flatMap((event) => ('call' in event && thread.calls.get(event.call)) || [])),
 ];
 

@@ -90,8 +90,19 @@ function yesOrNoField(schema: Interrupt['responseSchema']): string | undefined {
   return [schema?.required ?? []].flat().every((key) => key === name) ? name : undefined;
 }
 
+/** The schema of what the user has to fill in, unless a yes or a no is a whole answer. Sending the form is the yes. */
+export function formOf(interrupt: Interrupt): JsonObject | undefined {
+  const { responseSchema: schema } = interrupt;
+  if (!schema || schema.type === 'boolean' || reviewedCalls(interrupt) || yesOrNoField(schema)) return;
+  if (!isObject(schema.properties)) return schema.type === 'object' || !Object.keys(schema).length ? undefined : schema;
+  const yes = yesOrNoField({ properties: schema.properties });
+  const fields = Object.entries(schema.properties).filter(([name]) => name !== yes);
+  const required = [schema.required ?? []].flat().filter((name) => name !== yes);
+  return fields.length ? ({ ...schema, properties: Object.fromEntries(fields), required } as JsonObject) : undefined;
+}
+
 /** The payload that tells the server of the decisions. Without one, the interrupt is to be cancelled. */
-function payloadFor(interrupt: StoredInterrupt, decisions: Decision[]): Json | undefined {
+function payloadFor(interrupt: StoredInterrupt, decisions: Decision[], filled?: Json): Json | undefined {
   const { responseSchema: schema, metadata, reason } = interrupt;
   if (reviewedCalls(interrupt)) {
     return { decisions: decisions.map((decision) => ({ type: decision === 'approved' ? 'approve' : 'reject' })) };
@@ -99,6 +110,10 @@ function payloadFor(interrupt: StoredInterrupt, decisions: Decision[]): Json | u
   const isBare = interrupt.bare || schema?.type === 'boolean';
   const field = yesOrNoField(schema);
   const answer = (yes: boolean): Json => (isBare ? yes : { [field ?? 'approved']: yes });
+  if (decisions[0] === 'approved' && filled !== undefined) {
+    const yes = yesOrNoField({ properties: schema?.properties });
+    return yes ? { ...Object(filled), [yes]: true } : filled;
+  }
   if (decisions[0] === 'approved') return answer(true);
   // LangGraph gives the node whatever arrives, and for a cancellation an object. `if interrupt(…)` takes that for yes.
   if (metadata?.langgraph) return field ? answer(false) : false;
@@ -111,10 +126,11 @@ function payloadFor(interrupt: StoredInterrupt, decisions: Decision[]): Json | u
 export function answersFor(
   interrupts: StoredInterrupt[],
   decisionOf: (interrupt: StoredInterrupt) => Decision,
+  formAnswerOf: (interrupt: StoredInterrupt) => Json | undefined,
 ): { resume?: ResumeEntry[]; command?: { resume: unknown } } {
   const resume = [...new Set(interrupts.map(({ id }) => id))].map((interruptId): ResumeEntry => {
     const parts = interrupts.filter(({ id }) => id === interruptId);
-    const payload = payloadFor(parts[0]!, parts.map(decisionOf));
+    const payload = payloadFor(parts[0]!, parts.map(decisionOf), formAnswerOf(parts[0]!));
     return payload === undefined ? { interruptId, status: 'cancelled' } : { interruptId, status: 'resolved', payload };
   });
   if (!resume.length) return {};

@@ -24,7 +24,7 @@ export const repliesOfTurn = ({ events }: Thread): EventOf<'reply'>[] =>
  * `resumed` are the calls whose interrupts the request answers.
  */
 export function repeatedCall(thread: Thread, call: StreamedCall, resumed: string[]): CallRecord | undefined {
-  const receipts = thread.events.slice(lastRun(thread).index + 1).filter(({ type }) => type === 'receipt');
+  const receipts = thread.counted.slice(lastRun(thread).index + 1).filter(({ type }) => type === 'receipt');
   const unheard = callsIn(thread, receipts).filter(({ start }) => start);
   const inTurn = repliesOfTurn(thread).flatMap(({ calls }) => calls.map(({ id }) => id));
   return [...thread.calls.values()].findLast((record) => {

@@ -13,6 +13,7 @@ import type { Target } from '../targets/target.js';
 import { estimateTokens, tokensOf } from '../util/tokens.js';
 import { outcomeOf, passesWriteLimit } from '../agent/call-records.js';
 import type { Budget } from '../agent/events.js';
+import { withHints } from '../agent/hints.js';
 import { pageData, systemPrompt, toolDefinitions } from '../agent/prompt.js';
 import type { RunOptions } from '../agent/run.js';
 import { DEFAULT_CONTEXT_TOKENS } from '../agent/step.js';
@@ -27,6 +28,7 @@ import {
 } from './extension.js';
 import { decisionOn, lastRun, messagesOf, openInterrupts, reportsOf } from './history.js';
 import { answersFor } from './interrupts.js';
+import { droppedMessages, remoteThreadId } from './rewinds.js';
 
 /** Characters of state in one snapshot. The server asks the page for whatever was cut. */
 const SNAPSHOT_LIMIT = 2_000_000;
@@ -53,7 +55,9 @@ export function runInput(
   } = options.settings();
   // A server passes the names on to its provider as they are.
   const offered = withPortableNames(tools);
-  const { end, request } = lastRun(thread);
+  const { hints = [] } = options.settings();
+  const { end, index, request } = lastRun(thread);
+  const dropped = droppedMessages(thread, index);
   const sent = thread.events[request];
   const own = sent?.type === 'request' && sent.url === url ? Boolean(end?.own) : undefined;
   const targets = options.calls.targets.list();
@@ -67,7 +71,9 @@ export function runInput(
           readOnly: offered.filter((tool) => !isWrite(effectOf(tool))).map((tool) => tool.name),
           reports: reportsOf(thread),
           basis: revisions,
+          rewind: dropped.length ? { thread: thread.id, dropped } : undefined,
           instructions,
+          hints: hints.length ? hints : undefined,
           // A server cannot call the page's function, so it then asks about every write of its own.
           confirmWrites: confirm ? true : undefined,
           confirmOver: passesWriteLimit(thread, confirmOver, Infinity) ? confirmOver : undefined,
@@ -75,14 +81,18 @@ export function runInput(
           actionTools: actionTools ? true : undefined,
           user: userContextOf(thread),
         };
-  const [rules, digest] = own ? ['', ''] : [systemPrompt(instructions), digestFor(targets, options)];
+  const [rules, digest] = own ? ['', ''] : [systemPrompt(withHints(instructions, hints)), digestFor(targets, options)];
   const context = [
     { description: 'How to work with this page', value: rules },
     { description: 'The page digest', value: digest },
   ].filter(({ value }) => value);
-  const { resume, command } = answersFor(openInterrupts(thread), (interrupt) => decisionOn(thread, interrupt));
+  const { resume, command } = answersFor(
+    openInterrupts(thread),
+    (interrupt) => decisionOn(thread, interrupt),
+    ({ call }) => thread.calls.get(call)?.answered?.answer,
+  );
   const input = {
-    threadId: thread.id,
+    threadId: remoteThreadId(thread),
     runId: randomId(),
     protocolVersion: PROTOCOL_VERSION,
     state: thread.sharedState,

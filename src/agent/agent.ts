@@ -1,5 +1,6 @@
 import type { CallContext } from '../calls/call-context.js';
-import type { ApprovalEvent, ApprovalRequestEvent, Decision, ReceiptEvent } from '../calls/call-events.js';
+import type { Decision, ReceiptEvent } from '../calls/call-events.js';
+import type { Issue } from '../calls/parse-call.js';
 import { revisionOf } from '../targets/describe.js';
 import { randomId } from '../util/ids.js';
 import type { Receipt } from '../calls/receipt.js';
@@ -12,8 +13,11 @@ import { isUnsettled, passesWriteLimit } from './call-records.js';
 import { ContextWindow } from './context-window.js';
 import type { DirectCallEvent, NewEvent } from './events.js';
 import type { Draft } from './exchange.js';
+import { splitFollowUps } from './follow-ups.js';
 import { messageFault } from './limits.js';
 import { LogLimit } from './log-limit.js';
+import { Questions, withForm, type RewindQuestion } from './questions.js';
+import { mayRepeatRemaining } from './remaining-calls.js';
 import { resultOfError, type AgentSettings, type Loop, type RunOptions, type RunResult } from './run.js';
 import type { Thread } from './thread.js';
 import { Turns, type Turn } from './turns.js';
@@ -30,7 +34,7 @@ export interface AgentParts {
 }
 
 export interface Watcher {
-  /** `busy`, `queue` or the thread's `sharedState` has changed. */
+  /** `busy`, `queue`, `rewindQuestion` or the thread's `sharedState` has changed. */
   onChange(): void;
   /** A call can be undone again, or no longer, because its target has come or gone. */
   onUndoable(call: string): void;
@@ -56,9 +60,20 @@ export interface DirectCall {
   signal?: AbortSignal;
 }
 
-/** A timer with a longer delay fires at once. */
-const LONGEST_TIMER = 2 ** 31;
+/** What an Edit or a Regenerate may do while it has the turn. */
+export interface RewindTurn {
+  signal: AbortSignal;
+  ask(question: RewindQuestion): Promise<Decision>;
+  undo(calls: readonly string[]): Promise<Receipt[]>;
+  send(message: UserMessage): Promise<RunResult>;
+}
+
 const STOPPED: RunResult = { status: 'stopped', text: '' };
+
+const openingOf = ({ text, images }: UserMessage): NewEvent[] => [
+  { type: 'message', role: 'user', text, ...(images?.length && { images }) },
+  { type: 'run-start' },
+];
 
 /** Drives one thread. It touches no DOM: the page is whatever `targets` says it is. */
 export class Agent {
@@ -72,13 +87,15 @@ export class Agent {
     (call) => this.#options.watcher?.onUndoable?.(call),
   );
   readonly #turns = new Turns<UserMessage>(() => this.#options.watcher?.onChange?.());
-  #approval?: { call: string; settle(decision: Decision, by: ApprovalEvent['by']): void };
+  readonly #questions: Questions;
+  #currentRun?: () => Promise<RunResult>;
 
   constructor(options: AgentParts) {
     this.#options = options;
     this.thread = options.thread;
     this.#newId = options.newId ?? randomId;
     this.#window = new ContextWindow(this.thread);
+    this.#questions = new Questions(this.thread, () => options.watcher?.onChange?.());
     this.#logLimit = new LogLimit(this.thread);
   }
 
@@ -91,26 +108,42 @@ export class Agent {
     return this.#turns.labels;
   }
 
-  /** Never rejects. A message declines an open approval and ends its run, so the model hears both at once. */
-  send(message: UserMessage): Promise<RunResult> {
+  /** The question that Edit or Regenerate is waiting on. */
+  get rewindQuestion(): RewindQuestion | undefined {
+    return this.#questions.rewind;
+  }
+
+  /**
+   * Never rejects. A message answers an open question that asks for a value, and resolves with that run. It declines any
+   * other question and ends its run, so the model hears both at once.
+   */
+  async send(message: UserMessage): Promise<RunResult> {
     const { text, images } = message;
     const error = messageFault(text, images);
-    if (error) return Promise.resolve({ status: 'failed', text: '', error });
-    const opening: NewEvent[] = [
-      { type: 'message', role: 'user', text, ...(images?.length && { images }) },
-      { type: 'run-start' },
-    ];
-    const approval = this.#approval;
-    if (approval) {
-      approval.settle('declined', 'message');
-      this.#turns.halt({ interrupt: false });
+    if (error) return { status: 'failed', text: '', error };
+    if (this.#questions.wantsInput && !images?.length) {
+      const run = this.#currentRun!();
+      if (await this.#questions.answerWithText(text)) return run;
     }
-    return this.#turns.take((turn) => this.#run(opening, turn), STOPPED, message);
+    if (this.#questions.declineByMessage()) this.#turns.halt({ interrupt: false });
+    return this.#takeRun((turn) => this.#run(openingOf(message), turn), message);
+  }
+
+  /** Gives an Edit or a Regenerate its turn. */
+  rewind(work: (turn: RewindTurn) => Promise<RunResult>): Promise<RunResult> {
+    return this.#takeRun((turn) =>
+      work({
+        signal: turn.signal,
+        ask: (question) => this.#questions.askToRewind(question, turn.signal),
+        undo: (calls) => this.#undo(calls, turn),
+        send: (message) => this.#run(openingOf(message), turn),
+      }),
+    );
   }
 
   /** Repeats the request that failed. The calls before it have their receipts and do not run again. */
   retry(): Promise<RunResult> {
-    return this.#turns.take(async (turn) => {
+    return this.#takeRun(async (turn) => {
       const last = this.thread.events.findLast((event) => event.type === 'run-end');
       if (last?.status === 'failed') return this.#run([{ type: 'run-start', retry: true }], turn);
       return {
@@ -118,13 +151,13 @@ export class Agent {
         text: '',
         error: { kind: 'bad_request', message: 'There is no failed request to retry.' },
       };
-    }, STOPPED);
+    });
   }
 
   /** Goes on with the run that the page before this one left open. */
   resume(): Promise<RunResult> {
     const stepsTaken = this.thread.events.findLast((event) => event.type === 'request')?.step;
-    return this.#turns.take((turn) => this.#run([], turn, stepsTaken), STOPPED);
+    return this.#takeRun((turn) => this.#run([], turn, stepsTaken));
   }
 
   /**
@@ -137,9 +170,9 @@ export class Agent {
     return unsent;
   }
 
-  /** The user's answer to the approval of `call`. An answer to any other is ignored. */
-  answer(call: string, approved: boolean): void {
-    if (this.#approval?.call === call) this.#approval?.settle(approved ? 'approved' : 'declined', 'user');
+  /** The user's answer to the open question. An answer to any other is ignored. Resolves to what is wrong with it. */
+  answer(id: string, answer: unknown): Promise<Issue[]> {
+    return this.#questions.answer(id, answer);
   }
 
   canUndo(call: string): boolean {
@@ -148,8 +181,12 @@ export class Agent {
 
   /** Takes calls back, newest first, once no run is under way. */
   undo(calls: readonly string[]): Promise<Receipt[]> {
+    return this.#turns.take((turn) => this.#undo(calls, turn), []);
+  }
+
+  #undo(calls: readonly string[], turn: Turn): Promise<Receipt[]> {
     const stepOf = (call: string): readonly string[] => this.thread.calls.get(call)?.batch ?? [call];
-    return this.#turns.take((turn) => this.#undos.undo(calls.flatMap(stepOf), this.#context(turn)), []);
+    return this.#undos.undo(calls.flatMap(stepOf), this.#context(turn));
   }
 
   /** Makes one call with no model, through the same stages. Undefined if Stop came before its turn. */
@@ -168,6 +205,15 @@ export class Agent {
       this.#limitLog();
       return receipt;
     }, undefined);
+  }
+
+  #takeRun(work: (turn: Turn) => Promise<RunResult>, message?: UserMessage): Promise<RunResult> {
+    const start = (turn: Turn): Promise<RunResult> => {
+      this.#currentRun = () => result;
+      return work(turn);
+    };
+    const result = this.#turns.take(start, STOPPED, message);
+    return result;
   }
 
   async #run(opening: NewEvent[], turn: Turn, stepsTaken?: number): Promise<RunResult> {
@@ -191,7 +237,7 @@ export class Agent {
     );
     this.#limitLog();
     thread.append({ type: 'run-end', status: result.status, ...(result.error && { error: result.error }) });
-    return result;
+    return { ...result, text: splitFollowUps(result.text).text };
   }
 
   #limitLog(): void {
@@ -221,31 +267,11 @@ export class Agent {
       undos: this.#undos,
       watchRequests: () => settings().watchRequests?.(),
       handOver: this.#options.handOver,
-      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
-      approve: (request) => this.#ask(request, turn.signal),
+      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject) || mayRepeatRemaining(thread, subject),
+      approve: (request) => this.#questions.ask(withForm(request, settings().tools ?? []), turn.signal),
       record: (event) => thread.append(event),
       stored: async () => thread.writer && waitUpTo(thread.writer.flush(), Infinity, turn.signal),
       progress: (call, text) => watcher?.onProgress?.(call, text),
     };
-  }
-
-  #ask(request: ApprovalRequestEvent, signal: AbortSignal): Promise<Decision> {
-    if (signal.aborted) return Promise.resolve('cancelled');
-    const { call, expiresAt = Infinity } = request;
-    const left = expiresAt - Date.now();
-    return new Promise((resolve) => {
-      const timer = left < LONGEST_TIMER ? setTimeout(() => settle('cancelled', 'expiry'), left) : undefined;
-      const cancel = (): void => settle('cancelled', 'stop');
-      const settle = (decision: Decision, by: ApprovalEvent['by']): void => {
-        this.#approval = undefined;
-        clearTimeout(timer);
-        signal.removeEventListener('abort', cancel);
-        this.thread.append({ type: 'approval', call, decision, by });
-        resolve(decision);
-      };
-      signal.addEventListener('abort', cancel);
-      this.#approval = { call, settle };
-      this.thread.append(request);
-    });
   }
 }

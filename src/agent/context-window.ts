@@ -2,9 +2,11 @@ import { fitText } from '../util/fit.js';
 import type { Fault, ToolCall } from '../models/model.js';
 import { parseJson, stamp, type Json, type JsonObject } from '../util/json.js';
 import { ShownPage, type ActionTool, type ExpectedRevisions } from '../targets/shown.js';
-import type { Budget, DigestEvent, EventOf, ModelCall, ThreadEvent } from './events.js';
+import type { CountedEvent } from './counted-events.js';
+import type { Budget, DigestEvent, EventOf, ModelCall } from './events.js';
 import { AN_IMAGE } from './prompt.js';
 import { blanked, entriesWithout, isTooLarge } from './refusals.js';
+import { remainingUpdates } from './remaining-calls.js';
 import type { Thread } from './thread.js';
 import { applyTrim } from './trim.js';
 import { UsageMeter, type RequestSize } from './usage-meter.js';
@@ -56,9 +58,18 @@ export class ContextWindow {
 
   /** Takes in the events appended since the last call. */
   sync(): this {
-    const { events } = this.#thread;
-    for (; this.#next < events.length; this.#next++) this.#apply(events[this.#next]!, this.#next);
+    const { counted } = this.#thread;
+    if (this.#next && counted.slice(this.#next).some(({ type }) => type === 'rewind')) this.#startOver();
+    for (; this.#next < counted.length; this.#next++) this.#apply(counted[this.#next]!, this.#next);
     return this;
+  }
+
+  /** A rewind may drop trims too, so the window is built again from the events that count. */
+  #startOver(): void {
+    Object.assign(this, new ContextWindow(this.#thread));
+    this.#next = 0;
+    this.#digest = undefined;
+    this.#states.clear();
   }
 
   /** The entries of a request with this digest, whose page goes on the last. */
@@ -68,7 +79,7 @@ export class ContextWindow {
     return last ? entries.with(-1, last.with({ ...last.page, ...page })) : [];
   }
 
-  #apply(event: ThreadEvent, index: number): void {
+  #apply(event: CountedEvent, index: number): void {
     switch (event.type) {
       case 'message': {
         const { role, text, images } = event;
@@ -100,6 +111,9 @@ export class ContextWindow {
         return this.#addReply(event, index);
       case 'receipt':
         return this.#addReceipt(event, index);
+      case 'rewind':
+        this.updates = this.updates.concat(remainingUpdates(this.#thread, event));
+        return;
       case 'late-end':
       case 'undo':
         return this.#addUpdate(event);

@@ -1,6 +1,13 @@
 // The thread's log. Events are plain JSON, and their shapes are the stored format: add fields, never change them.
 import type { ProviderState, Fault, Reply, Usage } from '../models/model.js';
-import type { BatchEndEvent, BatchEvent, CallEvent, CallRequest } from '../calls/call-events.js';
+import type {
+  ApprovalEvent,
+  ApprovalRequestEvent,
+  BatchEndEvent,
+  BatchEvent,
+  CallEvent,
+  CallRequest,
+} from '../calls/call-events.js';
 import type { Digest } from '../targets/digest.js';
 import type { Json, JsonObject } from '../util/json.js';
 import type { ActionTool, ShownTargets } from '../targets/shown.js';
@@ -192,6 +199,37 @@ export interface RemoteEvent {
   };
 }
 
+/** With `form`, the user is asked for a value and not only for a yes or a no. */
+export interface QuestionEvent extends ApprovalRequestEvent {
+  /** The JSON Schema of that value. */
+  form?: JsonObject;
+  /** A typed message is an answer too, whatever it says. */
+  freeText?: boolean;
+}
+
+export interface AnswerEvent extends ApprovalEvent {
+  /** The value that a form asked for. */
+  answer?: Json;
+}
+
+/** Edit or Regenerate. The events from the user's message at `from` up to this one no longer count. */
+export interface RewindEvent {
+  type: 'rewind';
+  from: number;
+  /** The ids of the calls among them that changed something, or may have, and were not undone. */
+  remaining: string[];
+}
+
+/** The user has rated a reply, or with `null` has withdrawn the rating. */
+export interface FeedbackEvent {
+  type: 'feedback';
+  /** The reply's id in the session's state. */
+  message: string;
+  rating: 'up' | 'down' | null;
+  /** What the reply says. */
+  text: string;
+}
+
 export type NewEvent =
   | MessageEvent
   | RunStartEvent
@@ -208,7 +246,11 @@ export type NewEvent =
   | SharedStateEvent
   | BatchEvent
   | BatchEndEvent
-  | CallEvent;
+  | RewindEvent
+  | FeedbackEvent
+  | QuestionEvent
+  | AnswerEvent
+  | Exclude<CallEvent, ApprovalRequestEvent | ApprovalEvent>;
 
 export type ThreadEvent = NewEvent & {
   /** Milliseconds since the epoch. */

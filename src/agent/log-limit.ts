@@ -56,7 +56,7 @@ export class LogLimit {
     while (this.#measured < events.length) this.#size += sizeOf(events[this.#measured++]!);
     if (this.#size <= this.#threshold) return false;
 
-    const trim = events.findLast((event) => event.type === 'trim');
+    const trim = this.#thread.counted.findLast((event) => event.type === 'trim');
     const newest = events.findLast((event) => event.type === 'request');
     const sharedState = events.findLast((event) => event.type === 'shared-state');
     let body: JsonObject = {};

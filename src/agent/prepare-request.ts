@@ -10,6 +10,7 @@ import { estimateTokens, tokensOf } from '../util/tokens.js';
 import type * as ActionTools from './action-tools.js';
 import type { ContextWindow } from './context-window.js';
 import type { Budget, DigestEvent, LeftOut, ModelCall } from './events.js';
+import { withHints } from './hints.js';
 import { systemPrompt, toolDefinitions } from './prompt.js';
 import { pageWithout } from './refusals.js';
 import type { Thread } from './thread.js';
@@ -21,6 +22,8 @@ const ACTION_TOOL_ROOM = 4;
 
 export interface PromptSettings {
   instructions?: string;
+  /** The names of the sentences in `hints.ts` that apply. */
+  hints?: readonly string[];
   tools?: readonly Tool[];
   contextTokens?: number;
   /** Messages in one request, the system message aside. */
@@ -87,7 +90,7 @@ export function prepareRequest(limit: number, options: RequestSources, room = di
   const page = pageWithout({ ...digest, ...(updates.length > 0 && { updates }), ...(user && { user }) }, leftOut);
 
   const sent = alternating(window.withDigest({ page, leftOut }));
-  const system = systemPrompt(settings.instructions, settings.actionTools);
+  const system = systemPrompt(withHints(settings.instructions, settings.hints), settings.actionTools);
   const tools = [...plainTools, ...actionTools.map((tool) => options.actionTools!.definitionOf(tool))];
   const digests = sent.reduce((sum, entry) => sum + (entry.page ? tokensOf(entry.page) : 0), 0);
   return {

@@ -2,7 +2,9 @@ import { randomId } from '../util/ids.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
 import { trackCalls, type CallRecord } from './call-records.js';
+import { countEvent, type CountedEvent } from './counted-events.js';
 import type { NewEvent, ThreadEvent } from './events.js';
+import { splitFollowUps } from './follow-ups.js';
 
 const TITLE_LENGTH = 80;
 
@@ -32,6 +34,7 @@ export class Thread {
   writer?: { flush(): Promise<void>; rewrite(): void };
   readonly #now: () => number;
   readonly #listeners = new Listeners<[ThreadEvent]>();
+  readonly #counted: CountedEvent[] = [];
   #delivered: number;
   #delivering = false;
 
@@ -65,17 +68,24 @@ export class Thread {
     return this.#listeners.add(listener);
   }
 
+  /** The log, with a placeholder in place of each event that Edit or Regenerate has dropped. */
+  get counted(): readonly CountedEvent[] {
+    while (this.#counted.length < this.events.length) countEvent(this.#counted, this.events);
+    return this.#counted;
+  }
+
   /** The start of the first user message. */
   get title(): string {
-    const first = this.events.find((event) => event.type === 'message' && event.role === 'user');
+    const first = this.counted.find((event) => event.type === 'message' && event.role === 'user');
     return first?.type === 'message' ? first.text.trim().slice(0, TITLE_LENGTH) : '';
   }
 
   /** What the user and the model have said. */
   get messages(): PlainMessage[] {
-    return this.events.flatMap((event): PlainMessage[] => {
+    return this.counted.flatMap((event): PlainMessage[] => {
       if (event.type === 'message') return [{ role: event.role, content: event.text }];
-      const said = event.type === 'reply' && !event.summary && event.kind !== 'failed' && event.text;
+      const said =
+        event.type === 'reply' && !event.summary && event.kind !== 'failed' && splitFollowUps(event.text).text;
       return said ? [{ role: 'assistant', content: said }] : [];
     });
   }

@@ -9,3 +9,5 @@ export const loadOpenRequests = chunk(() => import('../calls/open-requests.js'))
 export const loadResponses = chunk(() => import('../models/responses.js'));
 export const loadServerThreads = chunk(() => import('./server-threads.js'));
 export const loadArrive = chunk(() => import('./arrive.js'));
+export const loadAskUser = chunk(() => import('../agent/ask-user.js'));
+export const loadRewind = chunk(() => import('./rewind.js'));

@@ -2,7 +2,7 @@
 import type { Action } from '../port/types.js';
 import { isStandard } from '../targets/schema.js';
 import type { Targets } from '../targets/target.js';
-import { loadAgUi, loadResponses, loadValidator } from './chunks.js';
+import { loadAgUi, loadAskUser, loadResponses, loadValidator } from './chunks.js';
 import { apiOf, toolsOf, type SessionSettings } from './settings.js';
 
 const hasPlainSchema = ({ input, jsonSchema }: Action): unknown => (input ? !isStandard(input) : jsonSchema);
@@ -14,6 +14,7 @@ export async function preloadExtras(settings: SessionSettings, targets: Targets)
   return Promise.all([
     api === 'responses' && loadResponses(),
     api === 'ag-ui' && loadAgUi(),
-    actions.some(hasPlainSchema) && loadValidator(),
+    settings.askUser && loadAskUser(),
+    (settings.askUser || actions.some(hasPlainSchema)) && loadValidator(),
   ]);
 }

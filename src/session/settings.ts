@@ -22,6 +22,9 @@ export interface SessionSettings extends Partial<ModelSettings> {
   debug?: boolean;
   confirmWrites?: ConfirmPolicy;
   confirmOver?: number;
+  askUser?: boolean;
+  followUps?: boolean;
+  appLinks?: boolean;
   tools?: readonly Tool[];
   redact?: Redact;
   /** Port objects, or a function that returns the current ones. Default: the ports registered on the document. */

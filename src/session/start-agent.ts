@@ -3,6 +3,7 @@ import { Agent } from '../agent/agent.js';
 import type { Thread } from '../agent/thread.js';
 import { agentSettingsOf } from './agent-settings.js';
 import { handOver, type Departing } from './hand-over.js';
+import { addChatFeatures } from './chat-features.js';
 import { MessageList } from './message-list.js';
 import type { Page } from './page.js';
 import type { SessionSettings } from './settings.js';
@@ -24,7 +25,12 @@ export function startAgent(thread: Thread, owner: () => ThreadOwner): { agent: A
     get targets() {
       return owner().page.targets;
     },
-    settings: () => agentSettingsOf(owner().settings, owner().page),
+    settings: () =>
+      addChatFeatures(agentSettingsOf(owner().settings, owner().page), {
+        given: owner().settings(),
+        page: owner().page,
+        thread,
+      }),
     handOver: (request) => handOver(request, owner().departing()),
     watcher: {
       onChange: () => owner().onChange(),

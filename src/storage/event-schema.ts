@@ -84,6 +84,8 @@ const FIELDS = {
   },
   'direct-call': { source: text, request: z.object(request) },
   'shared-state': { by: text, value: z.unknown() },
+  rewind: { from: z.int().check(z.minimum(0)), remaining: z.array(text) },
+  feedback: { message: text, rating: z.nullable(z.enum(['up', 'down'])), text },
   node: { name: text },
   remote: {
     messages: optional(
@@ -100,6 +102,7 @@ const FIELDS = {
     subject,
     why: text,
     question: optional(text),
+    form: optional(bag),
     batch: optional(z.array(z.object({ subject, question: optional(text), preview }))),
     preview,
     undo: optional(z.object({ changes: z.array(change), later: z.array(subject) })),

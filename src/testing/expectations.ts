@@ -17,10 +17,10 @@ export function askedElsewhere(events: readonly ThreadEvent[]): Set<string> {
   );
 }
 
-/** False for a server's call, and for one that the course of the run kept from the host, as Stop or a reload does. */
-export function isRepeatable({ request, source, end, start }: CallRecord, wasAskedElsewhere: boolean): boolean {
+/** False for a server's call, for a question to the user, and for one that the course of the run kept from the host, as Stop or a reload does. */
+export function isRepeatable({ request, source, asked, end, start }: CallRecord, wasAskedElsewhere: boolean): boolean {
   const code = end?.receipt.code;
-  if (request.server || source === 'server') return false;
+  if (request.server || source === 'server' || asked?.freeText) return false;
   if (code === 'interrupted') return Boolean(start);
   return code !== 'cancelled' && code !== 'skipped' && !(code === 'declined' && wasAskedElsewhere);
 }

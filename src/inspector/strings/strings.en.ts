@@ -56,6 +56,7 @@ export const EN = {
   waterfall: 'Waterfall',
   started: 'Started',
   run: 'Run {n}',
+  droppedRun: 'Run {n} (dropped)',
   step: 'Step {n}',
   summary: 'Summary',
   trim: 'Trim',

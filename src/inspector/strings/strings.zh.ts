@@ -55,6 +55,7 @@ export const ZH: InspectorStrings = {
   waterfall: '瀑布图',
   started: '开始于',
   run: '第 {n} 轮',
+  droppedRun: '第 {n} 轮（已丢弃）',
   step: '第 {n} 步',
   summary: '摘要',
   trim: '裁剪',

@@ -69,7 +69,7 @@ const opOf = ({ op }: Subject): string => (op === 'tool' ? '' : 'frontend_store'
 export function labelOf(row: Row, t: InspectorTranslate): [name: string, about: string] {
   switch (row.kind) {
     case 'run':
-      return [t('run', row.number), row.text ?? t('retried')];
+      return [t(row.dropped ? 'droppedRun' : 'run', row.number), row.text ?? t('retried')];
     case 'call':
       return aboutOf(row.record);
     case 'trim':

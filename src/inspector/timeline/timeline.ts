@@ -13,6 +13,8 @@ interface BaseRow {
   at: number;
   events: ThreadEvent[];
   run?: RunRow;
+  /** Edit or Regenerate has taken it out of the conversation. */
+  dropped?: boolean;
 }
 
 export interface RunRow extends BaseRow {
@@ -142,6 +144,8 @@ export class Timeline {
         this.#endNode(event);
         this.#node = this.#addNote(event, event.name);
         return;
+      case 'rewind':
+        return this.#addRewind(event);
       case 'batch':
         return this.#addBatch(event);
       case 'batch-end':
@@ -157,6 +161,13 @@ export class Timeline {
 
   #addNote(event: ThreadEvent, text: string, type: string = event.type): NoteRow {
     return this.#add({ kind: 'note', at: event.at, events: [event], type, text });
+  }
+
+  #addRewind(event: EventOf<'rewind'>): void {
+    const message = this.events[event.from]!;
+    const first = this.rows.findIndex(({ events }) => events[0] === message);
+    for (const row of first < 0 ? [] : this.rows.slice(first)) row.dropped = true;
+    this.#addNote(event, '');
   }
 
   /** The log has a batch after its calls, and the list has it above them. */

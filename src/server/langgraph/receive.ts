@@ -2,6 +2,7 @@
 import type { Report } from '../../ag-ui/extension.js';
 import { openApproval, outcomeOf, type CallRecord } from '../../agent/call-records.js';
 import { messageFault } from '../../agent/limits.js';
+import { rewindEvent } from '../../agent/remaining-calls.js';
 import type { Thread } from '../../agent/thread.js';
 import { imagesOf, textOf, type AgUiMessage } from '../../ag-ui/wire.js';
 import type { Decision } from '../../calls/call-events.js';
@@ -45,7 +46,10 @@ export function receive(thread: Thread, input: Input, close: Close): void {
     else if (movingOn) close(record, refused('cancelled'));
   }
 
-  if (movingOn) discardPlan(thread, 'cancelled');
+  if (movingOn) {
+    discardPlan(thread, 'cancelled');
+    takeRewind(thread, input);
+  }
   for (const { id, content } of messages) {
     const images = imagesOf(content);
     thread.append({ type: 'message', role: 'user', id, text: textOf(content), ...(images.length > 0 && { images }) });
@@ -78,6 +82,13 @@ function newMessages(thread: Thread, history: AgUiMessage[]): AgUiMessage[] {
     if (fault) throw new Refusal(400, fault.kind, fault.message);
   }
   return messages;
+}
+
+/** Drops the turns that Edit or Regenerate has dropped in the page. The request's reports have said what was undone. */
+function takeRewind(thread: Thread, { panel }: Input): void {
+  const dropped = new Set(panel?.rewind?.dropped);
+  const from = thread.counted.findIndex((event) => event.type === 'message' && dropped.has(event.id!));
+  if (from >= 0) thread.append(rewindEvent(thread, from));
 }
 
 /** Only a plain yes approves. A message in place of an answer declines. */

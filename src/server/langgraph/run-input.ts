@@ -105,7 +105,9 @@ const extension = z.object({
   readOnly: list(text),
   reports: list(report),
   basis: optional(z.object({ reply: text, targets: array(z.tuple([text, z.object({ name: text, revision })])) })),
+  rewind: optional(z.object({ thread: id, dropped: array(text, MOST_MESSAGES) })),
   instructions: optional(text),
+  hints: list(text),
   confirmWrites: optional(z.boolean()),
   confirmOver: optional(z.number()),
   actionTools: optional(z.boolean()),
@@ -161,5 +163,6 @@ export function readInput(body: unknown): Input {
   if (JSON.stringify(states).length > MOST_STATE) {
     throw new Refusal(413, 'body_too_large', `The page's state is longer than the limit of ${MOST_STATE} characters.`);
   }
-  return { ...data, panel: data.forwardedProps?.agentPanel } as Input;
+  const panel = data.forwardedProps?.agentPanel;
+  return { ...data, threadId: panel?.rewind?.thread ?? data.threadId, panel } as Input;
 }

@@ -4,6 +4,7 @@ import { endEvent, isUnsettled, openApproval, passesWriteLimit, type CallRecord 
 import { ContextWindow } from '../../agent/context-window.js';
 import type { EventOf, NewEvent } from '../../agent/events.js';
 import { faultOf } from '../../agent/exchange.js';
+import { mayRepeatRemaining } from '../../agent/remaining-calls.js';
 import { DEFAULT_MAX_STEPS } from '../../agent/run.js';
 import { requestReply } from '../../agent/step.js';
 import type { Thread } from '../../agent/thread.js';
@@ -163,7 +164,14 @@ export class Run implements Work {
         targets,
         signal,
         window: this.#given.stored.window,
-        settings: { ...options, instructions, tools, actionTools, userContext: input.panel?.user ?? false },
+        settings: {
+          ...options,
+          instructions,
+          hints: this.#given.input.panel?.hints,
+          tools,
+          actionTools,
+          userContext: input.panel?.user ?? false,
+        },
         api: options.api ?? 'chat',
         step: this.#steps.length + 1,
         newId: randomId,
@@ -258,7 +266,7 @@ export class Run implements Work {
       policy: confirmWrites,
       writeLimitPassed: (count) => (passesWriteLimit(thread, confirmOver, count) ? confirmOver : undefined),
       interrupt: NEVER,
-      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject),
+      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject) || mayRepeatRemaining(thread, subject),
       approve: async () => 'cancelled',
       record: (event) => {
         if (!this.#onLateResult) thread.append(event);
