@@ -5,4 +5,5 @@ export const loadTranscript = chunk(() =>
   import('./transcript/transcript-view.js').then((transcript) => transcript.warmUp().then(() => transcript)),
 );
 export const loadImages = chunk(() => import('./composer/images.js'));
+export const loadImageViewer = chunk(() => import('./composer/image-viewer.js'));
 export const loadWebMcp = chunk(() => import('../webmcp/publisher.js'));

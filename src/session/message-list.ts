@@ -32,6 +32,8 @@ export class MessageList {
   readonly #calls = new Map<string, { part: PartSlot; ends: PartSlot[] }>();
   #built?: readonly Message[];
   #streaming?: PartSlot;
+  /** The end of the last run, if that failed. */
+  #failure?: PartSlot;
   #runCalls: string[] = [];
   #eventCount = 0;
   #partCount = 0;
@@ -65,7 +67,10 @@ export class MessageList {
         break;
       case 'run-start':
         this.activity = THINKING;
-        if (event.retry) break;
+        if (event.retry) {
+          this.#dropFailure();
+          break;
+        }
         this.#runCalls = [];
         this.#startMessage('assistant');
         break;
@@ -155,10 +160,19 @@ export class MessageList {
   }
 
   #dropStream(): void {
-    const slot = this.#streaming;
+    this.#remove(this.#streaming);
+    this.#streaming = undefined;
+  }
+
+  #remove(slot?: PartSlot): void {
     slot?.message.parts.splice(slot.message.parts.lastIndexOf(slot), 1);
     this.#invalidate(slot);
-    this.#streaming = undefined;
+  }
+
+  /** A run that is tried again has not failed yet. */
+  #dropFailure(): void {
+    this.#remove(this.#failure);
+    this.#failure = undefined;
   }
 
   #addReply({ kind, text, reasoning, finish, interrupted }: EventOf<'reply'>): void {
@@ -176,6 +190,7 @@ export class MessageList {
     const undoable = (): string[] => [...new Set(calls.filter(this.#canUndo).map(stepOf))];
     const end = this.#addPart((id) => ({ type: 'end', id, status, error, interrupted, undoable: undoable() }));
     for (const call of calls) this.#calls.get(call)!.ends.push(end);
+    this.#failure = status === 'failed' ? end : undefined;
     this.activity = undefined;
   }
 

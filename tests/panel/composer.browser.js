@@ -1,20 +1,6 @@
 import { expect } from 'chai';
+import { hand, imageFile } from '../support/images.js';
 import { mountPanel, nextFrame, onCleanUp, until, wordsOf } from '../support/panel.js';
-
-async function imageFile(width, height, type = 'image/png') {
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  canvas.getContext('2d').fillRect(0, 0, width / 2, height);
-  return new File([await new Promise((resolve) => canvas.toBlob(resolve, type))], 'picture', { type });
-}
-
-/** Firefox empties the clipboard of a made-up ClipboardEvent, so the field is set by hand. */
-function hand(target, type, files, types = ['Files']) {
-  const event = new Event(type, { bubbles: true, composed: true, cancelable: true });
-  target.dispatchEvent(
-    Object.assign(event, { [type === 'paste' ? 'clipboardData' : 'dataTransfer']: { files, types } }),
-  );
-  return event;
-}
 
 describe('the composer', () => {
   it('sends on Enter, and leaves Shift+Enter to make a line', async () => {
@@ -24,6 +10,22 @@ describe('the composer', () => {
     expect(press('Enter').defaultPrevented).to.equal(true);
     await shows('Fine.');
     expect([panel.messages[0].content, textarea.value]).to.deep.equal(['  indented\nsecond', '']);
+  });
+
+  it('makes a line on Enter on a touch screen, where the button or Ctrl+Enter sends', async () => {
+    const real = matchMedia;
+    window.matchMedia = (query) => (query === '(pointer: coarse)' ? { matches: true } : real(query));
+    onCleanUp(() => (window.matchMedia = real));
+    const { panel, type, press, textarea, shows, click } = await mountPanel({ turns: ['One.', 'Two.'] });
+    type('first');
+    expect([press('Enter').defaultPrevented, textarea.enterKeyHint]).to.deep.equal([false, 'enter']);
+    type('first\nsecond');
+    await click('Send');
+    await shows('One.');
+    type('third');
+    press('Enter', { ctrlKey: true });
+    await shows('Two.');
+    expect(panel.messages.map(({ content }) => content)).to.deep.equal(['first\nsecond', 'One.', 'third', 'Two.']);
   });
 
   it('sends nothing that is only white space', async () => {
@@ -142,6 +144,7 @@ describe('the composer', () => {
     ]);
     await click('Remove image 2');
     await until(() => all('[part=composer] [role=img]').length === 3);
+    expect(all('.problems p')).to.be.empty;
   });
 
   it('pastes the text of cells copied from a spreadsheet, not their picture', async () => {

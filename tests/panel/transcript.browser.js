@@ -104,6 +104,98 @@ describe('the transcript', () => {
     expect(approval.getBoundingClientRect().top).to.be.at.least(scroller.getBoundingClientRect().top - 1);
   });
 
+  it('stays where the user is reading when a queued message gets its turn, and follows one sent just now', async () => {
+    const stream = manualStream();
+    const { panel, find, shows } = await mountPanel({ turns: [{ text: stream.text }, 'Second.', 'Third.'] });
+    void panel.send('Go');
+    stream.push(paragraphs(60, 'Line'));
+    const scroller = await find('[part=transcript]');
+    await until(() => scroller.scrollTop > 600);
+    const queued = panel.send('Queued');
+    await find('[part=queue]');
+    scroller.scrollTop = 400;
+    await nextFrame();
+    stream.end();
+    await queued;
+    await shows('Second.');
+    await nextFrame();
+    expect(scroller.scrollTop).to.equal(400);
+    await panel.send('Now');
+    await until(() => leftBelow(scroller) <= 1);
+  });
+
+  it('stays put when an approval arrives out of sight, and leads to it with a marker', async () => {
+    const { store } = counter({ confirm: true });
+    const stream = manualStream();
+    const { panel, root, find, click, all } = await mountPanel({ turns: [{ text: stream.text, calls: [setTo(1)] }] });
+    void panel.send('Go');
+    stream.push(paragraphs(60, 'Line'));
+    const scroller = await find('[part=transcript]');
+    await until(() => scroller.scrollTop > 600);
+    scroller.scrollTop = 400;
+    await nextFrame();
+    stream.end();
+    expect(wordsOf(await find('[part~=marker]'))).to.equal('Needs approval');
+    expect(scroller.scrollTop).to.equal(400);
+    await click('Needs approval');
+    await until(() => !all('[part~=marker]').length);
+    const { bottom } = (await find('[part=approval] .buttons')).getBoundingClientRect();
+    expect(bottom).to.be.at.most(scroller.getBoundingClientRect().bottom + 1);
+    expect([root.activeElement.dataset.status, store.runs]).to.deep.equal(['approval', 0]);
+  });
+
+  it('counts down to the next try of a request', async () => {
+    const fetch = async () => new Response('Slow down', { status: 429, headers: { 'retry-after': '20' } });
+    const { panel, shows } = await mountPanel({ fetch });
+    void panel.send('Go');
+    const first = Number(
+      /in (\d+) s/.exec(await until(() => wordsOf(panel.shadowRoot.querySelector('.activity'))?.match(/in \d+ s/)))[1],
+    );
+    await shows(`Trying again in ${first - 1} s. Slow down`);
+    panel.stop();
+  });
+
+  it('takes an error away once it is retried, and stops giving its advice once the chat has gone on', async () => {
+    const { panel, model, click, shows, find, all } = await mountPanel({ turns: ['Fine.', 'Again.'] });
+    const refuse = async () => new Response('No', { status: 401 });
+    panel.fetch = refuse;
+    await panel.send('One');
+    await find('[part=error]');
+    panel.fetch = model.fetch;
+    await click('Retry');
+    await shows('Fine.');
+    expect(all('.end')).to.be.empty;
+
+    panel.fetch = refuse;
+    await panel.send('Two');
+    panel.fetch = model.fetch;
+    await panel.send('Three');
+    await shows('Again.');
+    expect([all('[part=error]').length, all('.end').map(wordsOf)]).to.deep.equal([0, ['This reply failed.']]);
+  });
+
+  it('stops asking for an endpoint once one is set', async () => {
+    const { panel, shows, click, all } = await mountPanel({ endpoint: undefined, turns: ['Fine.'] });
+    await panel.send('Go');
+    await shows('No model is connected');
+    panel.endpoint = '/v1';
+    await until(() => !all('[part=error]').length);
+    await click('Retry');
+    await shows('Fine.');
+  });
+
+  it("ends long runs of combining accents in a user's message, in reasoning and on a card", async () => {
+    const text = `e${'\u0301'.repeat(5000)}`;
+    counter({ confirm: () => text });
+    const { panel, find } = await mountPanel({ turns: [{ reasoning: text, calls: [setTo(1)] }] });
+    void panel.send(text);
+    for (const part of ['user-message', 'reasoning', 'approval']) {
+      const runs = (await find(`[part~=${part}]`)).textContent.match(/\u0301+/g);
+      expect([runs.join('').length, runs[0].length]).to.deep.equal([5000, 30]);
+    }
+    expect(panel.messages[0].content).to.equal(text);
+  });
+
   it('shows the whole reply when the stream closes while rendering is behind', async () => {
     const text = paragraphs(600, 'Line');
     const { panel, all } = await mountPanel({ turns: [{ text: text.match(/.{1,4}/gs) }] });

@@ -3,6 +3,7 @@ import { SERVER_QUESTION } from '../../agent/remote-message.js';
 import type { ApprovalRequestEvent, Subject } from '../../calls/call-events.js';
 import { STORE_TOOL } from '../../targets/check-port.js';
 import type { Outcome } from '../../calls/receipt.js';
+import { ownWords } from '../strings/own-words.js';
 import type { Translate } from '../strings/strings.js';
 import { fieldNamer } from './field-names.js';
 import type { Wording } from './values.js';
@@ -40,6 +41,6 @@ export function questionText(
 
 /** Why an outcome is not `done`. */
 export function explanationOf({ receipt: { status, code, fields }, reason }: Outcome, t: Translate): string {
-  if (reason || fields) return reason ?? t('code.rejected');
+  if (reason || fields) return reason ? ownWords(reason, t) : t('code.rejected');
   return code ? t(`code.${code}`) : status === 'unknown' ? t('unconfirmed') : '';
 }

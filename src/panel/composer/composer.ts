@@ -8,12 +8,18 @@ import { icon, iconButton } from '../../ui/icons.js';
 import type { Language } from '../strings/language.js';
 import type { PanelOptions } from '../options.js';
 import type { Session } from '../../session/session.js';
+import type { Remark } from './images.js';
+import { adoptStyles } from '../../ui/adopt-styles.js';
+import { thumbnailStyles } from './thumbnail.styles.js';
 import { thumbnail } from './thumbnail.js';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'keyup'] as const;
 
 /** Safari ends a composition before the Enter that confirmed it, and marks that key with 229 alone. */
 const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
+
+/** A touch keyboard has no Shift+Enter, and covers half of the screen whenever the text box has the focus. */
+export const isTouch = (): boolean => matchMedia('(pointer: coarse)').matches;
 
 export interface ComposerOptions {
   session: Session;
@@ -26,7 +32,8 @@ export interface ComposerOptions {
 export class Composer implements ReactiveController {
   readonly #panel: PanelOptions;
   readonly #options: ComposerOptions;
-  readonly #refusals = signal<string[]>([]);
+  /** What there is to say of the files that were last attached, in the thread that was open then. */
+  readonly #remarks = signal<{ thread: string; list: Remark[] } | undefined>(undefined);
   /** Images that are still being read. A message waits for them. */
   #reading?: Promise<void>;
   #measured = '';
@@ -44,6 +51,10 @@ export class Composer implements ReactiveController {
 
   focus(options?: FocusOptions): void {
     this.#box?.focus(options);
+  }
+
+  hostConnected(): void {
+    adoptStyles(this.#panel.renderRoot as ShadowRoot, thumbnailStyles.styleSheet!);
   }
 
   hostDisconnected(): void {
@@ -68,17 +79,19 @@ export class Composer implements ReactiveController {
     } = this.#options;
     const draft = session.state.draft.text;
     const images = session.state.draft.images;
-    const { busy, queue } = session.state;
+    const { busy, queue, thread } = session.state;
     const tooLong = draft.length > MESSAGE_LIMIT;
-    const problems = tooLong ? [t('tooLong', { length: draft.length, limit: MESSAGE_LIMIT })] : this.#refusals.get();
+    const remarks = this.#remarks.get();
+    const problems = remarks?.thread === thread ? [...remarks.list] : [];
+    if (tooLong) problems.push(['tooLong', { length: draft.length, limit: MESSAGE_LIMIT }]);
     const isEmpty = !draft.trim() && !images.length;
     const stop = (): void => {
       session.stop();
-      this.focus();
+      if (!isTouch()) this.focus();
     };
     const remove = (index: number): void => {
       session.setDraft({ images: images.toSpliced(index, 1) });
-      this.focus();
+      this.#remarks.set(undefined);
     };
 
     return html`${
@@ -88,12 +101,14 @@ export class Composer implements ReactiveController {
             </ul>`
           : nothing
       }
-      <div class="problems" id="problems" role="alert">${problems.map((problem) => html`<p>${problem}</p>`)}</div>
+      <div class="problems" id="problems" role="alert">
+        ${problems.map((problem) => html`<p class=${problem[0] === 'imagePieces' ? 'harmless' : ''}>${t(...problem)}</p>`)}
+      </div>
       <div class="composer" part="composer">
         ${
           images.length
             ? html`<div class="thumbnails">
-                ${images.map((image, index) => html`<span>${thumbnail(image, t('image'))}${iconButton('close', t('removeImage', { number: index + 1 }), () => remove(index))}</span>`)}
+                ${images.map((image, index) => html`<span>${thumbnail(image, t, images)}${iconButton('close', t('removeImage', { number: index + 1 }), () => remove(index))}</span>`)}
               </div>`
             : nothing
         }
@@ -101,7 +116,7 @@ export class Composer implements ReactiveController {
           part="input"
           rows="1"
           dir="auto"
-          enterkeyhint="send"
+          enterkeyhint=${isTouch() ? 'enter' : 'send'}
           aria-label=${t('message')}
           aria-describedby="problems"
           aria-invalid=${tooLong}
@@ -169,7 +184,7 @@ export class Composer implements ReactiveController {
     }
     if (type !== 'keydown' || isComposing(event)) return;
     if (key === 'Escape') this.#options.onEscape();
-    if (key !== 'Enter' || shiftKey) return;
+    if (key !== 'Enter' || shiftKey || (isTouch() && !ctrlKey && !metaKey)) return;
     event.preventDefault();
     void this.#submit();
   };
@@ -196,19 +211,16 @@ export class Composer implements ReactiveController {
   };
 
   #attach(files: File[]): void {
-    const {
-      session,
-      language: { t },
-    } = this.#options;
+    const { session } = this.#options;
     const { thread } = session.state;
     const read = async (): Promise<void> => {
-      const { images, refusals } = await (await loadImages()).readImages(files, session.state.draft.images.length, t);
+      const { images, remarks } = await (await loadImages()).readImages(files, session.state.draft.images.length);
       if (session.state.thread === thread) session.setDraft({ images: [...session.state.draft.images, ...images] });
-      this.#refusals.set(refusals);
+      this.#remarks.set({ thread, list: remarks });
     };
     const reading = Promise.resolve(this.#reading)
       .then(read)
-      .catch(() => this.#refusals.set([t('fault.chunk_failed')]))
+      .catch(() => this.#remarks.set({ thread, list: [['fault.chunk_failed']] }))
       .then(() => void (this.#reading === reading && (this.#reading = undefined)));
     this.#reading = reading;
   }
@@ -221,7 +233,7 @@ export class Composer implements ReactiveController {
     if (text.length > MESSAGE_LIMIT || (!text.trim() && !images.length)) return;
     this.#typing = false;
     session.setDraft({ text: '', images: [] });
-    this.#refusals.set([]);
+    this.#remarks.set(undefined);
     onSend({ text: text.replace(/^\s*\n|\s+$/g, ''), images });
   };
 }

@@ -1,27 +1,25 @@
 import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
+import { loadImageViewer } from '../chunks.js';
+import type { Translate } from '../strings/strings.js';
 
 /** Twice the largest size shown, for dense screens. */
-const SIDE = 240;
+const SIDE = 400;
 
-/** A canvas and not an `<img>`: a strict Content Security Policy refuses data and blob URLs. */
-function draw(url: string): HTMLCanvasElement {
-  const canvas = document.createElement('canvas');
-  const paint = async (): Promise<void> => {
-    const bytes = Uint8Array.from(atob(url.slice(url.indexOf(',') + 1)), (character) => character.charCodeAt(0));
-    const bitmap = await createImageBitmap(new Blob([bytes]));
-    const side = Math.min(bitmap.width, bitmap.height);
-    canvas.width = canvas.height = SIDE;
-    canvas
-      .getContext('2d')!
-      .drawImage(bitmap, (bitmap.width - side) / 2, (bitmap.height - side) / 2, side, side, 0, 0, SIDE, SIDE);
-    bitmap.close();
-  };
+function preview(url: string): HTMLCanvasElement {
+  const canvas = Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
   // An image that cannot be drawn keeps its empty frame and its label.
-  paint().catch(() => {});
+  loadImageViewer()
+    .then(({ paint }) => paint(canvas, url, SIDE))
+    .catch(() => {});
   return canvas;
 }
 
-/** Shows an image that the user attached, given as a data URL. */
-export const thumbnail = (url: string, label: string): TemplateResult =>
-  html`<span class="thumbnail" role="img" aria-label=${label}>${guard([url], () => draw(url))}</span>`;
+/** Shows the whole of an attached image, given as a data URL. A click opens it in the viewer, with the others of `group`. */
+export function thumbnail(url: string, t: Translate, group: readonly string[] = [url]): TemplateResult {
+  const open = ({ currentTarget }: Event): unknown =>
+    loadImageViewer().then(({ showImage }) => showImage(currentTarget as HTMLElement, { url, group, t }), reportError);
+  return html`<button class="thumbnail" part="thumbnail" aria-haspopup="dialog" @click=${open}>
+    <span role="img" aria-label=${t('image')}>${guard([url], () => preview(url))}</span>
+  </button>`;
+}

@@ -1,4 +1,5 @@
 // A browser visits every child of a box that changed. Long runs go in boxes of their own, which it can pass over.
+import { MARK_RUN } from '../../ui/mark-runs.js';
 import { tag, type Content, type Tag } from './patch.js';
 
 export const GROUP = 32;
@@ -19,9 +20,9 @@ export function groups(children: Tag[], name: string): Tag[] {
 export const groupedAfter = (plain: number, children: Tag[]): Tag[] =>
   children.slice(0, plain).concat(groups(children.slice(plain), 'div'));
 
-/** A browser takes quadratic time to shape a run of combining marks. An empty box ends the run, and adds no text. */
+/** An empty box ends each long run of combining marks, and adds no text. */
 export function markGroups(text: string): Content[] {
-  const parts = text.split(/([\p{M}\p{Cf}\p{Emoji_Modifier}]{30})/u);
+  const parts = text.split(MARK_RUN);
   return parts.flatMap((part, index) => (index % 2 ? [part, tag('span', [], { class: 'md-gap' })] : part || []));
 }
 

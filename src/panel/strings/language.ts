@@ -4,6 +4,12 @@ import type { PanelOptions } from '../options.js';
 import { CHINESE } from './strings.zh.js';
 import { ENGLISH, type Strings, type Translate } from './strings.js';
 
+/** Adds the texts of a feature that has just loaded. */
+export function addStrings({ en, zh }: Record<'en' | 'zh', Partial<Strings>>): void {
+  Object.assign(ENGLISH, en);
+  Object.assign(CHINESE, zh);
+}
+
 /** Gives the panel its texts, and follows a page that switches language. */
 export class Language implements ReactiveController {
   /** A new function whenever the texts change. */
@@ -12,7 +18,7 @@ export class Language implements ReactiveController {
   code?: 'en' | 'zh-Hans';
   readonly #panel: PanelOptions;
   #observer?: MutationObserver;
-  #base?: Strings;
+  #base?: Partial<Strings>;
   #own?: Partial<Strings>;
 
   constructor(panel: PanelOptions) {
@@ -31,7 +37,7 @@ export class Language implements ReactiveController {
   }
 
   hostUpdate(): void {
-    const base = isChinese(langOf(this.#panel)) ? CHINESE : ENGLISH;
+    const base: Partial<Strings> = isChinese(langOf(this.#panel)) ? CHINESE : ENGLISH;
     const own = this.#panel.strings;
     if (base === this.#base && own === this.#own) return;
     this.#base = base;
@@ -42,5 +48,6 @@ export class Language implements ReactiveController {
         /\{(\w+)\}/g,
         (mark, name) => values[name]?.toLocaleString('en') ?? mark,
       );
+    this.t.isChinese = base === CHINESE;
   }
 }

@@ -1,6 +1,7 @@
 import { CALL_WORDS } from '../../ui/call-status.js';
+import type { IMAGE_STRINGS } from './strings.images.js';
 
-/** Every text of the panel, in English. `{name}` marks a value. */
+/** The panel's texts in English, but for those of the features that load later. `{name}` marks a value. */
 export const ENGLISH = {
   heading: 'Assistant',
   welcome: 'How can I help?',
@@ -11,6 +12,7 @@ export const ENGLISH = {
   transcript: 'Conversation',
   earlier: 'Show earlier messages',
   latest: 'Go to the latest message',
+  questionWaits: 'Waiting for your answer',
   you: 'You',
 
   message: 'Message',
@@ -22,10 +24,6 @@ export const ENGLISH = {
   attach: 'Attach an image',
   image: 'Image',
   removeImage: 'Remove image {number}',
-  imageType: '{name} is not a PNG, JPEG, WebP or GIF image.',
-  imageSize: '{name} is larger than {limit} MB.',
-  imageCount: 'A message takes at most {limit} images.',
-  imageBroken: '{name} could not be read as an image.',
 
   threads: 'Threads',
   newThread: 'New thread',
@@ -52,6 +50,7 @@ export const ENGLISH = {
   'reply.filtered': "The provider's content filter cut this reply off.",
   'reply.empty': 'The model gave an empty reply.',
   'reply.broken': 'This reply broke off.',
+  'run.failed': 'This reply failed.',
   'run.stopped': 'Stopped.',
   'run.interrupted': 'The page was closed or reloaded before this finished.',
   'run.step-limit': 'Paused at the step limit. The task may not be finished.',
@@ -150,7 +149,11 @@ export const ENGLISH = {
   'storage.deleted': 'That thread was deleted in another tab or on another device, and is no longer saved.',
 };
 
-export type Strings = Record<keyof typeof ENGLISH, string>;
+/** Every text of the panel. */
+export type Strings = Record<keyof (typeof ENGLISH & typeof IMAGE_STRINGS.en), string>;
 
 /** Looks a text up and fills in its values. */
-export type Translate = (key: keyof Strings, values?: Record<string, string | number>) => string;
+export interface Translate {
+  (key: keyof Strings, values?: Record<string, string | number>): string;
+  isChinese?: boolean;
+}

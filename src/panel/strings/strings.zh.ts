@@ -1,7 +1,7 @@
 import { CALL_WORDS_ZH } from '../../ui/call-status.js';
-import type { Strings } from './strings.js';
+import type { ENGLISH } from './strings.js';
 
-export const CHINESE: Strings = {
+export const CHINESE: typeof ENGLISH = {
   heading: '助手',
   welcome: '有什么可以帮你？',
   launcher: '打开{heading}',
@@ -11,6 +11,7 @@ export const CHINESE: Strings = {
   transcript: '对话内容',
   earlier: '显示更早的消息',
   latest: '回到最新消息',
+  questionWaits: '等待你的答复',
   you: '你',
 
   message: '消息',
@@ -22,10 +23,6 @@ export const CHINESE: Strings = {
   attach: '添加图片',
   image: '图片',
   removeImage: '移除图片 {number}',
-  imageType: '{name} 不是 PNG、JPEG、WebP 或 GIF 图片。',
-  imageSize: '{name} 超过了 {limit} MB。',
-  imageCount: '一条消息最多 {limit} 张图片。',
-  imageBroken: '无法读取图片 {name}。',
 
   threads: '历史对话',
   newThread: '新对话',
@@ -51,6 +48,7 @@ export const CHINESE: Strings = {
   'reply.filtered': '回复被服务商的内容过滤截断。',
   'reply.empty': '模型的回复是空的。',
   'reply.broken': '这条回复中断了。',
+  'run.failed': '这次回复失败了。',
   'run.stopped': '已停止。',
   'run.interrupted': '页面在完成前被关闭或刷新了。',
   'run.step-limit': '已达到步数上限，任务可能还没完成。',

@@ -1,9 +1,10 @@
 // One template for each kind of row in the transcript.
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Activity, EndPart, Message, Part, TextPart } from '../../session/state.js';
+import type { EndPart, Message, Part, TextPart } from '../../session/state.js';
 import { callCard } from '../cards/call-card.js';
 import { icon } from '../../ui/icons.js';
 import { replyText } from './reply-text.js';
+import { ownWords } from '../strings/own-words.js';
 import type { Translate } from '../strings/strings.js';
 import { thumbnail } from '../composer/thumbnail.js';
 import type { RowContext } from './row-context.js';
@@ -24,7 +25,7 @@ export function rowView(row: TranscriptRow, isLast: boolean, context: RowContext
     case 'text':
       return replyView(row, context);
     case 'image':
-      return thumbnail(row.url, context.t('image'));
+      return thumbnail(row.url, context.t);
     case 'call':
       return callCard(row, context);
     case 'end':
@@ -61,10 +62,10 @@ function copyButton(text: string, t: Translate): TemplateResult {
 
 function userView({ parts }: Message, { t }: RowContext): View {
   const text = parts.find((part) => part.type === 'text')?.text ?? '';
-  const images = parts.filter((part) => part.type === 'image');
+  const images = parts.flatMap((part) => (part.type === 'image' ? part.url : []));
   return html`<div class="row user" role="article" aria-label=${t('you')}>
     <div class="bubble" part="message user-message">
-      ${images.length ? html`<div class="thumbnails">${images.map(({ url }) => thumbnail(url, t('image')))}</div>` : nothing}
+      ${images.length ? html`<div class="thumbnails">${images.map((url) => thumbnail(url, t, images))}</div>` : nothing}
       <div class="text" dir="auto" .textContent=${text}></div>
     </div>
     ${text ? copyButton(text, t) : nothing}
@@ -87,25 +88,28 @@ function replyView({ text, reasoning, streaming, flaw }: TextPart, { t, panel }:
   </div>`;
 }
 
-function endView(end: EndPart, isLast: boolean, { t, session, thenCompose }: RowContext): View {
-  const { status, error, interrupted, undoable } = end;
+function endView(end: EndPart, isLast: boolean, { t, session, panel, thenCompose }: RowContext): View {
+  const { status, interrupted, undoable } = end;
+  // An error tells the user what to do, which is wrong once the chat has gone on or its cause has.
+  const hasPassed = !isLast || (end.error?.kind === 'no_endpoint' && panel.endpoint);
+  const error = hasPassed ? undefined : end.error;
   const { busy } = session.state;
   if (status === 'done' && undoable.length < 2) return nothing;
   const canGoOn = isLast && !busy;
   const button = (label: string, act: () => unknown): TemplateResult =>
     html`<button part="button" ?disabled=${busy} @click=${() => thenCompose(act)}>${label}</button>`;
 
-  return html`<div class="row end ${status}" part=${error ? 'error' : 'note'}>
+  return html`<div class="row end ${hasPassed && end.error ? 'passed' : status}" part=${error ? 'error' : 'note'}>
     ${
       error
         ? html`${icon('alert')}
             <div>
               <p>${t(`fault.${error.kind}`)}</p>
-              <p class="detail" dir="auto">${error.status ? `${error.status} · ` : ''}${error.message}</p>
+              <p class="detail" dir="auto">${error.status ? `${error.status} · ` : ''}${ownWords(error.message, t)}</p>
             </div>`
         : nothing
     }
-    ${status === 'stopped' || status === 'step-limit' ? html`<p>${t(interrupted ? 'run.interrupted' : `run.${status}`)}</p>` : nothing}
+    ${status !== 'done' && !error ? html`<p>${t(interrupted ? 'run.interrupted' : `run.${status}`)}</p>` : nothing}
     <div class="buttons">
       ${[
         canGoOn && status === 'failed' ? button(t('retry'), () => session.retry()) : nothing,
@@ -116,13 +120,4 @@ function endView(end: EndPart, isLast: boolean, { t, session, thenCompose }: Row
       ]}
     </div>
   </div>`;
-}
-
-export function activityView(activity: Activity | undefined, t: Translate): View {
-  if (!activity) return nothing;
-  const text =
-    activity.type !== 'retry'
-      ? t(activity.type)
-      : t('retrying', { seconds: Math.ceil(activity.delay / 1000), cause: activity.fault.message });
-  return html`<p class="note activity" part="activity">${icon('spinner')}${text}</p>`;
 }

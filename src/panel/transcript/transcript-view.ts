@@ -11,7 +11,12 @@ import type { Message } from '../../session/state.js';
 import { FollowScroll } from './follow-scroll.js';
 import { icon } from '../../ui/icons.js';
 import { markdownStyles } from '../markdown/markdown-view.js';
-import { activityView, rowsOf, rowView, type TranscriptRow } from './rows.js';
+import { adoptStyles } from '../../ui/adopt-styles.js';
+import { watchMarkRuns } from '../../ui/mark-runs.js';
+import { sentences } from '../strings/own-words.js';
+import { activityView } from './activity.js';
+import { QuestionMarker } from './question-marker.js';
+import { rowsOf, rowView, type TranscriptRow } from './rows.js';
 import type { RowContext } from './row-context.js';
 import type { Translate } from '../strings/strings.js';
 import { transcriptStyles } from './transcript.styles.js';
@@ -30,6 +35,9 @@ export class TranscriptView {
   readonly #session: Session;
   readonly #scrolled = signal({});
   readonly #scroll = new FollowScroll(() => this.#scrolled.set({}));
+  readonly #marker = new QuestionMarker();
+  /** Whether the next message has been waiting for its turn. */
+  #isNextQueued = false;
   /** The index of the first message drawn. */
   #from?: number;
 
@@ -39,7 +47,11 @@ export class TranscriptView {
 
   /** Brings an event of the thread on show to the user's eyes and ears. */
   onEvent(event: ThreadEvent, root: ParentNode, t: Translate): void {
-    if (event.type === 'message') this.#scroll.toEnd();
+    // The view goes to a message that was sent just now. The user may be reading when a queued one gets its turn.
+    const isJustSent =
+      event.type === 'message' ? !this.#isNextQueued : event.type === 'approval' && event.by === 'message';
+    if (isJustSent) this.#scroll.toEnd();
+    this.#isNextQueued = this.#session.state.queue.length > 0;
     // "Undo all" stands below its cards, perhaps far below.
     if (event.type === 'approval-request' && event.why === 'undo') {
       requestAnimationFrame(() => root.querySelector('.approval')?.scrollIntoView({ block: 'nearest' }));
@@ -49,12 +61,15 @@ export class TranscriptView {
 
   render(given: Omit<RowContext, 'session'>): TemplateResult {
     const session = this.#session;
-    const { messages, activity, busy } = session.state;
+    const { messages, activity, busy, question } = session.state;
     const { t, panel } = given;
     const context = { ...given, session };
     const scroll = this.#scroll;
     this.#scrolled.get();
-    adoptStyles(panel.renderRoot as ShadowRoot);
+    for (const { styleSheet } of [markdownStyles, transcriptStyles])
+      adoptStyles(panel.renderRoot as ShadowRoot, styleSheet!);
+    watchMarkRuns(panel.renderRoot);
+    if (question || this.#marker.isWatching) queueMicrotask(() => this.#marker.watch(panel.renderRoot));
 
     if (this.#from === undefined || this.#from >= messages.length) this.#from = pageStart(messages, FIRST_PAGE);
     if (scroll.following && this.#from < pageStart(messages, MOST_WHILE_FOLLOWING))
@@ -64,7 +79,7 @@ export class TranscriptView {
     const last = rows.findLast((row) => 'role' in row || row.type === 'end');
     const view = (row: TranscriptRow): unknown => {
       const hasButtons = 'type' in row && (row.type === 'call' || row.type === 'end');
-      const own = hasButtons ? [busy, panel.cards, row === last] : [];
+      const own = hasButtons ? [busy, panel.cards, panel.endpoint, sentences.get(), row === last] : [];
       const shared = [t, panel.imageOrigins, panel.fences, panel.heading];
       return guard([row, ...shared, ...own], () => rowView(row, row === last, context));
     };
@@ -81,13 +96,14 @@ export class TranscriptView {
         ${ref(scroll.attach)}
       >
         <div class="rows">
-          ${this.#from > 0 ? html`<button class="quiet earlier" part="button" @click=${this.#onEarlier}>${t('earlier')}</button>` : nothing}
+          ${this.#from > 0 ? html`<button class="quiet earlier" part="button" @click=${() => this.#showEarlier()}>${t('earlier')}</button>` : nothing}
           ${repeat(rows, (row) => row.id, view)} ${activityView(activity, t)}
         </div>
         <div class="strut"></div>
       </div>
+      ${this.#marker.render(t(question?.type === 'approval' ? 'call.approval' : 'questionWaits'))}
       ${
-        scroll.following
+        scroll.following || this.#marker.side === 'below'
           ? nothing
           : html`<button
               class="square latest"
@@ -106,11 +122,6 @@ export class TranscriptView {
     if (this.#from && !this.#scroll.following && (target as Element).scrollTop < NEAR_TOP) this.#showEarlier();
   };
 
-  readonly #onEarlier = ({ target }: Event): void => {
-    this.#showEarlier();
-    if (!this.#from) (target as Element).closest<HTMLElement>('.transcript')!.focus();
-  };
-
   #showEarlier(): void {
     this.#scroll.holdFirst();
     this.#from = pageStart(this.#session.state.messages, PAGE, this.#from);
@@ -122,10 +133,4 @@ export class TranscriptView {
 function pageStart(messages: readonly Message[], rows: number, end = messages.length): number {
   while (end > 0 && rows > 0) rows -= rowsOf(messages[--end]!).length;
   return end;
-}
-
-/** These styles come with this chunk, after the element's own. */
-function adoptStyles(root: ShadowRoot): void {
-  const sheets = [markdownStyles, transcriptStyles].map(({ styleSheet }) => styleSheet!);
-  if (!root.adoptedStyleSheets.includes(sheets[0]!)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, ...sheets];
 }

@@ -40,6 +40,20 @@ export const transcriptStyles = css`
     border-radius: 50%;
     box-shadow: 0 2px 10px #0003;
   }
+  .marker {
+    position: absolute;
+    bottom: 10px;
+    left: 50%;
+    padding-inline: 10px 14px;
+    border-radius: 16px;
+    box-shadow: 0 2px 10px #0003;
+    translate: -50%;
+    white-space: nowrap;
+  }
+  .marker.above {
+    top: 10px;
+    bottom: auto;
+  }
   .muted {
     color: var(--_muted);
     font-size: 12px;
@@ -69,9 +83,8 @@ export const transcriptStyles = css`
   .reasoning div {
     white-space: pre-wrap;
   }
-  .bubble canvas {
-    width: 104px;
-    height: 104px;
+  .bubble .thumbnails {
+    --_thumbnail: 104px;
     margin-block: 4px;
   }
   .copy {

@@ -1,0 +1,1 @@
+export const SENTENCES_ZH: Record<string, string> = {};
