@@ -37,7 +37,7 @@ import { PanelOptions } from './options.js';
  * @fires agent-shared-state - The host has set the shared state, or an AG-UI run has changed it: `value`, `by`.
  * @fires agent-thread - The panel shows another thread.
  * @fires agent-link - A reply's link to the page's own origin was clicked: `href`, `path`. Cancel it to use your router.
- * @fires agent-toggle - The floating window has opened or closed: `open`.
+ * @fires agent-toggle - The floating window or the side bar has opened or closed: `open`.
  *
  * @slot heading - Replaces the mark and the title.
  * @slot actions - The host's own buttons in the header.
@@ -46,7 +46,10 @@ import { PanelOptions } from './options.js';
  * @slot launcher - Replaces the launcher's icon.
  *
  * @csspart window - The whole panel.
- * @csspart launcher - The button of the floating layout.
+ * @csspart launcher - The button that opens the floating window or the side bar.
+ * @csspart sign - The launcher's badge. It is also `sign-question` or `sign-reply`.
+ * @csspart resizer - The edge of the side bar.
+ * @csspart handle - Lowers and raises the sheet on a phone.
  * @csspart header - The title bar.
  * @csspart notice - A problem with storage or loading.
  * @csspart welcome - An empty thread.
@@ -188,6 +191,8 @@ export class AgentPanel extends PanelOptions {
   /** The session announces a change in a microtask, so one that was just made is waited for too. */
   protected override async getUpdateComplete(): Promise<boolean> {
     await Promise.resolve();
+    await super.getUpdateComplete();
+    await this.#frame.layoutLoaded;
     return super.getUpdateComplete();
   }
 

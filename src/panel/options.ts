@@ -85,9 +85,9 @@ export class PanelOptions extends LitElement implements SessionSettings {
   declare threadStore?: ThreadStore;
   /** A selector: only ports inside that element. Default: the whole document. */
   declare scope?: string;
-  /** `inline`, the default, fills its box. `floating` is a launcher and a window. */
-  declare layout?: 'inline' | 'floating';
-  /** Whether the floating window is open. */
+  /** `inline`, the default, fills its box. `floating` is a launcher and a window, and `docked` a launcher and a side bar. */
+  declare layout?: 'inline' | 'floating' | 'docked';
+  /** Whether the floating window or the side bar is open. */
   declare open?: boolean;
   /** Offers the inspector. */
   declare debug?: boolean;

@@ -38,3 +38,6 @@ export const closingMark = mark('closing', () => sessionStorage);
 
 /** By session: the JSON of the call that has loaded another page. */
 export const handOverMark = mark('hand-over', () => sessionStorage);
+
+/** By the panel's `id`: the width that the user gave the docked layout. */
+export const dockedWidthMark = mark('docked-width', () => localStorage);

@@ -7,7 +7,8 @@ export const panelStyles = css`
     height: 100%;
     min-height: 0;
   }
-  :host([layout~='floating' i]) {
+  :host([layout~='floating' i]),
+  :host([layout~='docked' i]) {
     display: contents;
   }
   :host([hidden]),
@@ -361,6 +362,7 @@ export const panelStyles = css`
     height: auto;
   }
   .launcher {
+    position: relative;
     width: 56px;
     height: 56px;
     padding: 0;
@@ -371,13 +373,25 @@ export const panelStyles = css`
     width: 28px;
     height: 28px;
   }
-  [popover] .window,
+  .sign {
+    position: absolute;
+    top: -4px;
+    inset-inline-end: -4px;
+    width: 22px;
+    border: 2px solid var(--_background);
+    border-radius: 50%;
+    background: var(--_bad);
+    color: var(--_background);
+    font-weight: 700;
+    line-height: 18px;
+  }
+  .floating > .window,
   .dock {
     border: 1px solid var(--_border);
     border-radius: calc(var(--_radius) + 4px);
     box-shadow: var(--_shadow);
   }
-  [popover] .window {
+  .floating > .window {
     width: 400px;
     height: min(680px, 100dvh - 40px);
   }
@@ -390,17 +404,13 @@ export const panelStyles = css`
     background: var(--_background);
   }
 
-  @media (max-width: 520px), (max-height: 420px) {
-    [popover] .window {
-      position: fixed;
-      inset: 0;
-      width: auto;
-      height: 100dvh;
-      padding-bottom: env(safe-area-inset-bottom);
-      border: 0;
-      border-radius: 0;
-    }
+  .sheet > .window {
+    position: fixed;
+    inset: 0;
+    height: 100dvh;
+    padding-bottom: env(safe-area-inset-bottom);
   }
+
   @media (pointer: coarse) {
     /* Below 16px, iOS zooms the page on focus. */
     textarea {

@@ -10,12 +10,17 @@ import type { PanelOptions } from '../options.js';
 import { placeDock, raise } from './overlays.js';
 import type { Session } from '../../session/session.js';
 import { loadTranscript } from '../chunks.js';
+import { loadEdges } from './chunks.js';
+import type { Edges } from './edges/edges.js';
+import { isPhone, type Shape } from './shape.js';
 import type { TranscriptView } from '../transcript/transcript-view.js';
 import { ThreadList } from './thread-list.js';
 
 /** What the user sees of a panel around the transcript, and where focus goes in it. */
 export class Frame implements ReactiveController {
   readonly composer: Composer;
+  /** Settles once the code that the layout needs has arrived, or has failed to. */
+  layoutLoaded?: Promise<void>;
   readonly #panel: PanelOptions;
   readonly #session: Session;
   readonly #language: Language;
@@ -26,6 +31,11 @@ export class Frame implements ReactiveController {
   #transcript?: TranscriptView;
   /** The page's width when the dock was placed. */
   #placedAt?: number;
+  /** Null if its code failed to load. The docked layout is then drawn as the floating one. */
+  #edges?: Edges | null;
+  readonly #lowered = signal(false);
+  /** Whether a run has ended since the window was closed. */
+  #unread = false;
 
   constructor(panel: PanelOptions, session: Session) {
     (this.#panel = panel).addController(this);
@@ -33,14 +43,36 @@ export class Frame implements ReactiveController {
     const language = (this.#language = new Language(panel));
     this.#threads = new ThreadList(session);
     this.composer = new Composer(panel, { session, language, onSend: this.#send, onEscape: this.#escape });
+    panel.addEventListener('agent-link', () => this.#lower(true));
   }
 
+  get #shape(): Shape {
+    const { layout } = this.#panel;
+    if (layout !== 'floating' && layout !== 'docked') return 'inline';
+    if (isPhone()) return this.#lowered.get() ? 'lowered' : 'sheet';
+    return this.#edges === null ? 'floating' : layout;
+  }
+
+  /** Whether the panel is above the page, and can be closed to its launcher. */
   get #floats(): boolean {
-    return this.#panel.layout === 'floating';
+    return this.#shape !== 'inline';
   }
 
   #find(selector: string): HTMLElement | null {
     return this.#panel.renderRoot?.querySelector(selector);
+  }
+
+  hostUpdate(): void {
+    if (this.#panel.open) this.#unread = false;
+    else this.#lowered.set(false);
+    if (!this.#floats || this.#shape === 'floating') return;
+    this.layoutLoaded ??= loadEdges()
+      .then(({ Edges }) => new Edges(this.#panel, this.#lower))
+      .catch(() => null)
+      .then((edges) => {
+        this.#edges = edges;
+        this.#panel.requestUpdate();
+      });
   }
 
   hostUpdated(): void {
@@ -49,11 +81,11 @@ export class Frame implements ReactiveController {
   }
 
   hostConnected(): void {
-    window.addEventListener('resize', this.#placeDock);
+    window.addEventListener('resize', this.#onResize);
   }
 
   hostDisconnected(): void {
-    window.removeEventListener('resize', this.#placeDock);
+    window.removeEventListener('resize', this.#onResize);
   }
 
   async loadTranscript(): Promise<void> {
@@ -67,6 +99,7 @@ export class Frame implements ReactiveController {
 
   onSwitch(): void {
     this.#transcript = undefined;
+    this.#unread = false;
     this.#find('.live')?.replaceChildren();
     this.#threads.close();
   }
@@ -77,15 +110,19 @@ export class Frame implements ReactiveController {
       // Nothing moves until the user answers, so the question must be in sight. It does not take the focus: an Enter
       // meant for something else must not approve it.
       if (this.#floats) this.#panel.open = true;
+      this.#lower(false);
       this.#threads.close();
     }
+    if (event.type === 'run-end' && event.status !== 'stopped') this.#unread = !this.#panel.open;
     if (this.#panel.hasUpdated) this.#view?.onEvent(event, this.#panel.renderRoot, this.#language.t);
   }
 
   render(): TemplateResult {
     const { t, code } = this.#language;
     const panel = this.#panel;
+    const shape = this.#shape;
     const floats = this.#floats;
+    const isHidden = floats && (!panel.open || (shape === 'docked' && !this.#edges));
     const heading = panel.heading || t('heading');
     const { messages, loading, queue } = this.#session.state;
     const view = messages.length ? this.#view : undefined;
@@ -93,34 +130,21 @@ export class Frame implements ReactiveController {
     const transcript = view ? keyed(view, view.render({ t, panel, thenCompose: this.#thenCompose })) : nothing;
     const body = isBlank ? this.#welcome() : transcript;
 
-    return html`<div class="frame" lang=${code ?? nothing} popover=${floats ? 'manual' : nothing}>
+    return html`<div class="frame ${shape}" lang=${code ?? nothing} popover=${floats ? 'manual' : nothing}>
       <div class="live" role="status" aria-live="polite" aria-atomic="false"></div>
-      ${
-        floats
-          ? html`<button
-              class="primary launcher"
-              part="launcher"
-              aria-label=${t('launcher', { heading })}
-              aria-haspopup="dialog"
-              ?hidden=${panel.open}
-              @click=${() => this.#setOpen(true)}
-            >
-              <slot name="launcher">${icon('spark')}</slot>
-            </button>`
-          : nothing
-      }
+      ${floats ? this.#launcher(heading) : nothing}
       <div
         class="window"
         part="window"
-        role=${floats ? 'dialog' : 'region'}
+        role=${floats && shape !== 'docked' ? 'dialog' : 'region'}
         aria-label=${heading}
-        ?hidden=${floats && !panel.open}
+        ?hidden=${isHidden}
         @keydown=${({ key }: KeyboardEvent) => key === 'Escape' && this.#escape()}
         @focusout=${this.#onFocusOut}
         @dragover=${this.composer.onDrag}
         @drop=${this.composer.onDrag}
       >
-        ${this.#header(heading)} ${this.#notice()}
+        ${this.#edges?.render(shape, t)} ${this.#header(heading)} ${this.#notice()}
         <div class="body">
           <div class="chat" ?inert=${this.#threads.isOpen}>${body}</div>
           ${this.#threads.render(this.#language, this.#thenCompose)}
@@ -140,6 +164,24 @@ export class Frame implements ReactiveController {
           : nothing
       }
     </div>`;
+  }
+
+  #launcher(heading: string): TemplateResult {
+    const { t } = this.#language;
+    const sign = this.#session.state.question ? 'question' : this.#unread && 'reply';
+    const news = sign && t(`launcher.${sign}`);
+    return html`<button
+      class="primary launcher"
+      part="launcher"
+      aria-label=${t('launcher', { heading }) + (news ? ` (${news})` : '')}
+      title=${news || nothing}
+      aria-haspopup="dialog"
+      ?hidden=${this.#panel.open}
+      @click=${() => this.#setOpen(true)}
+    >
+      <slot name="launcher">${icon('spark')}</slot>
+      ${sign ? html`<span class="sign" part="sign sign-${sign}">${sign === 'reply' ? 1 : '!'}</span>` : nothing}
+    </button>`;
   }
 
   #header(heading: string): TemplateResult {
@@ -213,15 +255,14 @@ export class Frame implements ReactiveController {
     if (this.#threads.isOpen) {
       this.#threads.close();
       this.#find('.history button')?.focus();
-    } else if (this.#floats) void this.#setOpen(false);
+    } else if (this.#floats && this.#shape !== 'docked') void this.#setOpen(false);
   };
 
   /** A window that fills the screen would hide whatever takes the focus behind it. */
-  readonly #onFocusOut = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+  readonly #onFocusOut = ({ relatedTarget }: FocusEvent): void => {
     const panel = this.#panel;
     const next = relatedTarget as Node | null;
-    const covers = this.#floats && (currentTarget as Element).clientWidth >= document.documentElement.clientWidth;
-    if (covers && next && !panel.contains(next) && !panel.renderRoot.contains(next)) panel.open = false;
+    if (next && !panel.contains(next) && !panel.renderRoot.contains(next)) this.#lower(true);
   };
 
   async #setOpen(open: boolean): Promise<void> {
@@ -230,6 +271,12 @@ export class Frame implements ReactiveController {
     await this.#panel.updateComplete;
     this.#find(open ? 'textarea' : '.launcher')?.focus();
   }
+
+  readonly #lower = (lowered: boolean): void => {
+    this.#lowered.set(lowered && isPhone() && Boolean(this.#edges));
+  };
+
+  readonly #onResize = (): void => this.#panel.requestUpdate();
 
   readonly #placeDock = (): void => {
     const dock = this.#find('.dock');
