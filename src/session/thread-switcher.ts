@@ -291,7 +291,7 @@ export class ThreadSwitcher {
     open.writer.watcher = {
       onProblem: (problem) => this.setNotice(problem),
       onStale: () => void this.#withStore((store) => this.#readAgain(store, open)),
-      onConflict: () => this.stop({ finishAction: true }),
+      stopRun: () => this.stop({ finishAction: true }),
       onCopied: () => {
         open.writer!.touch();
         this.setNotice('copied');

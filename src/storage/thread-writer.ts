@@ -16,6 +16,8 @@ import type { ThreadHead } from './thread-store.js';
 const DRAFT_DELAY = 1000;
 const FIRST_RETRY = 2000;
 const LONGEST_RETRY = 30_000;
+/** A request that fails this soon after the page began to unload was cut by the browser. */
+const UNLOADING = 5000;
 
 /** What a writer tells the session that has its thread open. */
 export interface WriterWatcher {
@@ -23,8 +25,8 @@ export interface WriterWatcher {
   onProblem(problem?: StorageProblem): void;
   /** Somebody else has added to the stored thread, and this one has nothing of its own. It should be read again. */
   onStale(): void;
-  /** Both have added to it. No further call may start here. */
-  onConflict(): void;
+  /** No further call or queued message may start: somebody else has added to the thread too, or the page is closing. */
+  stopRun(): void;
   /** After a conflict, the thread goes on as a copy, under a new id. */
   onCopied(): void;
   /** What is on the screen and not yet in the log, for when the page closes. */
@@ -56,6 +58,7 @@ export class ThreadWriter {
   #next?: Promise<true>;
   #timer?: ReturnType<typeof setTimeout>;
   #retryDelay = FIRST_RETRY;
+  #unloadingUntil = 0;
 
   constructor(
     readonly thread: Thread,
@@ -75,10 +78,14 @@ export class ThreadWriter {
     const { signal } = this.#closing;
     const unsubscribe = thread.subscribe((event) => {
       if (event.type === 'message') tabMark.set(place.key, thread.id);
+      if (event.type === 'run-end' && event.error && event.at < this.#unloadingUntil) this.watcher?.stopRun();
       // Its first call's start, question or refusal follows at once, and would have to wait for this write to end.
       if (event.type !== 'reply' || !event.calls.length) void this.#schedule();
     });
     signal.addEventListener('abort', unsubscribe);
+    for (const type of ['beforeunload', 'pagehide']) {
+      globalThis.addEventListener?.(type, () => void (this.#unloadingUntil = Date.now() + UNLOADING), { signal });
+    }
     globalThis.addEventListener?.('pagehide', () => this.#backUpAtClosing(), { signal });
     globalThis.addEventListener?.('pageshow', () => setClosingBackup(place, thread.id), { signal });
     globalThis.document?.addEventListener('visibilitychange', () => document.hidden || this.check(), { signal });
@@ -242,9 +249,9 @@ export class ThreadWriter {
     const { store, key } = this.place;
     const hasOwnEvents = (): boolean => this.#count > this.#stored;
     // After a failed write, the events in the way may be this writer's own. Otherwise the answer cannot wait.
-    if (hasOwnEvents() && !this.failing) this.watcher?.onConflict();
+    if (hasOwnEvents() && !this.failing) this.watcher?.stopRun();
     const theirs = await store.read(this.thread.id).catch((error) => {
-      if (hasOwnEvents()) this.watcher?.onConflict();
+      if (hasOwnEvents()) this.watcher?.stopRun();
       throw error;
     });
     if (!theirs) return this.#lose();
@@ -254,7 +261,7 @@ export class ThreadWriter {
     }
     if (!hasOwnEvents()) return this.watcher?.onStale();
 
-    this.watcher?.onConflict();
+    this.watcher?.stopRun();
     await dropBackup(this.place, this.thread.id);
     this.thread.id = randomId();
     this.#head = undefined;

@@ -29,5 +29,4 @@ it('changes a phone number across a list, a form and a redirect, and a second de
   await stored();
   const phone = panelOf(await openPage(`${demo.url}/classic/?lang=zh`));
   await expect.poll(phone.statuses).toEqual(await statuses());
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 });

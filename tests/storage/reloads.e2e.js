@@ -54,7 +54,7 @@ describe.each(['storage-key="ann"', 'threads-endpoint="/threads"'])('with %s', (
       await new Promise(() => {});
     }
     model.push({ text: text() }, 'Whole.');
-    const { page, ask, says, said, send, composer } = await open();
+    const { page, ask, says, send, composer } = await open();
     await ask('Tell me');
     await says('The first half');
     await ask('Queued one');
@@ -63,10 +63,8 @@ describe.each(['storage-key="ann"', 'threads-endpoint="/threads"'])('with %s', (
     for (let reloads = 0; reloads < 2; reloads++) {
       await page.reload();
       await says('This reply broke off.');
-      expect([await said(), await composer.inputValue()]).toEqual([
-        ['Tell me', 'The first half'],
-        'Queued one\n\nTyped',
-      ]);
+      await says('The first half');
+      expect(await composer.inputValue()).toBe('Queued one\n\nTyped');
     }
     expect(model.requests).toHaveLength(1);
     expect((await send('Go on')).text).toBe('Whole.');

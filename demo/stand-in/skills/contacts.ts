@@ -21,7 +21,7 @@ export const contacts: Skill = {
       const save: Task['plan'] = (page) => {
         const form = page.find('contact');
         if (!form) return [];
-        const name = String(form.state?.values?.name);
+        const name = String(form.state?.draft?.name);
         if (!isNamed(name) && !/\b(this|the phone to)\b|^把?电话|这/.test(text)) {
           return [say(`This form is for ${name}. Go back to the list first.`, `这是 ${name} 的表单，请先返回列表。`)];
         }
