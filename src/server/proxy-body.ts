@@ -25,9 +25,10 @@ const COUNT_FIELDS = /^(n|n_cmpl|best_of|candidate_count|num_generations)$/;
 /** Fields that are checked below by their exact names. */
 const CHECKED_FIELDS = /^(model|messages|input|tools|content|output|type|(max|num|n)_\w+)$/;
 
-/** The fields that each kind of content part may have. Some servers go by a field and ignore the type. */
-const TEXT_PART = /^(type|text|refusal|annotations|logprobs|cache_control)$/;
-const IMAGE_PART = /^(type|image_url|detail)$/;
+const TEXT_TYPES = /^((input_|output_|reasoning_|summary_)?text|refusal|thinking)$/;
+/** Some servers go by a part's fields and ignore its type. */
+const MEDIA_FIELDS = /url|file|image|audio|video|embeds|source/;
+const IMAGE_FIELDS = /^(type|image_url|detail|cache_control)$/;
 const ITEM_TYPES = /^(message|function_call|function_call_output|reasoning)$/;
 
 /** Servers written in Go read `Model` as `model`, and a long "ſ" as an "s". */
@@ -42,14 +43,19 @@ function requireExactNames(object: WireObject): void {
   if (odd) forbid(`"${odd}"`);
 }
 
+/** Throws for an image that is not inline. */
+function isTextOrImage(part: WireObject): boolean {
+  const fields = Object.keys(part);
+  requireExactNames(part);
+  if (TEXT_TYPES.test(String(part.type))) return !fields.some((field) => MEDIA_FIELDS.test(folded(field)));
+  if (part.type !== 'image_url' && part.type !== 'input_image') return false;
+  const { url, ...others } = isObject(part.image_url) ? part.image_url : { url: part.image_url };
+  requireInlineImage(url);
+  return Object.keys(others).every((field) => field === 'detail') && fields.every((field) => IMAGE_FIELDS.test(field));
+}
+
 function checkPart(part: unknown): void {
-  if (typeof part === 'string') return;
-  const fields = isObject(part) ? Object.keys(part) : [];
-  if (isObject(part) && /^(image_url|input_image)$/.test(String(part.type))) {
-    const { url, detail, ...others } = isObject(part.image_url) ? part.image_url : { url: part.image_url, detail: '' };
-    requireInlineImage(url);
-    if (!Object.keys(others).length && fields.every((field) => IMAGE_PART.test(field))) return;
-  } else if (fields.length && fields.every((field) => TEXT_PART.test(field))) return;
+  if (typeof part === 'string' || (isObject(part) && isTextOrImage(part))) return;
   throw new Refusal(400, 'forbidden_content', 'A message may hold only text and images.');
 }
 

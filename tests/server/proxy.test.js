@@ -2,7 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createProxy, nodeListener } from '../../src/server/index.ts';
+import { scriptedModel } from '../../src/testing/index.ts';
 import { ask, chatStream, streamed } from '../models/wire.js';
+import { testSession } from '../session/support.js';
+import { add, listPort } from '../support/agent.js';
 
 const KEY = 'sk-test/0123456789abcdef';
 const BODY = { model: 'small', messages: [{ role: 'user', content: '你好' }], stream: true };
@@ -70,6 +73,14 @@ describe('what goes to the provider', () => {
       url: 'https://models.test/v1/responses',
       headers: { authorization: `Bearer ${KEY}` },
     });
+  });
+
+  it('is all that the panel sends in a run with an image and a call', async () => {
+    const model = scriptedModel([{ reasoning: 'Hm.', calls: [add('A')] }, 'Added.']);
+    const proxy = createProxy({ upstream: 'https://models.test/v1', authorize: () => true, fetch: model.fetch });
+    const fetch = (...request) => proxy(new Request(...request));
+    const { session } = testSession({ fetch, ports: [listPort().port] });
+    expect((await session.send({ text: 'Add this', images: [PNG] })).text).toBe('Added.');
   });
 
   it('has Azure’s header and version', async () => {

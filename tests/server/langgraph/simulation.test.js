@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { lastDigest, never, toolResults } from '../../support/agent.js';
 import { boardPort, boardReducers, onBoard } from '../../support/board.js';
@@ -227,7 +227,13 @@ describe('a batch', () => {
   });
 
   it('with work still pending stays applied, but its text is dropped', async () => {
-    const before = (name, _, call) => name === 'link' && call.pending('Saving', never());
+    function before(name, _, call) {
+      if (name !== 'link') return;
+      call.pending('Saving', never());
+      // Skips the two seconds that a call waits for its pending work.
+      vi.useFakeTimers({ toFake: ['setTimeout'] });
+      setImmediate(() => vi.runOnlyPendingTimers().useRealTimers());
+    }
     const { store, client, told } = planning([{ calls: [ADD, LINK] }, 'All done!', 'Still saving.'], { before });
     expect((await client.send()).text).toBe('Still saving.');
     expect(told()).toEqual(['add ended done', 'link ended pending']);
