@@ -1,4 +1,5 @@
 import type { Port } from '../port/types.js';
+import { rejection } from './evidence.js';
 import { confirmLeaving, pagePorts } from './page-ports.js';
 import { until } from './polling.js';
 import { objectSchema } from './records.js';
@@ -40,7 +41,7 @@ export interface RouterPortOptions {
  * registerPort(document, routerPort({ routes, path: () => location.pathname, navigate: router.go }));
  */
 export function routerPort(options: RouterPortOptions): Port {
-  const { name = 'router', description = 'The pages of this app. Open one to get its targets.' } = options;
+  const { name = 'router', description = 'Each page has its own targets.' } = options;
 
   function routes(): Route[] {
     const all = Array.isArray(options.routes) ? options.routes : read(options.routes as Source<Route[]>);
@@ -62,16 +63,15 @@ export function routerPort(options: RouterPortOptions): Port {
         get description() {
           return `Go to a page: ${routes().map(lineOf).join('; ')}`;
         },
-        get input() {
-          return objectSchema({ path: { type: 'string', enum: routes().map(({ path }) => path) } }, ['path']);
-        },
+        input: objectSchema({ path: { type: 'string' } }, ['path']),
         effect: 'view',
-        confirm: ({ path }) => path !== read(options.path) && confirmLeaving(),
+        confirm: ({ path }) => path !== read(options.path) && Boolean(routeAt(path)) && confirmLeaving(),
         preview: ({ path }) => ({ subject: titleAt(path) }),
         summary: ({ path }) => titleAt(path),
         async run({ path }, call) {
           const from = read(options.path);
           if (path === from) return;
+          if (!routeAt(path)) throw rejection(say(`${path} is not one of the pages.`, `${path} 不是可打开的页面。`));
           const before = pagePorts();
           await options.navigate(path);
           const reached = read(options.path);

@@ -98,11 +98,11 @@ describe('submit', () => {
     expect(port.unsaved()).toBe(false);
   });
 
-  const redirected = () => Object.defineProperty(new Response('<form>'), 'redirected', { value: true });
   it.each([
     ['the record', 'done', () => ({ id: 1, code: 'C-1', status: 'failed' })],
     ['an envelope with the code 0', 'done', () => ({ code: 0, data: null, message: 'ok' })],
     ['an envelope with the code 200', 'done', () => ({ code: 200, msg: 'ok' })],
+    ['success: true', 'done', () => ({ success: true, message: 'Updated' })],
     ['a 204', 'done', () => new Response(null, { status: 204 })],
     ["axios's response", 'done', () => ({ status: 204, headers: {}, data: '' })],
     ['a 422', 'failed', () => Response.json({ message: 'No.' }, { status: 422 })],
@@ -110,8 +110,11 @@ describe('submit', () => {
     ['the error that it caught', 'failed', () => new Error('No.')],
     ['an error code under the status 200', 'unknown', () => Response.json({ code: 500, msg: 'No.' })],
     ["an error code in axios's response", 'unknown', () => ({ status: 200, headers: {}, data: { code: 40001 } })],
+    ['the code 0 with the words of a failure', 'unknown', () => ({ code: 0, msg: '用户名已存在' })],
+    ['false in an envelope', 'unknown', () => ({ code: 0, data: false })],
+    ["false in axios's response", 'unknown', () => ({ status: 200, headers: {}, data: false })],
     ['{error}', 'unknown', () => ({ error: 'No.' })],
-    ['a page that it was redirected to', 'unknown', redirected],
+    ['a web page', 'unknown', () => new Response('<form>')],
     ['nothing', 'unknown', () => {}],
     ["validate's true", 'unknown', () => true],
     ['the word of a confirmation box', 'unknown', () => 'confirm'],

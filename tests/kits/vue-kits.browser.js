@@ -188,7 +188,7 @@ describe('useTablePort', () => {
     expect(sorts).to.eql([['name', 'descending']]);
     expect(json(portNamed('users').inspect())).to.eql({
       total: 1,
-      filters: { name: 'A', city: '', pageSize: 10 },
+      filters: { name: 'A', pageSize: 10 },
       selected: [1],
       sort: { by: 'name', order: 'desc' },
       rows: [{ id: 1, name: 'Ann' }],
@@ -242,7 +242,7 @@ describe('useRouterPort', () => {
 
   it("offers what this user may open, and is done when the page's port is there", async () => {
     await app();
-    expect(portNamed('router').actions.open.input.properties.path.enum).to.have.members(['/', '/users', '/audit']);
+    expect(portNamed('router').actions.open.description.match(/\/\w*/g)).to.have.members(['/', '/users', '/audit']);
     for (const [path, name] of [
       ['/users', 'users'],
       ['/', 'home'],

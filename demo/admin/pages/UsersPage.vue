@@ -74,7 +74,7 @@ const userOf = (row: unknown) => row as User;
       <ElButton native-type="submit">{{ t.search }}</ElButton>
     </form>
     <ElTable :data="rows" row-key="id" scrollbar-tabindex="0" @sort-change="sortBy">
-      <ElTableColumn prop="username" :label="t.username" sortable="custom" min-width="120" />
+      <ElTableColumn prop="username" :label="t.username" sortable="custom" min-width="130" />
       <ElTableColumn prop="email" :label="t.email" min-width="190" />
       <ElTableColumn prop="phone" :label="t.phone" min-width="105" />
       <ElTableColumn v-slot="{ row }" prop="department" :label="t.department" sortable="custom" min-width="135">

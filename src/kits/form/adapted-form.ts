@@ -122,7 +122,7 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
 
   const actions: Record<string, Action> = {
     fill: action('Fill in', '填写', {
-      description: 'Set some fields of the draft. It saves nothing.',
+      description: 'Set fields. It saves nothing.',
       get input() {
         const fillable = fields().filter(({ readOnly }) => !readOnly);
         return objectSchema(
@@ -137,7 +137,7 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
       run: async () => ({ errors: (await check())[1] }),
     }),
     reset: action('Reset', '重置', {
-      description: 'Discard the unsaved changes.',
+      description: 'Discard the changes.',
       run: (_, call) => fill(initial, call),
     }),
   };

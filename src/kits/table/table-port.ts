@@ -42,7 +42,9 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
     inspect: () => ({
       total: read(options.total) ?? rows.shown().length,
       page: read(options.page),
-      filters: read(options.filters),
+      filters:
+        options.filters &&
+        Object.fromEntries(Object.entries(read(options.filters)).filter(([, value]) => value !== '')),
       sort: read(options.sort),
       selected: read(options.selection)?.map(rows.idOf),
       rows: rows.shown().map(describe),

@@ -1,4 +1,5 @@
 // What a table's port knows of its rows: those shown, those that the model paged past, and when they load.
+import { isBuiltIn } from '../../util/json.js';
 import { rejection } from '../evidence.js';
 import { sleep, until } from '../polling.js';
 import { differences, nameOf, pick, type Values } from '../records.js';
@@ -78,7 +79,7 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
       const result = read(options.loading) ? undefined : load?.();
       await result;
       await sleep();
-      await (load && !options.loading && !(result instanceof Promise) ? until(isNew, SILENT_LOAD_LIMIT) : idle());
+      await (load && !options.loading && !isBuiltIn(result, 'Promise') ? until(isNew, SILENT_LOAD_LIMIT) : idle());
       for (const id of loaded) if (written.delete(id)) lastValues.delete(id);
       follow();
       for (const id of loaded) if (known.has(id)) note(known.get(id)!);

@@ -3,7 +3,7 @@ import type { Action, JsonSchema } from '../../port/types.js';
 import { rejection } from '../evidence.js';
 import { confirmLeaving } from '../page-ports.js';
 import { sleep } from '../polling.js';
-import { objectSchema, type Values } from '../records.js';
+import { nameOf, objectSchema, type Values } from '../records.js';
 import { read, write } from '../source.js';
 import { say, titled } from '../words.js';
 import type { TablePortOptions } from './options.js';
@@ -43,7 +43,7 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
         'Search',
         '查询',
         view(
-          'Filter all pages. Filters left out are reset. The same reply may then give the exact name of a row as its id.',
+          "Filter all pages; other filters are reset. Later calls of this reply may use a row's exact name as id.",
           () => objectSchema(eachFilter(filterSchema)),
           (input) => fromFirstPage(() => write(filters, { ...eachFilter((_, name) => unfiltered[name]), ...input })),
         ),
@@ -76,7 +76,7 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
         'Select',
         '选择',
         view(
-          'Tick exactly these rows of this page.',
+          'Tick only these rows.',
           () => objectSchema({ ids: { type: 'array', items: ID } }, ['ids']),
           async ({ ids }) => void (await write(selection, ids.map(shownRow))),
         ),
@@ -88,15 +88,17 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
         '打开表单',
         Object.assign(
           view(
-            'Open the form of a row, or with no id an empty form. It saves nothing.',
+            "Open a row's form, or with no id a new one.",
             () => objectSchema({ id: ID }),
             async (input) => {
+              const row = 'id' in input ? await rows.locate(input) : undefined;
               // Its promise may last until the dialog closes.
-              await Promise.race([openForm('id' in input ? await rows.locate(input) : undefined), sleep(500)]);
+              await Promise.race([openForm(row), sleep(500)]);
               await sleep();
+              return row && nameOf(row);
             },
           ),
-          { confirm: confirmLeaving },
+          { confirm: confirmLeaving, summary: (_: unknown, name: unknown) => `${name ?? ''}` },
         ),
       ),
   };
