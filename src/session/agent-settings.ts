@@ -2,8 +2,9 @@
 import { pageLoop } from '../agent/page-loop.js';
 import type { AgentSettings, Loop } from '../agent/run.js';
 import { chatModel } from '../models/chat.js';
-import { FaultError, type Model, type ModelSettings } from '../models/model.js';
+import type { Model, ModelSettings } from '../models/model.js';
 import { loadAgUi, loadOpenRequests, loadResponses } from './chunks.js';
+import { badSetting, modelSettings, numberOf } from './model-settings.js';
 import type { Page } from './page.js';
 import { apiOf, toolsOf, type SessionSettings } from './settings.js';
 
@@ -14,37 +15,6 @@ const ADAPTERS = new Map<string, () => Promise<(settings: ModelSettings) => Mode
 
 /** Not a model but a whole loop, on a server. */
 const AG_UI = 'ag-ui';
-
-const badSetting = (message: string): FaultError => new FaultError({ kind: 'bad_setting', message });
-
-/** A framework may hand over a number as a string, and an unset one as null. */
-function numberOf(value: unknown, attribute: string, least = 1): number | undefined {
-  if (value === undefined || value === null || value === '') return;
-  if (Number(value) >= least) return Number(value);
-  throw badSetting(`"${attribute}" must be a number, ${least} or more.`);
-}
-
-export function modelSettings(given: SessionSettings, { document }: Page): ModelSettings {
-  // Node has no page to be relative to, so there only the host's own `fetch` can answer a path.
-  const base = document?.baseURI ?? (given.fetch && 'http://localhost/');
-  const endpoint = String(given.endpoint ?? '').trim();
-  if (!endpoint) throw new FaultError({ kind: 'no_endpoint', message: 'No endpoint is set, such as endpoint="/v1".' });
-  // Without its scheme, an address would be taken for a path on this site.
-  if (/^(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?(\/|$)/.test(endpoint) || !URL.canParse(endpoint, base)) {
-    throw badSetting(
-      `"endpoint" must start with ${base ? '"https://", "http://" or "/"' : '"https://" or "http://"'}.`,
-    );
-  }
-  return {
-    endpoint: new URL(endpoint, base).href,
-    model: given.model?.trim(),
-    temperature: numberOf(given.temperature, 'temperature', 0),
-    maxOutputTokens: numberOf(given.maxOutputTokens, 'max-output-tokens'),
-    extraBody: given.extraBody,
-    headers: given.headers,
-    fetch: given.fetch ?? undefined,
-  };
-}
 
 /** It is loaded before a run with `debug`, since a watch must begin in the same tick as its action. */
 let debugging: Awaited<ReturnType<typeof loadOpenRequests>> | undefined;

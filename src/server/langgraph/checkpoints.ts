@@ -30,7 +30,7 @@ const stepAfter = (id: string | undefined): number => (id && isNumbered(id) ? pa
 
 const parentOf = ({ parentConfig }: CheckpointTuple): string | undefined => parentConfig?.configurable?.checkpoint_id;
 
-export const configOf = (key: string, id?: string) => ({
+export const configOf = (key: string, id?: string): CheckpointTuple['config'] => ({
   configurable: { thread_id: key, checkpoint_ns: '', ...(id && { checkpoint_id: id }) },
 });
 

@@ -93,6 +93,7 @@ describe('a server that dies', { timeout: 180_000 }, () => {
 
 describe('checkpoints', () => {
   const hi = (id) => ({ messages: [{ id, role: 'user', content: 'Hi' }] });
+  const thirdHistory = ({ model }) => model.requests[2].messages.slice(2).map(({ content }) => content);
   const stored = async ({ checkpointer }) => {
     const tuples = [];
     for await (const tuple of checkpointer.list({ configurable: { thread_id: '[null,"thread"]' } })) tuples.push(tuple);
@@ -133,12 +134,7 @@ describe('checkpoints', () => {
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 60_000 });
     await server.run(hi('m2')).finally(() => vi.useRealTimers());
     await server.run(hi('m3'));
-    expect(server.model.requests[2].messages.slice(2).map(({ content }) => content)).toEqual([
-      'One.',
-      'Hi',
-      'Two.',
-      'Hi',
-    ]);
+    expect(thirdHistory(server)).toEqual(['One.', 'Hi', 'Two.', 'Hi']);
   });
 
   it('hold a turn in at most four times its text, and an image once', async () => {
@@ -194,12 +190,7 @@ describe('checkpoints', () => {
     const id = `${checkpoint.id.slice(0, 9)}0000-0000-0000-000000000000`;
     await server.checkpointer.put(parentConfig, { ...checkpoint, id, channel_values: { log } }, metadata);
     await server.run(hi('m3'));
-    expect(server.model.requests[2].messages.slice(2).map(({ content }) => content)).toEqual([
-      'One.',
-      'Hi',
-      'Two.',
-      'Hi',
-    ]);
+    expect(thirdHistory(server)).toEqual(['One.', 'Hi', 'Two.', 'Hi']);
   });
 
   it('of format 1 are still read: an open approval is resumed', async () => {
