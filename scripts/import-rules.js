@@ -8,7 +8,7 @@ const SRC = fileURLToPath(new URL('../src', import.meta.url));
 
 /** Each folder may import only those before it. Folders that share a place may not import each other. */
 const LAYERS = [
-  ...['util', 'port', 'kits', 'targets', 'calls', 'models', 'agent', 'ag-ui', 'storage', 'session', 'webmcp'],
+  ...['util', 'files', 'port', 'kits', 'targets', 'calls', 'models', 'agent', 'ag-ui', 'storage', 'session', 'webmcp'],
   ...['ui', 'inspector', 'panel', 'index.ts', 'hosts server testing'],
 ].map((place) => place.split(' '));
 

@@ -5,6 +5,7 @@ import { fit, fitText, MODEL_LIMIT } from '../util/fit.js';
 import { asData } from '../util/json.js';
 import type { Decision } from '../calls/call-events.js';
 import type { Outcome } from '../calls/receipt.js';
+import { withAttachments } from '../agent/attachments.js';
 import type { CallRecord } from '../agent/call-records.js';
 import type { CountedEvent } from '../agent/counted-events.js';
 import type { RemoteEvent } from '../agent/events.js';
@@ -122,7 +123,7 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
       waiting.push({
         id,
         role: event.role,
-        content: contentOf(textAfterRewind(thread, index, event.text), event.images),
+        content: contentOf(textAfterRewind(thread, index, withAttachments(event)), event.images),
       });
       addWaiting();
     }

@@ -1,6 +1,7 @@
 import type { CallContext } from '../calls/call-context.js';
 import type { Decision, ReceiptEvent } from '../calls/call-events.js';
 import type { Issue } from '../calls/parse-call.js';
+import type { Attachment } from '../files/attachment.js';
 import { revisionOf } from '../targets/describe.js';
 import { randomId } from '../util/ids.js';
 import type { Receipt } from '../calls/receipt.js';
@@ -9,6 +10,7 @@ import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
 import { UndoOffers } from '../calls/undo.js';
 import { untilAborted, waitUpTo } from '../util/waiting.js';
+import { withAttachments } from './attachments.js';
 import { isUnsettled, passesWriteLimit } from './call-records.js';
 import { ContextWindow } from './context-window.js';
 import type { DirectCallEvent, NewEvent } from './events.js';
@@ -48,6 +50,8 @@ export interface UserMessage {
   text: string;
   /** Data URLs. */
   images?: string[];
+  /** Tables and text files, as `readFile` gives them. */
+  attachments?: Attachment[];
 }
 
 export interface DirectCall {
@@ -70,8 +74,14 @@ export interface RewindTurn {
 
 const STOPPED: RunResult = { status: 'stopped', text: '' };
 
-const openingOf = ({ text, images }: UserMessage): NewEvent[] => [
-  { type: 'message', role: 'user', text, ...(images?.length && { images }) },
+const openingOf = ({ text, images, attachments }: UserMessage): NewEvent[] => [
+  {
+    type: 'message',
+    role: 'user',
+    text,
+    ...(images?.length && { images }),
+    ...(attachments?.length && { attachments }),
+  },
   { type: 'run-start' },
 ];
 
@@ -118,10 +128,10 @@ export class Agent {
    * other question and ends its run, so the model hears both at once.
    */
   async send(message: UserMessage): Promise<RunResult> {
-    const { text, images } = message;
-    const error = messageFault(text, images);
+    const { text, images, attachments } = message;
+    const error = messageFault(withAttachments(message), images);
     if (error) return { status: 'failed', text: '', error };
-    if (this.#questions.wantsInput && !images?.length) {
+    if (this.#questions.wantsInput && !images?.length && !attachments?.length) {
       const run = this.#currentRun!();
       if (await this.#questions.answerWithText(text)) return run;
     }
@@ -265,6 +275,7 @@ export class Agent {
         return settings().confirm;
       },
       undos: this.#undos,
+      log: thread.events,
       watchRequests: () => settings().watchRequests?.(),
       handOver: this.#options.handOver,
       isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject) || mayRepeatRemaining(thread, subject),

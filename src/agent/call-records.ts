@@ -12,6 +12,8 @@ export interface CallRecord {
   batch?: string[];
   asked?: EventOf<'approval-request'>;
   answered?: EventOf<'approval'>;
+  bulk?: EventOf<'bulk'>;
+  rows?: EventOf<'rows'>[];
   start?: EventOf<'call-start'>;
   end?: EventOf<'receipt'>;
   lateEnd?: EventOf<'late-end'>;
@@ -59,6 +61,12 @@ export function trackCalls(records: Map<string, CallRecord>, event: ThreadEvent)
       if (record.undoAsked) record.undoAsked = undefined;
       else record.answered = event;
       break;
+    case 'bulk':
+      record.bulk = event;
+      break;
+    case 'rows':
+      (record.rows ??= []).push(event);
+      break;
     case 'call-start':
       record.start = event;
       break;
@@ -105,7 +113,7 @@ export function passesWriteLimit(
   for (const event of events.slice(events.findLastIndex(({ type }) => type === 'message') + 1)) {
     const { asked, request } = ('call' in event && calls.get(event.call)) || {};
     if (event.type === 'approval' && event.decision === 'approved' && asked?.over !== undefined) return false;
-    if (event.type === 'call-start' && event.subject.write && !request?.server) count++;
+    if (event.type === 'call-start' && event.subject.write && !request?.server) count += event.count ?? 1;
   }
   return count > limit;
 }

@@ -3,6 +3,7 @@ import type { Fault, ToolCall } from '../models/model.js';
 import { parseJson, stamp, type Json, type JsonObject } from '../util/json.js';
 import { ShownPage, type ActionTool, type ExpectedRevisions } from '../targets/shown.js';
 import type { CountedEvent } from './counted-events.js';
+import { withAttachments } from './attachments.js';
 import type { Budget, DigestEvent, EventOf, ModelCall } from './events.js';
 import { AN_IMAGE } from './prompt.js';
 import { blanked, entriesWithout, isTooLarge } from './refusals.js';
@@ -82,7 +83,8 @@ export class ContextWindow {
   #apply(event: CountedEvent, index: number): void {
     switch (event.type) {
       case 'message': {
-        const { role, text, images } = event;
+        const { role, images } = event;
+        const text = withAttachments(event);
         if (!text.trim() && !images?.length) return;
         if (this.fault?.kind === 'content_refused') this.#leaveOutRefused();
         if (!this.#digest?.leftOut) this.#settleDigest();

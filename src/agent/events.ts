@@ -8,6 +8,7 @@ import type {
   CallEvent,
   CallRequest,
 } from '../calls/call-events.js';
+import type { Attachment } from '../files/attachment.js';
 import type { Digest } from '../targets/digest.js';
 import type { Json, JsonObject } from '../util/json.js';
 import type { ActionTool, ShownTargets } from '../targets/shown.js';
@@ -22,6 +23,7 @@ export interface MessageEvent {
   text: string;
   /** Data URLs. */
   images?: string[];
+  attachments?: Attachment[];
   /** In a server's log, the id that the client gave it. */
   id?: string;
 }

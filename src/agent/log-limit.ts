@@ -24,6 +24,11 @@ function stub(event: ThreadEvent, inWindow: boolean): void {
     delete event.providerState;
     for (const call of event.calls) call.arguments = fitText(call.arguments, STUB);
   }
+  if (event.type === 'message' && !inWindow)
+    event.attachments &&= event.attachments.map((file) =>
+      file.type === 'table' ? { ...file, rows: [], rowNumbers: [] } : { ...file, text: fitText(file.text, STUB) },
+    );
+  if (event.type === 'bulk') event.rows = event.rows.map(({ row, name }) => ({ row, name, input: null }));
   if (event.type === 'shared-state') event.value = fit(event.value, STUB);
   if (event.type === 'digest' && !inWindow) event.page = { ...event.page, targets: event.page.targets && [] };
   if (event.type === 'call-start' && event.before !== undefined) event.before = fit(event.before, STUB);

@@ -1,3 +1,4 @@
+import { bulkOutcome, interruptedRows } from '../calls/bulk/bulk-outcome.js';
 import type { CallRequest, Subject } from '../calls/call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
 import { isObject, parseJson } from '../util/json.js';
@@ -20,10 +21,16 @@ function subjectOf({ name, arguments: written }: CallRequest): Subject {
  */
 export function recover(thread: Thread, { incomplete = false, handedOver = false } = {}): boolean {
   for (const [call, record] of thread.calls) {
-    const { request, start, undoStart, undo } = record;
+    const { request, start, bulk, undoStart, undo } = record;
     const receipt = outcomeOf(record)?.receipt;
     if (openApproval(record)) thread.append({ type: 'approval', call, decision: 'cancelled', by: 'reload' });
-    if (!receipt) {
+    if (bulk && (receipt ? receipt.status === 'pending' || receipt.status === 'unknown' : start || incomplete)) {
+      const rows = interruptedRows(bulk, record.rows ?? [], incomplete);
+      if (!receipt || rows.receipts.length) {
+        thread.append(rows);
+        thread.append(endEvent(record, bulkOutcome(bulk, record.rows!), () => bulk));
+      }
+    } else if (!receipt) {
       // A server's call is under way from the moment it is streamed, unless the server then asks about it.
       const approved = record.answered?.decision === 'approved';
       const started = record.source === 'server' ? approved : start && (!record.asked || approved);

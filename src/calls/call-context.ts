@@ -1,9 +1,10 @@
+import type { Attachment } from '../files/attachment.js';
 import type { Tool } from '../port/types.js';
 import type { ApprovalRequestEvent, BatchEndEvent, BatchEvent, CallEvent, Decision, Subject } from './call-events.js';
 import type { Json } from '../util/json.js';
 import type { Reading } from '../targets/describe.js';
 import type { Target, Targets } from '../targets/target.js';
-import type { Undoing } from './execute.js';
+import type { Execution, Undoing } from './execute.js';
 import type { EndWatch } from './open-requests.js';
 import type { Overlap } from './overlap.js';
 import type { Receipt } from './receipt.js';
@@ -27,6 +28,8 @@ export interface UndoOffer {
   input: Json;
   timeout?: number;
   undoing: Undoing;
+  /** A bulk call is undone by this, in place of `revert`. */
+  undoRows?(target: Target | undefined, context: CallContext): Promise<Execution>;
   /** The target just before and just after the call. */
   before?: Reading;
   after?: Reading;
@@ -59,6 +62,8 @@ export interface CallContext {
   /** Once aborted, the action under way is told to stop and is no longer waited for. */
   interrupt: AbortSignal;
   undos?: Undos;
+  /** The thread's events, where a bulk call finds the attached tables and the rows that have run. */
+  log?: readonly { type: string; attachments?: readonly Attachment[] }[];
   /** The limit of `confirm-over`, if `count` more writes would take the run past it and the user has not agreed to that. */
   writeLimitPassed?(count: number): number | undefined;
   /** Whether an earlier write of this action on this target has an unknown outcome. */

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../util/json.js';
 import type { Effect } from '../port/types.js';
 import type { Change } from '../util/diff.js';
-import type { Outcome } from './receipt.js';
+import type { Outcome, Receipt, ReceiptStatus } from './receipt.js';
 import type { ShownTargets } from '../targets/shown.js';
 
 /** A call before anything is known about it. */
@@ -77,6 +77,8 @@ export interface ApprovalRequestEvent {
   /** Every operation that the answer covers, where the call is one of a batch. */
   batch?: { subject: Subject; input: Json; question?: string; preview?: CallPreview }[];
   preview?: CallPreview;
+  /** How many rows the answer covers, where it is a bulk call. */
+  count?: number;
   /** The limit of `confirm-over`, if this call would take the run past it. */
   over?: number;
   undo?: UndoRisks;
@@ -98,6 +100,8 @@ export interface CallStartEvent {
   input: Json;
   /** The target's state just before `run`. */
   before?: Json;
+  /** How many rows are to run, where it is a bulk call. */
+  count?: number;
   /** In a server's log: the call was handed to the page. */
   page?: boolean;
 }
@@ -147,5 +151,61 @@ export interface BatchEndEvent {
   status: 'done' | 'pending' | 'failed';
 }
 
+/** A bulk call has begun to check its rows. */
+export interface BulkCheckEvent {
+  type: 'bulk-check';
+  call: string;
+  subject: Subject;
+}
+
+export interface BulkRow {
+  /** Its number in the attached file, or its place in the list, from 1. */
+  row: number;
+  /** Which record. */
+  name?: string;
+  /** As validated, and without its secrets. */
+  input: Json;
+  /** The host's question about it. */
+  question?: string;
+}
+
+/** The rows of a bulk call, once all have been checked. */
+export interface BulkEvent {
+  type: 'bulk';
+  call: string;
+  subject: Subject;
+  rows: BulkRow[];
+  /** The id of the attached table that they come from, and the column of each field. */
+  table?: string;
+  columns?: Record<string, string>;
+  /** How many of the table's rows are left out, because an earlier call has run them or may have. */
+  leftOut?: number;
+}
+
+export interface RowReceipt extends Pick<Receipt, 'code' | 'fields' | 'result'>, Pick<Outcome, 'reason'> {
+  row: number;
+  status: ReceiptStatus | 'undone';
+}
+
+/** News of a bulk call's rows. A row's later receipt replaces its earlier one. */
+export interface RowsEvent {
+  type: 'rows';
+  call: string;
+  receipts: RowReceipt[];
+  /** Once this event is stored, the rows up to this number may start. */
+  reserved?: number;
+  /** The receipt of every row that has none. They never started. */
+  rest?: Omit<RowReceipt, 'row'>;
+}
+
 export type CallEvent =
-  ApprovalRequestEvent | ApprovalEvent | CallStartEvent | ReceiptEvent | LateEndEvent | UndoStartEvent | UndoEvent;
+  | BulkCheckEvent
+  | BulkEvent
+  | RowsEvent
+  | ApprovalRequestEvent
+  | ApprovalEvent
+  | CallStartEvent
+  | ReceiptEvent
+  | LateEndEvent
+  | UndoStartEvent
+  | UndoEvent;

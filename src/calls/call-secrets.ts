@@ -10,10 +10,14 @@ import type { Thrown } from './thrown.js';
 export class CallSecrets {
   readonly #listed?: readonly string[];
   readonly #target?: Target;
-  readonly #values = new Set<string>();
+  readonly #values: Set<string>;
 
   /** Create it before the call runs, since a form that has been submitted forgets its password. */
-  constructor({ subject, target, input = null }: { subject: Subject; target?: Target; input?: Json }) {
+  constructor(
+    { subject, target, input = null }: { subject: Subject; target?: Target; input?: Json },
+    known?: Iterable<string>,
+  ) {
+    this.#values = new Set(known);
     this.#listed = subject.secrets;
     this.#target = target;
     hideSecrets([input, target ? inspectUnmasked(target) : null], this.#listed, this.#values);

@@ -9,14 +9,14 @@ import type { CallContext } from './call-context.js';
 import { CallSecrets } from './call-secrets.js';
 import { execute, type Execution, type Undoing } from './execute.js';
 import { OverlapWatch } from './overlap.js';
-import type { PreparedCall } from './prepare-call.js';
+import type { PreparedCall, RunnableCall } from './prepare-call.js';
 import { failed, stillLoading, succeeded, unknown, type Outcome } from './receipt.js';
 
 const LATE_LOAD_WAIT = 60_000;
 const SUMMARY_LIMIT = 500;
 
 /** The targets whose later calls are judged by what this call leaves. One that has changed already stays a conflict. */
-function followedBy({ action, target, revisions }: PreparedCall, { targets }: CallContext): Target[] {
+export function followedBy({ action, target, revisions }: RunnableCall, { targets }: CallContext): Target[] {
   const effect = effectOf(action);
   if (effect === 'read') return [];
   // A filter or a router changes other targets too, and a save makes a table load again.

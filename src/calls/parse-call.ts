@@ -16,6 +16,9 @@ export type Intent =
 const CUT_SHORT = 'This was cut short or is not JSON.';
 const INVOKE_FIELD = /^(op|target|action|input)$/;
 
+/** Whether an action's input asks for it to be applied to many rows. */
+export const isBulk = (input?: Json): boolean => isObject(input) && ('_rows' in input || '_table' in input);
+
 const isEmpty = (value: Json): boolean => isObject(value) && !Object.keys(value).length;
 
 /** A string that starts as a JSON object or array and is none. */

@@ -14,20 +14,22 @@ export interface PreconditionOptions {
    * when its turn comes.
    */
   after?: readonly Runnable[];
+  /** The caller knows that nobody else has changed the target, so its state need not be read. */
+  isUntouched?: boolean;
 }
 
 /** Returns the refusal if the call may not run now. Never throws. */
 export function checkPreconditions(
   call: Runnable & { revisions: ExpectedRevisions },
   context: CallContext,
-  { after }: PreconditionOptions = {},
+  { after, isUntouched }: PreconditionOptions = {},
 ): Ending | undefined {
   if (context.signal.aborted) return refused('cancelled');
   return attempt(
     () =>
       checkPresent(call, context) ??
       (after?.length ? undefined : checkAvailable(call, context)) ??
-      checkUnchanged(call),
+      (isUntouched ? undefined : checkUnchanged(call)),
     (reason) => refused('unavailable', reason),
   );
 }

@@ -14,7 +14,7 @@ import type { ApprovalRequestEvent, CallRequest, Correction } from './call-event
 import { CallSecrets } from './call-secrets.js';
 import { inexactNumbers, numberIssues } from './exact-numbers.js';
 import { leavesOf } from './named-rows.js';
-import type { Issue } from './parse-call.js';
+import { isBulk, type Issue } from './parse-call.js';
 import { previewFromState, previewOf } from './preview.js';
 import { readThrown } from './thrown.js';
 import { checkPreconditions, type PreconditionOptions } from './preconditions.js';
@@ -39,6 +39,8 @@ interface CallBase {
 
 /** A call that has been looked up on the page. With an `ending`, it needs no further stage. */
 export type ToolCall = CallBase & Resolved;
+
+export type RunnableCall = CallBase & Runnable;
 
 /** A call that passed its checks. Its `input` is the validated one, as JSON. */
 export interface PreparedCall extends CallBase, Runnable {
@@ -91,7 +93,7 @@ export async function prepareToolCall(
 }
 
 /** Data that arrives is not the user's edit, unless the user has clicked or typed since the caller saw the target. */
-async function waitForTarget({ target, revisions }: CallBase & Runnable, signal: AbortSignal): Promise<void> {
+export async function waitForTarget({ target, revisions }: RunnableCall, signal: AbortSignal): Promise<void> {
   const expected = revisions.get(target!.id);
   const wasUnchanged = expected && isUnchanged(expected.revision, revisionOf(target!));
   const waiting = waitForData([target!], signal);
@@ -128,12 +130,14 @@ const placeholderIssues = (input: Json): Issue[] =>
       message: `"${SECRET}" only stands for a hidden value. Leave this field out, or ask the user to fill it in.`,
     }));
 
-async function validateInput(call: CallBase & Runnable, signal: AbortSignal): Promise<{ value: unknown } | Ending> {
+export async function validateInput(call: RunnableCall, signal: AbortSignal): Promise<{ value: unknown } | Ending> {
   const { action, input, corrections } = call;
   const invalid = (issues: Issue[]): Ending => ({
     ...refused('invalid_input'),
     data: { issues: issues.slice(0, 10), schema: inputSchema(action) },
   });
+  // A validator might drop the rows as an unknown field, and the action would run once without them.
+  if (isBulk(input)) return invalid([{ path: '$', message: 'This call takes one row at a time.' }]);
   const inexact = inexactNumbers(call.arguments);
   const unusable = (value: Json): Issue[] => [...numberIssues(value, inexact), ...placeholderIssues(value)];
   if (unusable(input).length) return invalid(unusable(input));
@@ -151,7 +155,7 @@ async function validateInput(call: CallBase & Runnable, signal: AbortSignal): Pr
   return validated.issues || issues.length ? invalid(issues) : { value: validated.value };
 }
 
-function approvalFor(
+export function approvalFor(
   { id, subject, action, value, input }: PreparedCall,
   context: CallContext,
   { after = [] }: PreconditionOptions = {},

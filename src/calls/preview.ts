@@ -24,8 +24,17 @@ export async function previewOf(
   secrets: CallSecrets,
   signal: AbortSignal,
 ): Promise<CallPreview> {
-  const { action, value } = call;
-  if (!action.preview) return previewFromState(call, secrets);
+  const own = call.action.preview && (await ownPreview(call, secrets, signal));
+  return { ...previewFromState(call, secrets), ...own };
+}
+
+/** What the action's own preview says. Rejects if that does. */
+export async function ownPreview(
+  { action, value }: Runnable & { value: unknown },
+  secrets: CallSecrets,
+  signal: AbortSignal,
+): Promise<CallPreview> {
+  if (!action.preview) return {};
   const answer = await waitUpTo(
     (async () => [throwIfErrorResponse(await action.preview!(value))])(),
     PREVIEW_TIMEOUT,
@@ -34,7 +43,6 @@ export async function previewOf(
   if (!answer) throw new Error('The preview did not come in time.');
   const { subject, values } = answer[0] ?? {};
   return {
-    ...previewFromState(call, secrets),
     ...(subject && { subject: secrets.text(String(subject)), unlisted: undefined }),
     ...(values && { values: secrets.value(values) }),
   };

@@ -3,9 +3,11 @@ import { read } from '../targets/describe.js';
 import { showState } from '../targets/frontend-store.js';
 import { waitForData } from '../targets/loading.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
+import { messageOf } from '../util/json.js';
 import type { CallContext } from './call-context.js';
 import type { CallRequest, ReceiptEvent } from './call-events.js';
 import { invoke } from './invoke.js';
+import { isBulk } from './parse-call.js';
 import { checkPreconditions } from './preconditions.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall, type ToolCall } from './prepare-call.js';
 import { lateResultEvent, receiptEvent, type Ending } from './receipt-events.js';
@@ -43,6 +45,13 @@ export async function runCalls(
 
 /** Takes a resolved call through all of its remaining stages. */
 export async function runToolCall(resolved: ToolCall, context: CallContext): Promise<ReceiptEvent> {
+  if (!('ending' in resolved) && isBulk(resolved.input)) {
+    const ending = await import('./bulk/run-bulk.js').then(
+      ({ runBulk }) => runBulk(resolved, context),
+      (error) => refused('unavailable', messageOf(error)),
+    );
+    return finishToolCall(resolved, ending, context);
+  }
   const call = await prepareToolCall(resolved, context);
   if ('ending' in call) return finishToolCall(call, call.ending, context);
   const decision = call.approval ? await context.approve(call.approval) : 'approved';

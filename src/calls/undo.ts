@@ -133,15 +133,16 @@ export class UndoOffers implements Undos {
 
     const wasUntouched = target && isSame(offer.after?.revision, revisionOf(target));
     const watch = new OverlapWatch(target);
-    const { outcome, lateEnd } = await execute(() => offer.undoing.revert?.(), {
-      id,
-      timeout,
-      write: true,
-      secrets: new CallSecrets({ subject, target }),
-      signal: context.interrupt,
-      targets: context.targets,
-      onProgress: (text) => context.progress(id, text),
-    });
+    const { outcome, lateEnd } = await (offer.undoRows?.(target, context) ??
+      execute(() => offer.undoing.revert?.(), {
+        id,
+        timeout,
+        write: true,
+        secrets: new CallSecrets({ subject, target }),
+        signal: context.interrupt,
+        targets: context.targets,
+        onProgress: (text) => context.progress(id, text),
+      }));
     offer.busy = Boolean(lateEnd);
     void (lateEnd ?? Promise.resolve()).then((late) => {
       watch.end();

@@ -1,6 +1,7 @@
 // A call as every chat draws it.
 import { openApproval, outcomeOf, type CallRecord } from '../agent/call-records.js';
-import type { ApprovalRequestEvent, Subject } from '../calls/call-events.js';
+import type { ApprovalRequestEvent, BulkEvent, RowReceipt, Subject } from '../calls/call-events.js';
+import { rowReceipts } from '../calls/bulk/row-receipts.js';
 import type { Outcome, ReceiptStatus } from '../calls/receipt.js';
 import { attributeChanges, type Attribution } from '../calls/changes.js';
 import { rowsOfCall } from '../calls/named-rows.js';
@@ -13,6 +14,11 @@ export type CallStatus = ReceiptStatus | 'approval' | 'running' | 'undoing' | 'u
 
 /** A question for the user. Pass its `id` to `answer`. */
 export type Question = Omit<ApprovalRequestEvent, 'type' | 'call'> & { type: 'approval'; id: string };
+
+/** The rows of a bulk call. `receipts` is in the order of `rows`, with null for a row that has none yet. */
+export interface BulkRows extends Pick<BulkEvent, 'rows' | 'table' | 'columns' | 'leftOut'> {
+  receipts: readonly (RowReceipt | null)[];
+}
 
 export interface CallPart extends Partial<Outcome> {
   type: 'call';
@@ -33,6 +39,7 @@ export interface CallPart extends Partial<Outcome> {
   /** What the host says while the call is in progress. */
   progress?: string;
   question?: Question;
+  bulk?: BulkRows;
   /** How the last attempt to undo it ended. */
   undo?: Outcome;
   /** How many calls `undo(id)` would take back. A batch offers that on its last call only. */
@@ -62,7 +69,7 @@ export function questionOf({ call, batch, ...request }: ApprovalRequestEvent): Q
 function changesOf({ subject, start, end, lateEnd }: CallRecord, input?: Json): Attribution {
   const last = lateEnd ?? end;
   const none = { own: [], others: [] };
-  if (!subject?.write || !start || !last || start.stubbed || last.stubbed || last.summary) return none;
+  if (!subject?.write || !start || start.count || !last || start.stubbed || last.stubbed || last.summary) return none;
   const { status, code, result } = last.receipt;
   if (status === 'refused' || code === 'rejected') return none;
   const after = last.type === 'receipt' ? last.data.state : last.state;
@@ -74,7 +81,7 @@ function changesOf({ subject, start, end, lateEnd }: CallRecord, input?: Json): 
 
 /** `record` must have a subject. */
 export function callPartOf(record: CallRecord, canUndo: (call: string) => boolean, progress?: string): CallPart {
-  const { request, subject, start, asked, end, undo, batch = [request.id] } = record;
+  const { request, subject, start, asked, end, undo, bulk, batch = [request.id] } = record;
   const { receipt, reason, summary, overlap } = outcomeOf(record) ?? {};
   const status = callStatusOf(record);
   const approval = openApproval(record);
@@ -99,6 +106,13 @@ export function callPartOf(record: CallRecord, canUndo: (call: string) => boolea
     otherChanges: others,
     progress,
     question: approval && questionOf(approval),
+    bulk: bulk && {
+      rows: bulk.rows,
+      table: bulk.table,
+      columns: bulk.columns,
+      leftOut: bulk.leftOut,
+      receipts: rowReceipts(bulk, record.rows),
+    },
     undo: undo && { receipt: undo.receipt, reason: undo.reason },
     undoable: undoable.at(-1) === request.id && status !== 'undoing' && !approval ? undoable.length : 0,
   };

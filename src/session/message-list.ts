@@ -134,10 +134,14 @@ export class MessageList {
     this.#slots.push({ id: String(this.#eventCount), role, parts: [] });
   }
 
-  #addMessage({ role, text, images = [] }: EventOf<'message'>): void {
+  #addMessage({ role, text, images = [], attachments = [] }: EventOf<'message'>): void {
     this.#startMessage(role);
     for (const url of images) this.#addPart((id) => ({ type: 'image', id, url }), role);
-    if (text || !images.length) this.#addPart((id) => ({ type: 'text', id, text }), role);
+    for (const file of attachments) {
+      const rows = file.type === 'table' ? Number(file.summary.rowCount) : undefined;
+      this.#addPart((id) => ({ type: 'file', id, name: file.name, rows }), role);
+    }
+    if (text || !(images.length + attachments.length)) this.#addPart((id) => ({ type: 'text', id, text }), role);
   }
 
   #addPart(build: PartSlot['build'], role: Message['role'] = 'assistant'): PartSlot {

@@ -1,10 +1,14 @@
 import type { UserMessage } from '../agent/agent.js';
 
 /** One message that holds all of these, in order. */
-export const joinMessages = (messages: readonly UserMessage[]): Required<UserMessage> => ({
-  text: messages.flatMap(({ text }) => text || []).join('\n\n'),
-  images: messages.flatMap(({ images }) => images ?? []),
-});
+export function joinMessages(messages: readonly UserMessage[]): UserMessage & { images: string[] } {
+  const attachments = messages.flatMap(({ attachments }) => attachments ?? []);
+  return {
+    text: messages.flatMap(({ text }) => text || []).join('\n\n'),
+    images: messages.flatMap(({ images }) => images ?? []),
+    ...(attachments.length > 0 && { attachments }),
+  };
+}
 
 /** The messages that have not reached a thread yet: the one being written, and those that wait for it to load. */
 export class Outbox {

@@ -1,6 +1,7 @@
 // Edit and Regenerate: list what the dropped turns did, undo it, and send the user's message again.
 import { keepHostChanges, isSameJson } from '../ag-ui/shared-state.js';
 import type { Agent, RewindTurn, UserMessage } from '../agent/agent.js';
+import { withAttachments } from '../agent/attachments.js';
 import type { CallRecord } from '../agent/call-records.js';
 import type { EventOf } from '../agent/events.js';
 import { messageFault } from '../agent/limits.js';
@@ -37,7 +38,7 @@ export function rewind(agent: Agent, id?: string, changes?: Partial<UserMessage>
     if (from < 0) return failure('There is no such reply to regenerate.');
     const { type, role, at, ...sent } = thread.events[from] as EventOf<'message'>;
     const message = { ...sent, text: changes?.text ?? sent.text, images: changes?.images ?? sent.images };
-    const error = messageFault(message.text, message.images);
+    const error = messageFault(withAttachments(message), message.images);
     if (error) return { status: 'failed', text: '', error };
 
     if (!(await undoSince(from, agent, turn))) return { status: 'stopped', text: '' };

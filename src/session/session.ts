@@ -13,7 +13,7 @@ import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
 import { loadServerThreads } from './chunks.js';
 import type { OpenThreadOwner } from './open-thread.js';
-import { Outbox } from './outbox.js';
+import { joinMessages, Outbox } from './outbox.js';
 import { Page } from './page.js';
 import { preloadExtras } from './preload.js';
 import { apiOf, toolsOf, type SessionSettings } from './settings.js';
@@ -125,12 +125,12 @@ export class Session {
    * const { status, text, error } = await session.send('Switch to weekly');
    */
   async send(given: string | UserMessage): Promise<RunResult> {
-    const { text, images = [] } = typeof given === 'object' && given ? given : { text: given };
+    const { text, images = [], attachments = [] } = typeof given === 'object' && given ? given : { text: given };
     if (typeof text !== 'string') throw new TypeError('send(text): "text" must be a string.');
-    const error = messageFault(text, images);
+    const error = messageFault(text, [...images, ...attachments]);
     if (error) return { status: 'failed', text: '', error };
 
-    const message = { text, images: [...images] };
+    const message = joinMessages([{ text, images, attachments }]);
     const threads = this.#threads;
     this.#outbox.add(message);
     if (!threads.current.agent) this.preload();

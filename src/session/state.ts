@@ -24,6 +24,15 @@ export interface ImagePart {
   url: string;
 }
 
+/** A table or a text file that the user attached. */
+export interface FilePart {
+  type: 'file';
+  id: string;
+  name: string;
+  /** How many rows a table has. */
+  rows?: number;
+}
+
 /** From here on, the model no longer sees older messages in full. */
 export interface TrimPart {
   type: 'trim';
@@ -41,7 +50,7 @@ export interface EndPart extends Omit<RunEndEvent, 'type'> {
   undoable: readonly string[];
 }
 
-export type Part = TextPart | ImagePart | CallPart | TrimPart | EndPart;
+export type Part = TextPart | ImagePart | FilePart | CallPart | TrimPart | EndPart;
 
 /** What the user sent, or everything that the agent said and did in answer. */
 export interface Message {
@@ -74,7 +83,7 @@ export interface SessionState {
   /** Messages that wait for their turn. */
   queue: readonly UserMessage[];
   /** The message that the user is writing. Messages that were queued but never sent come back here. */
-  draft: Required<UserMessage>;
+  draft: UserMessage & { images: string[] };
   notice?: Notice;
   /** The state that this thread shares with an AG-UI server. */
   sharedState: Json;

@@ -45,8 +45,32 @@ const fieldChange = z.union([
   z.strictObject({ value: z.unknown() }),
 ]);
 
+const attachment = z.union([
+  z.object({ type: z.literal('text'), name: text, text }),
+  z.object({
+    type: z.literal('table'),
+    name: text,
+    id: text,
+    columns: z.array(text),
+    rows: z.array(z.array(text)),
+    rowNumbers: z.array(number),
+    summary: bag,
+  }),
+]);
+const rowReceipt = {
+  status: text,
+  code: optional(text),
+  reason: optional(text),
+  fields: optional(z.record(text, text)),
+};
+
 const FIELDS = {
-  message: { role: z.enum(['user', 'assistant']), text, images: optional(z.array(text)) },
+  message: {
+    role: z.enum(['user', 'assistant']),
+    text,
+    images: optional(z.array(text)),
+    attachments: optional(z.array(attachment)),
+  },
   'run-start': {},
   'run-end': { status: z.enum(['done', 'stopped', 'step-limit', 'failed']), error: optional(fault) },
   digest: {
@@ -97,6 +121,18 @@ const FIELDS = {
   },
   batch: { calls: z.array(text) },
   'batch-end': { status: z.enum(['done', 'pending', 'failed']) },
+  'bulk-check': { call: text, subject },
+  bulk: {
+    call: text,
+    subject,
+    rows: z.array(z.object({ row: number, name: optional(text), question: optional(text) })),
+  },
+  rows: {
+    call: text,
+    receipts: z.array(z.object({ ...rowReceipt, row: number })),
+    reserved: optional(number),
+    rest: optional(z.object(rowReceipt)),
+  },
   'approval-request': {
     call: text,
     subject,

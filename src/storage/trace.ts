@@ -31,9 +31,13 @@ export function redactedPart(value: Json, events: readonly ThreadEvent[], hostRe
   return redactedField(field ?? 'content', value, redact);
 }
 
+/** Any column may be a secret. What the model saw of a table, and each row that a call took from it, stay in the log. */
+const withoutTableRows = (_: string, value: { type?: string; rowNumbers?: [] } | null): unknown =>
+  value?.rowNumbers && value.type === 'table' ? { ...value, rows: [], rowNumbers: [] } : value;
+
 /** A copy of the log, without the secrets in its inputs. Changing it changes nothing in the thread. */
 export function traceOf({ id, events }: Pick<Thread, 'id' | 'events'>, hostRedact?: Redact): Trace {
-  const log = JSON.parse(JSON.stringify(events));
+  const log = JSON.parse(JSON.stringify(events, withoutTableRows));
   const redact = withInputSecrets(events, hostRedact);
   return {
     format: TRACE_FORMAT,

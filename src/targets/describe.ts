@@ -103,7 +103,7 @@ const SHORT_REVISION = /^[\w.:+-]{0,40}$/;
 const SALT = Math.random();
 
 /** Undefined for a port with no `revision`, and for one whose `revision` throws. */
-const ownRevisionOf = ({ port, userInputs }: Target): Revision | undefined =>
+export const ownRevisionOf = ({ port, userInputs }: Target): Revision | undefined =>
   attempt(
     () => {
       const revision: unknown = port.revision?.();

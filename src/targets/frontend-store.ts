@@ -27,7 +27,7 @@ export const FRONTEND_STORE = {
       action: { type: 'string', description: "invoke: the action's name. inspect: show only its schema." },
       input: {
         type: 'object',
-        description: "invoke: the fields that the action's input schema asks for.",
+        description: `invoke: the fields that the action's input schema asks for. To run it for many rows, pass {"_rows": [fields, …]}.`,
         properties: {
           [INPUT_AS_TEXT]: {
             type: 'string',

@@ -26,6 +26,8 @@ export function rowView(row: TranscriptRow, isLast: boolean, context: RowContext
       return replyView(row, context);
     case 'image':
       return thumbnail(row.url, context.t);
+    case 'file':
+      return nothing;
     case 'call':
       return callCard(row, context);
     case 'end':

@@ -14,6 +14,7 @@ import type { CallContext } from '../../calls/call-context.js';
 import { randomId } from '../../util/ids.js';
 import { refused, stagedReceipt, type DiscardCode, type Outcome } from '../../calls/receipt.js';
 import { resolveCall, type Resolved } from '../../calls/resolve-call.js';
+import { isBulk } from '../../calls/parse-call.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall } from '../../calls/prepare-call.js';
 import { executeToolCall, finishToolCall, runCalls, startToolCall } from '../../calls/run-calls.js';
 import type { ExpectedRevisions } from '../../targets/shown.js';
@@ -128,7 +129,8 @@ export class Run implements Work {
     const shadow = this.#page.targets;
     if (write && log.skipsWrites(this.#thread)) return 'simulate';
     if ('ending' in call) return op === 'inspect' && shadow.isCut(target!.id) ? 'client' : 'simulate';
-    if (target) return shadow.simulates(target.id, name) ? 'simulate' : 'client';
+    // Only the page has the attached tables, and it gives each row a receipt.
+    if (target) return shadow.simulates(target.id, name) && !isBulk(call.input) ? 'simulate' : 'client';
     return this.#given.options.tools?.some((tool) => tool.name === name) ? 'approval' : 'client';
   }
 
