@@ -107,6 +107,7 @@ export function createChartPort(chart: ChartStore) {
         title: t('Switch period'),
         description: 'Switch the candle period.',
         input: z.object({ timeframe: z.enum(TIMEFRAMES) }),
+        effect: 'view',
         summary: ({ timeframe }) => t(`Candle period: ${TIMEFRAME_LABELS[timeframe]}`),
         run({ timeframe }, call) {
           const before = chart.market.get().timeframe;
@@ -165,6 +166,7 @@ export function createChartPort(chart: ChartStore) {
       clearDrawings: {
         title: t('Clear drawings'),
         description: 'Remove every drawing from this chart.',
+        effect: 'destroy',
         summary: () => t('Every drawing was removed.'),
         available: () => draft().drawings.length > 0 || t('There are no drawings on this chart.'),
         confirm: () => t(`Remove every drawing from the ${symbol()} chart?`),
