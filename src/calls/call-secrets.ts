@@ -30,11 +30,12 @@ export class CallSecrets {
 
   /** A host's words, without the secret values that they quote. */
   text(text: string): string {
-    if (this.#target) hideSecrets(inspectUnmasked(this.#target), this.#listed, this.#values);
     return withoutSecrets(text, this.#values);
   }
 
   error({ outcome, reason, fields }: Thrown): Thrown {
+    // The user may have typed one since the call began.
+    if (this.#target) hideSecrets(inspectUnmasked(this.#target), this.#listed, this.#values);
     const messages =
       fields && Object.entries(fields).map(([name, message]) => [name, withoutSecrets(message, this.#values)]);
     return { outcome, reason: this.text(reason), fields: messages && Object.fromEntries(messages) };

@@ -78,7 +78,7 @@ export function attributeChanges({ before, after, input, result, strict }: Obser
       if (!isWholeRow) return givenValues.has(String(change.before)) || (!strict && given.has(field));
       // A row whose fields were edited has not been deleted. It has left the filter or the page.
       const edits = [...valuesByField(change.before)].some(
-        ([name, old]) => [...(given.get(name) ?? [])].length === 1 && !old.has([...given.get(name)!][0]!),
+        ([name, old]) => given.get(name)?.size === 1 && !old.has([...given.get(name)!][0]!),
       );
       if (!row) return matchesInput(change.before, field);
       return isInNamedRow(change) && !edits && (!strict || namedIds.has(`${listOf(change.path)} ${row.id}`));
