@@ -9,7 +9,7 @@ import { resolveCall } from '../calls/resolve-call.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import { isObject, parseJson, type Json } from '../util/json.js';
 import { extensionOf } from './extension.js';
-import { timeLeft, type ServerQuestion } from './interrupts.js';
+import { formOf, timeLeft, type ServerQuestion } from './interrupts.js';
 import { isSameArguments, recordFor } from './known-calls.js';
 
 export interface CallQuestion extends ServerQuestion {
@@ -64,6 +64,7 @@ export async function askAll(
     return calls.approve({
       ...{ why: 'confirm', ...describe(question), ...extensionOf(interrupt.metadata)?.approval },
       ...{ type: 'approval-request', call: record.request.id, question: text, schema: interrupt.responseSchema },
+      ...{ form: formOf(interrupt) },
       expiresAt: left === Infinity ? undefined : Date.now() + left,
     });
   }

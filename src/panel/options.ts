@@ -46,6 +46,10 @@ export class PanelOptions extends LitElement implements SessionSettings {
     welcome: {},
     imageOrigins: { attribute: 'image-origins' },
     noImages: { ...flag, attribute: 'no-images' },
+    askUser: { ...flag, attribute: 'ask-user' },
+    followUps: { ...flag, attribute: 'follow-ups' },
+    feedback: flag,
+    appLinks: { ...flag, attribute: 'app-links' },
     tools: { attribute: false },
     headers: { attribute: false },
     fetch: { attribute: false },
@@ -105,6 +109,14 @@ export class PanelOptions extends LitElement implements SessionSettings {
   declare imageOrigins?: string;
   /** Takes no images from the user, for a model that reads none. */
   declare noImages?: boolean;
+  /** Lets the model ask the user with choices or a small form, through the tool `ask_user`. */
+  declare askUser?: boolean;
+  /** Has the model suggest up to three next messages after each reply. */
+  declare followUps?: boolean;
+  /** Shows thumbs on each reply. They fire `agent-feedback`. */
+  declare feedback?: boolean;
+  /** Tells the model that it may link to the app's own pages. Default: while a port named `router` is on the page. */
+  declare appLinks?: boolean;
   /** Plain tools: actions with a `name`. */
   declare tools?: readonly Tool[];
   /** Request headers: an object, or a function that may be async. Never logged. */
@@ -127,6 +139,15 @@ export class PanelOptions extends LitElement implements SessionSettings {
   constructor() {
     super();
     // Vue hands a bare `confirmWrites` over as an empty string, unless the property holds a boolean already.
-    this.open = this.debug = this.webmcp = this.confirmWrites = this.noImages = this.actionTools = false;
+    this.open =
+      this.debug =
+      this.webmcp =
+      this.confirmWrites =
+      this.noImages =
+      this.askUser =
+      this.followUps =
+      this.feedback =
+      this.actionTools =
+        false;
   }
 }

@@ -1,8 +1,19 @@
 export { createSession, type Session } from './session.js';
 export type { CallPart, CallStatus, Question } from './call-part.js';
 export type { SessionSettings } from './settings.js';
-export type { Activity, EndPart, Message, Notice, Part, SessionState, TextPart } from './state.js';
+export type {
+  Activity,
+  EndPart,
+  InputQuestion,
+  Message,
+  Notice,
+  Part,
+  QuestionPart,
+  SessionState,
+  TextPart,
+} from './state.js';
 export type { UserMessage } from '../agent/agent.js';
+export type { RewindQuestion } from '../agent/questions.js';
 export type { ThreadEvent } from '../agent/events.js';
 export type { RunResult } from '../agent/run.js';
 export { httpThreadStore } from '../storage/http-store.js';

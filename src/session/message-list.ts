@@ -1,16 +1,18 @@
 // Folds a thread's log into messages and their parts.
 import type { EventOf, NewEvent, ThreadEvent } from '../agent/events.js';
 import type { Draft } from '../agent/exchange.js';
+import { splitFollowUps } from '../agent/follow-ups.js';
 import type { Thread } from '../agent/thread.js';
 import { frozen } from '../util/frozen.js';
 import { callPartOf, questionOf, type Question } from './call-part.js';
-import type { Activity, Message, Part, TextPart } from './state.js';
+import { inputQuestionOf, isOnlyQuestion, questionPartOf } from './question-part.js';
+import type { Activity, InputQuestion, Message, Part, TextPart } from './state.js';
 
 const THINKING: Activity = { type: 'thinking' };
 const SUMMARISING: Activity = { type: 'summarising' };
 
 /** A message or a part is built when it is first read, and again only after it has changed. */
-interface MessageSlot extends Pick<Message, 'id' | 'role'> {
+interface MessageSlot extends Pick<Message, 'id' | 'role' | 'rating'> {
   parts: PartSlot[];
   built?: Message;
 }
@@ -24,7 +26,8 @@ interface PartSlot {
 
 export class MessageList {
   activity?: Activity;
-  question?: Question;
+  question?: Question | InputQuestion;
+  followUps: readonly string[] = [];
   readonly #thread: Thread;
   readonly #canUndo: (call: string) => boolean;
   readonly #slots: MessageSlot[] = [];
@@ -32,6 +35,8 @@ export class MessageList {
   readonly #calls = new Map<string, { part: PartSlot; ends: PartSlot[] }>();
   #built?: readonly Message[];
   #streaming?: PartSlot;
+  /** Gives the part of the open form its answer. */
+  #onAnswer?: (event: EventOf<'approval'>) => void;
   /** The end of the last run, if that failed. */
   #failure?: PartSlot;
   #runCalls: string[] = [];
@@ -47,7 +52,7 @@ export class MessageList {
   get messages(): readonly Message[] {
     const partOf = (slot: PartSlot): Part => (slot.built ??= frozen(slot.build(slot.id)));
     const messageOf = (slot: MessageSlot): Message =>
-      (slot.built ??= frozen({ id: slot.id, role: slot.role, parts: slot.parts.map(partOf) }));
+      (slot.built ??= frozen({ id: slot.id, role: slot.role, rating: slot.rating, parts: slot.parts.map(partOf) }));
     return (this.#built ??= Object.freeze(this.#slots.filter(({ parts }) => parts.length).map(messageOf)));
   }
 
@@ -66,6 +71,7 @@ export class MessageList {
         this.#addMessage(event);
         break;
       case 'run-start':
+        this.followUps = [];
         this.activity = THINKING;
         if (event.retry) {
           this.#dropFailure();
@@ -100,9 +106,27 @@ export class MessageList {
       case 'run-end':
         this.#addEnd(event);
         break;
+      case 'rewind':
+        this.#rewind(event);
+        break;
+      case 'feedback': {
+        const slot = this.#slots.findLast(({ id }) => id === event.message);
+        if (slot) Object.assign(slot, { rating: event.rating ?? undefined, built: undefined });
+        this.#built = undefined;
+        break;
+      }
+      case 'approval-request':
+        this.question = event.form ? inputQuestionOf(event) : questionOf(event);
+        this.updateCall(event.call);
+        if (event.form) this.#addForm(event);
+        break;
+      case 'approval':
+        this.question = undefined;
+        this.#onAnswer?.(event);
+        this.#onAnswer = undefined;
+        this.updateCall(event.call);
+        break;
       default:
-        if (event.type === 'approval-request') this.question = questionOf(event);
-        if (event.type === 'approval') this.question = undefined;
         if ('call' in event) this.updateCall(event.call);
     }
     this.#eventCount++;
@@ -110,15 +134,19 @@ export class MessageList {
 
   /** Shows what has arrived of the reply in progress. */
   stream({ text, reasoning }: Draft): void {
-    this.#streaming = this.#putText({ text, reasoning, streaming: true });
+    this.#streaming = this.#putText({ text: splitFollowUps(text, true).text, reasoning, streaming: true });
     this.activity = undefined;
   }
 
   /** A call has a part from the first event that says what it is about. */
   updateCall(id: string, progress?: string): void {
     const record = this.#thread.calls.get(id);
-    if (!record?.subject) return;
-    const build = (): Part => callPartOf(record, this.#canUndo, progress);
+    if (!record?.subject || isOnlyQuestion(record)) return;
+    const build = (): Part => {
+      const part = callPartOf(record, this.#canUndo, progress);
+      // A form is a part of its own.
+      return record.asked?.form && !record.undoAsked ? { ...part, question: undefined } : part;
+    };
     if (this.#calls.has(id)) this.#calls.get(id)!.part.build = build;
     else {
       this.#calls.set(id, { part: this.#addPart(build), ends: [] });
@@ -127,6 +155,26 @@ export class MessageList {
     // Undo is offered for a whole batch and a whole run.
     for (const sibling of record.batch ?? [id]) this.#invalidate(this.#calls.get(sibling)?.part);
     for (const end of this.#calls.get(id)!.ends) this.#invalidate(end);
+  }
+
+  #addForm(request: EventOf<'approval-request'>): void {
+    const slot = this.#addPart((id) => questionPartOf(id, request));
+    this.#onAnswer = (answer) => {
+      slot.build = (id) => questionPartOf(id, request, answer);
+      this.#invalidate(slot);
+    };
+  }
+
+  /** Removes the dropped messages. A call that is still in effect keeps its part, and so does one that no model made. */
+  #rewind({ from, remaining }: EventOf<'rewind'>): void {
+    const dropped = new Set(this.#slots.splice(this.#slots.findLastIndex(({ id }) => Number(id) < from) + 1));
+    const calls = [...this.#calls].filter(([, { part }]) => dropped.has(part.message));
+    const keep = (part: PartSlot): void => void (part.message = this.#slots.at(-1)!).parts.push(part);
+    this.#startMessage('assistant');
+    for (const [id, { part }] of calls) if (!/model|server/.test(this.#thread.calls.get(id)!.source)) keep(part);
+    if (remaining.length) this.#addPart((id) => ({ type: 'rewind', id }));
+    for (const [id, { part }] of calls) if (remaining.includes(id)) keep(part);
+    this.#built = undefined;
   }
 
   /** A message's id is the index of its first event in the log. */
@@ -179,7 +227,9 @@ export class MessageList {
     this.#failure = undefined;
   }
 
-  #addReply({ kind, text, reasoning, finish, interrupted }: EventOf<'reply'>): void {
+  #addReply({ kind, text: written, reasoning, finish, interrupted }: EventOf<'reply'>): void {
+    const { text, followUps } = splitFollowUps(written);
+    if (written || kind !== 'text') this.followUps = kind === 'text' ? followUps : [];
     const cut = finish === 'length' || finish === 'filtered' ? finish : undefined;
     const flaw =
       cut ?? (kind === 'empty' ? 'empty' : (kind === 'failed' || interrupted) && text ? 'broken' : undefined);

@@ -36,8 +36,9 @@ export function rewind(agent: Agent, id?: string, changes?: Partial<UserMessage>
     const from = questionBefore(thread, id);
     if (changes && (from < 0 || `${from}` !== `${id}`)) return failure(`No message of the user has the id "${id}".`);
     if (from < 0) return failure('There is no such reply to regenerate.');
-    const { type, role, at, ...sent } = thread.events[from] as EventOf<'message'>;
-    const message = { ...sent, text: changes?.text ?? sent.text, images: changes?.images ?? sent.images };
+    const sent = thread.events[from] as EventOf<'message'>;
+    const { text = sent.text, images = sent.images, attachments = sent.attachments } = changes ?? {};
+    const message = { text, images, attachments };
     const error = messageFault(withAttachments(message), message.images);
     if (error) return { status: 'failed', text: '', error };
 

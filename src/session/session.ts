@@ -4,6 +4,7 @@ import { messageFault } from '../agent/limits.js';
 import type { RunResult } from '../agent/run.js';
 import type { PlainMessage, Thread } from '../agent/thread.js';
 import type { ReceiptEvent } from '../calls/call-events.js';
+import type { Issue } from '../calls/parse-call.js';
 import type { Receipt } from '../calls/receipt.js';
 import type { Tool } from '../port/types.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
@@ -11,7 +12,7 @@ import { traceOf, type Trace } from '../storage/trace.js';
 import { frozen } from '../util/frozen.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
-import { loadServerThreads } from './chunks.js';
+import { loadRewind, loadServerThreads } from './chunks.js';
 import type { OpenThreadOwner } from './open-thread.js';
 import { joinMessages, Outbox } from './outbox.js';
 import { Page } from './page.js';
@@ -85,7 +86,8 @@ export class Session {
       messages: list?.messages ?? NO_MESSAGES,
       busy: Boolean(agent?.busy) || waiting.length > 0,
       activity: list?.activity,
-      question: list?.question,
+      question: list?.question ?? agent?.rewindQuestion,
+      followUps: list?.followUps ?? NO_MESSAGES,
       queue: [...(agent?.queue ?? []), ...waiting],
       draft,
       notice,
@@ -120,7 +122,7 @@ export class Session {
   }
 
   /**
-   * Sends a message, after any run in progress. It does not reject for a fault of the model, the network or an action.
+   * Sends a message, after any run in progress, or answers a question of type `input` with it. It does not reject for a fault of the model, the network or an action.
    * @example
    * const { status, text, error } = await session.send('Switch to weekly');
    */
@@ -165,12 +167,60 @@ export class Session {
   }
 
   /**
-   * Answers the open question. Only `true` approves. An answer with the id of any other question is ignored.
+   * Answers the open question. Only `true` approves. A question of type `input` takes a value, or `false` to skip it. If
+   * the value does not fit its schema, the question stays open and this resolves to what is wrong. An answer with the id
+   * of any other question is ignored.
    * @example
-   * session.answer(session.state.question.id, true);
+   * await session.answer(session.state.question.id, true);
    */
-  answer(id: string, approved: boolean): void {
-    this.#switcher.current.agent?.answer(id, approved === true);
+  async answer(id: string, answer: Json): Promise<Issue[]> {
+    return this.#switcher.current.agent?.answer(id, answer) ?? [];
+  }
+
+  /**
+   * Replaces a message of the user's, and drops all that followed it. If the dropped turns changed anything, it first asks
+   * through `state.question`, and then undoes what it can. It is `stopped` if the user says no. Its images and
+   * attachments stay, unless others are given.
+   * @example
+   * await session.edit(session.state.messages[0].id, 'Switch to monthly');
+   */
+  async edit(id: string, message: string | UserMessage): Promise<RunResult> {
+    const changes = typeof message === 'string' ? { text: message } : message;
+    if (typeof changes?.text !== 'string') throw new TypeError('edit(id, text): "text" must be a string.');
+    return this.#rewind(id, changes);
+  }
+
+  /**
+   * Does the same as `edit` with an unchanged message, for the reply with this id. Default: the last reply.
+   * @example
+   * regenerateButton.onclick = () => session.regenerate();
+   */
+  regenerate(id?: string): Promise<RunResult> {
+    return this.#rewind(id);
+  }
+
+  async #rewind(id?: string, changes?: UserMessage): Promise<RunResult> {
+    const [agent, code] = await Promise.all([this.#threads.agent(), loadRewind().catch(() => {})]);
+    if (!agent || !code) return notLoaded();
+    if (agent !== this.#switcher.current.agent) return { status: 'stopped', text: '' };
+    const result = await code.rewind(agent, id, changes);
+    await agent.thread.writer?.flush();
+    return result;
+  }
+
+  /**
+   * Rates a reply, or with `null` withdraws its rating. That adds a `feedback` event to the log, which the model never sees.
+   * @example
+   * session.rate(session.state.messages.at(-1).id, 'up');
+   */
+  rate(id: string, rating: 'up' | 'down' | null): void {
+    const reply = this.state.messages.find((message) => message.id === id && message.role === 'assistant');
+    if (!reply) throw new TypeError(`rate(id, rating): no reply has the id "${id}".`);
+    if (!['up', 'down', null].includes(rating))
+      throw new TypeError('rate(id, rating): "rating" must be "up", "down" or null.');
+    const text = reply.parts.flatMap((part) => (part.type === 'text' && part.text) || []).join('\n\n');
+    if (rating !== (reply.rating ?? null))
+      this.#switcher.thread.append({ type: 'feedback', message: id, rating, text });
   }
 
   /**

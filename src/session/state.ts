@@ -1,8 +1,9 @@
 // What a chat draws. A state is frozen JSON, and whatever has not changed keeps its identity in the next state.
 import type { UserMessage } from '../agent/agent.js';
 import type { EventOf, RunEndEvent } from '../agent/events.js';
+import type { RewindQuestion } from '../agent/questions.js';
 import type { StorageProblem } from '../storage/problem.js';
-import type { Json } from '../util/json.js';
+import type { Json, JsonObject } from '../util/json.js';
 import type { CallPart, Question } from './call-part.js';
 
 export interface TextPart {
@@ -50,13 +51,40 @@ export interface EndPart extends Omit<RunEndEvent, 'type'> {
   undoable: readonly string[];
 }
 
-export type Part = TextPart | ImagePart | FilePart | CallPart | TrimPart | EndPart;
+/** A question that asks for a value: the model's `ask_user`, or an AG-UI server's interrupt with a schema. */
+export interface InputQuestion extends Omit<Question, 'type'> {
+  type: 'input';
+  /** The JSON Schema of the answer. */
+  schema: JsonObject;
+  /** Any message that the user sends is taken as the answer. */
+  freeText?: boolean;
+}
+
+export interface QuestionPart extends Pick<InputQuestion, 'schema' | 'freeText'> {
+  type: 'question';
+  id: string;
+  text?: string;
+  /** For `answer`. */
+  call: string;
+  status: 'open' | 'answered' | 'skipped' | 'cancelled';
+  answer?: Json;
+}
+
+/** The calls that follow in this message were made in turns that the user dropped, and could not be undone then. */
+export interface RewindPart {
+  type: 'rewind';
+  id: string;
+}
+
+export type Part = TextPart | ImagePart | FilePart | CallPart | QuestionPart | RewindPart | TrimPart | EndPart;
 
 /** What the user sent, or everything that the agent said and did in answer. */
 export interface Message {
   id: string;
   role: 'user' | 'assistant';
   parts: readonly Part[];
+  /** The user's rating of a reply. */
+  rating?: 'up' | 'down';
 }
 
 /** What the model is doing while there is nothing of it to show. */
@@ -79,7 +107,9 @@ export interface SessionState {
   busy: boolean;
   activity?: Activity;
   /** The question that waits for `answer`. */
-  question?: Question;
+  question?: Question | InputQuestion | RewindQuestion;
+  /** Messages that the model suggests sending next. */
+  followUps: readonly string[];
   /** Messages that wait for their turn. */
   queue: readonly UserMessage[];
   /** The message that the user is writing. Messages that were queued but never sent come back here. */

@@ -17,6 +17,8 @@ const PATHS = {
   copy: 'M9 9h11v11H9zM15 5V4H4v11h1',
   check: 'm5 12.5 4.5 4.5L19 7.5',
   undo: 'M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-3',
+  edit: 'M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5',
+  again: 'M19.5 14a7.8 7.8 0 1 1-1.8-7.3L20 9m0-5v5h-5',
   alert: `${RING}m0 5v5m0 3h.01`,
   question: `${RING}M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3q-1 .5-1 1.5m0 3h.01`,
   barred: `${RING}M6 6l12 12`,

@@ -32,13 +32,6 @@ describe.each([
     { confirm: false },
     CANCELLED,
   ],
-  [
-    'a schema that is no yes or no',
-    [interrupt({ id: 'i', responseSchema: flag('skipBackup') })],
-    { approved: true },
-    CANCELLED,
-    CANCELLED,
-  ],
   ['LangGraph’s custom event', [onInterrupt('Pay?'), END], { approved: true }, false, false],
   ['LangGraph’s outcome', [interrupt(LANGGRAPH)], { approved: true }, false, false],
   [

@@ -46,7 +46,7 @@ export class Composer implements ReactiveController {
   }
 
   get #box(): HTMLTextAreaElement | null {
-    return this.#panel.renderRoot?.querySelector('textarea');
+    return this.#panel.renderRoot?.querySelector('.composer textarea');
   }
 
   focus(options?: FocusOptions): void {

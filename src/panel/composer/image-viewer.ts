@@ -100,7 +100,9 @@ export function showImage(opener: HTMLElement, { url, group, t }: Viewing): void
   dialog.addEventListener('close', () => {
     observer.disconnect();
     dialog.remove();
-    (opener.isConnected ? opener : frame.querySelector('textarea'))?.focus({ preventScroll: true });
+    (opener.isConnected ? opener : frame.querySelector<HTMLElement>('.composer textarea'))?.focus({
+      preventScroll: true,
+    });
   });
   draw();
   frame.prepend(dialog);

@@ -1,4 +1,5 @@
 import type { ThreadEvent } from '../../agent/events.js';
+import { splitFollowUps } from '../../agent/follow-ups.js';
 import type { Message } from '../../session/state.js';
 import { undoProblemText } from '../../ui/call-status.js';
 import { callTitle, explanationOf, questionText } from '../cards/call-words.js';
@@ -15,8 +16,11 @@ export function announcementOf(event: ThreadEvent, messages: readonly Message[],
   switch (event.type) {
     case 'reply':
       if (event.summary || event.kind === 'failed' || event.kind === 'stopped') return;
-      return event.kind === 'empty' ? t('reply.empty') : event.text.slice(0, SPOKEN_LENGTH).replace(MARKS, '').trim();
+      return event.kind === 'empty'
+        ? t('reply.empty')
+        : splitFollowUps(event.text).text.slice(0, SPOKEN_LENGTH).replace(MARKS, '').trim();
     case 'approval-request':
+      if (event.form) return `${t('serverQuestion')}: ${event.question ?? ''}`;
       return `${t('call.approval')}: ${callTitle(event.subject, t)}. ${questionText(event, t)}`;
     case 'late-end':
     case 'undo': {

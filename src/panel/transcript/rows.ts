@@ -7,6 +7,7 @@ import { replyText } from './reply-text.js';
 import { ownWords } from '../strings/own-words.js';
 import type { Translate } from '../strings/strings.js';
 import { thumbnail } from '../composer/thumbnail.js';
+import { withFeature } from './features.js';
 import type { RowContext } from './row-context.js';
 
 const COPIED_MS = 2000;
@@ -19,11 +20,29 @@ type View = TemplateResult | typeof nothing;
 export const rowsOf = (message: Message): readonly TranscriptRow[] =>
   message.role === 'user' ? [message] : message.parts;
 
-export function rowView(row: TranscriptRow, isLast: boolean, context: RowContext): View {
-  if ('role' in row) return userView(row, context);
+/** What a row shows because of where it stands. */
+export interface RowPlace {
+  /** It is the last end of a run, and no message follows. */
+  isLast: boolean;
+  /** The reply whose buttons it carries. */
+  reply?: Message;
+  canRegenerate: boolean;
+  isEditing: boolean;
+  setEditing(id?: string): void;
+}
+
+/** The row of a reply that carries its buttons: its last words, or else its end. None until it has ended. */
+export function buttonRowOf({ parts }: Message): Part | undefined {
+  const end = parts.findLastIndex(({ type }) => type === 'end');
+  const last = parts[end - 1];
+  return last?.type === 'text' ? last : parts[end];
+}
+
+export function rowView(row: TranscriptRow, place: RowPlace, context: RowContext): unknown {
+  if ('role' in row) return userView(row, place, context);
   switch (row.type) {
     case 'text':
-      return replyView(row, context);
+      return replyView(row, place, context);
     case 'image':
       return thumbnail(row.url, context.t);
     case 'file':
@@ -31,7 +50,11 @@ export function rowView(row: TranscriptRow, isLast: boolean, context: RowContext
     case 'call':
       return callCard(row, context);
     case 'end':
-      return endView(row, isLast, context);
+      return [endView(row, place.isLast, context), replyButtons('', place, context, 'row')];
+    case 'question':
+      return withFeature('question', context, ({ questionCard }) => questionCard(row, context));
+    case 'rewind':
+      return html`<p class="row note" part="note">${icon('alert')}${context.t('rewind.note')}</p>`;
     case 'trim':
       return html`<p class="row note" part="note">
         ${icon('clock')}${context.t(row.cause ? `trim.${row.cause}` : 'trim', { tokens: row.tokens ?? 0 })}
@@ -52,7 +75,7 @@ function copyButton(text: string, t: Translate): TemplateResult {
     }
   }
   return html`<button
-    class="quiet square copy"
+    class="quiet square action copy"
     part="button"
     aria-label=${t('copyMessage')}
     title=${t('copy')}
@@ -62,19 +85,50 @@ function copyButton(text: string, t: Translate): TemplateResult {
   </button>`;
 }
 
-function userView({ parts }: Message, { t }: RowContext): View {
-  const text = parts.find((part) => part.type === 'text')?.text ?? '';
-  const images = parts.flatMap((part) => (part.type === 'image' ? part.url : []));
-  return html`<div class="row user" role="article" aria-label=${t('you')}>
-    <div class="bubble" part="message user-message">
-      ${images.length ? html`<div class="thumbnails">${images.map((url) => thumbnail(url, t, images))}</div>` : nothing}
-      <div class="text" dir="auto" .textContent=${text}></div>
-    </div>
+function actionButton(name: 'edit' | 'regenerate', t: Translate, act: () => unknown): TemplateResult {
+  return html`<button
+    class="quiet square action ${name}"
+    part="button"
+    aria-label=${t(name)}
+    title=${t(name)}
+    @click=${act}
+  >
+    ${icon(name === 'edit' ? name : 'again')}
+  </button>`;
+}
+
+function replyButtons(text: string, { reply, canRegenerate }: RowPlace, context: RowContext, className = ''): View {
+  const { t, panel, session, thenCompose } = context;
+  const isRated = reply && panel.feedback;
+  if (!text && !canRegenerate && !isRated) return nothing;
+  return html`<div class="actions ${className} ${canRegenerate ? 'newest' : ''}">
     ${text ? copyButton(text, t) : nothing}
+    ${canRegenerate ? actionButton('regenerate', t, () => thenCompose(() => session.regenerate(reply!.id))) : nothing}
+    ${isRated ? withFeature('feedback', context, ({ feedbackButtons }) => feedbackButtons(reply, context)) : nothing}
   </div>`;
 }
 
-function replyView({ text, reasoning, streaming, flaw }: TextPart, { t, panel }: RowContext): View {
+function userView(message: Message, place: RowPlace, context: RowContext): View {
+  const { id, parts } = message;
+  const { t, session } = context;
+  const text = parts.find((part) => part.type === 'text')?.text ?? '';
+  const images = parts.flatMap((part) => (part.type === 'image' ? part.url : []));
+  const editor = place.isEditing
+    ? withFeature('rewind', context, ({ editorView }) => editorView(message, context, () => place.setEditing()))
+    : nothing;
+  const sent = html`<div class="bubble" part="message user-message">
+      ${images.length ? html`<div class="thumbnails">${images.map((url) => thumbnail(url, t, images))}</div>` : nothing}
+      <div class="text" dir="auto" .textContent=${text}></div>
+    </div>
+    <div class="actions">
+      ${text ? copyButton(text, t) : nothing}
+      ${session.state.busy ? nothing : actionButton('edit', t, () => place.setEditing(id))}
+    </div>`;
+  return html`<div class="row user" role="article" aria-label=${t('you')}>${editor === nothing ? sent : editor}</div>`;
+}
+
+function replyView({ text, reasoning, streaming, flaw }: TextPart, place: RowPlace, context: RowContext): View {
+  const { t, panel } = context;
   return html`<div class="row reply" part="message reply" role="article" aria-label=${panel.heading || t('heading')}>
     ${
       reasoning
@@ -86,7 +140,7 @@ function replyView({ text, reasoning, streaming, flaw }: TextPart, { t, panel }:
     }
     <div class="text markdown" ${replyText({ text, done: !streaming, t, panel })}></div>
     ${flaw ? html`<p class="note" part="note">${icon('alert')}${t(`reply.${flaw}`)}</p>` : nothing}
-    ${text.trim() && !streaming ? copyButton(text, t) : nothing}
+    ${replyButtons(text.trim() && !streaming ? text : '', place, context)}
   </div>`;
 }
 

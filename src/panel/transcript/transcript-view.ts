@@ -8,6 +8,7 @@ import { announcementOf } from './announcement.js';
 import { announce } from './announcer.js';
 import type { Session } from '../../session/session.js';
 import type { Message } from '../../session/state.js';
+import { features, withFeature } from './features.js';
 import { FollowScroll } from './follow-scroll.js';
 import { icon } from '../../ui/icons.js';
 import { markdownStyles } from '../markdown/markdown-view.js';
@@ -16,7 +17,7 @@ import { watchMarkRuns } from '../../ui/mark-runs.js';
 import { sentences } from '../strings/own-words.js';
 import { activityView } from './activity.js';
 import { QuestionMarker } from './question-marker.js';
-import { rowsOf, rowView, type TranscriptRow } from './rows.js';
+import { buttonRowOf, rowsOf, rowView, type TranscriptRow } from './rows.js';
 import type { RowContext } from './row-context.js';
 import type { Translate } from '../strings/strings.js';
 import { transcriptStyles } from './transcript.styles.js';
@@ -38,6 +39,8 @@ export class TranscriptView {
   readonly #marker = new QuestionMarker();
   /** Whether the next message has been waiting for its turn. */
   #isNextQueued = false;
+  /** The id of the user's message that is being edited. */
+  readonly #editing = signal<string | undefined>(undefined);
   /** The index of the first message drawn. */
   #from?: number;
 
@@ -49,7 +52,9 @@ export class TranscriptView {
   onEvent(event: ThreadEvent, root: ParentNode, t: Translate): void {
     // The view goes to a message that was sent just now. The user may be reading when a queued one gets its turn.
     const isJustSent =
-      event.type === 'message' ? !this.#isNextQueued : event.type === 'approval' && event.by === 'message';
+      event.type === 'message'
+        ? !this.#isNextQueued
+        : event.type === 'approval' && (event.by === 'message' || 'answer' in event);
     if (isJustSent) this.#scroll.toEnd();
     this.#isNextQueued = this.#session.state.queue.length > 0;
     // "Undo all" stands below its cards, perhaps far below.
@@ -61,7 +66,7 @@ export class TranscriptView {
 
   render(given: Omit<RowContext, 'session'>): TemplateResult {
     const session = this.#session;
-    const { messages, activity, busy, question } = session.state;
+    const { messages, activity, busy, question, followUps } = session.state;
     const { t, panel } = given;
     const context = { ...given, session };
     const scroll = this.#scroll;
@@ -77,11 +82,17 @@ export class TranscriptView {
     const rows = messages.slice(this.#from).flatMap(rowsOf);
     // Only the end of the last run offers a way to go on.
     const last = rows.findLast((row) => 'role' in row || row.type === 'end');
+    const replies = new Map<unknown, Message>(messages.slice(this.#from).map((reply) => [buttonRowOf(reply), reply]));
+    const setEditing = (id?: string): void => this.#editing.set(id);
     const view = (row: TranscriptRow): unknown => {
-      const hasButtons = 'type' in row && (row.type === 'call' || row.type === 'end');
+      const reply = replies.get(row);
+      const canRegenerate = !busy && reply === messages.at(-1);
+      const isEditing = 'role' in row && row.id === this.#editing.get();
+      const place = { isLast: row === last, reply, canRegenerate, isEditing, setEditing };
+      const hasButtons = 'role' in row || row.type === 'call' || row.type === 'end';
       const own = hasButtons ? [busy, panel.cards, panel.endpoint, sentences.get(), row === last] : [];
-      const shared = [t, panel.imageOrigins, panel.fences, panel.heading];
-      return guard([row, ...shared, ...own], () => rowView(row, row === last, context));
+      const shared = [t, panel.imageOrigins, panel.fences, panel.heading, panel.feedback, features.get()];
+      return guard([row, ...shared, ...own, reply, canRegenerate, isEditing], () => rowView(row, place, context));
     };
 
     return html`<div
@@ -98,6 +109,8 @@ export class TranscriptView {
         <div class="rows">
           ${this.#from > 0 ? html`<button class="quiet earlier" part="button" @click=${() => this.#showEarlier()}>${t('earlier')}</button>` : nothing}
           ${repeat(rows, (row) => row.id, view)} ${activityView(activity, t)}
+          ${question?.type === 'rewind' ? withFeature('rewind', context, ({ rewindView }) => rewindView(question, context)) : nothing}
+          ${panel.followUps && followUps.length && !busy ? withFeature('followUps', context, ({ followUpList }) => followUpList(followUps, context)) : nothing}
         </div>
         <div class="strut"></div>
       </div>

@@ -72,7 +72,7 @@ export const transcriptStyles = css`
     margin-top: 16px;
   }
   .bubble {
-    max-width: calc(100% - 40px);
+    max-width: calc(100% - 56px);
     padding: 8px 12px;
     border: 1px solid transparent;
     border-radius: var(--_radius);
@@ -87,16 +87,22 @@ export const transcriptStyles = css`
     --_thumbnail: 104px;
     margin-block: 4px;
   }
-  .copy {
+  .actions {
+    display: flex;
+  }
+  .user > .actions {
+    flex-direction: row-reverse;
+  }
+  .action {
     width: 26px;
     min-height: 26px;
   }
-  .reply > .copy {
-    display: flex;
+  .reply > .actions,
+  .row.actions {
     margin-bottom: -10px;
     margin-inline-start: -5px;
   }
-  .copy .icon,
+  .action .icon,
   .note .icon,
   summary .icon,
   .undo .icon,
@@ -109,7 +115,7 @@ export const transcriptStyles = css`
     display: none;
   }
   @media (hover: hover) {
-    .row:not(:hover) > .copy:not(:focus-visible) {
+    .row:not(:hover) .action:not(:focus-visible, [aria-pressed='true'], .newest > *) {
       opacity: 0;
     }
   }

@@ -1,0 +1,110 @@
+import { describe, expect, test } from 'vitest';
+import { recover } from '../../src/agent/recover.ts';
+import { Thread } from '../../src/agent/thread.ts';
+import { MessageList } from '../../src/session/message-list.ts';
+import { replay } from '../../src/testing/index.ts';
+import { add, listPort, toolResults } from '../support/agent.js';
+import { countedTool } from '../support/server-loop.js';
+import { LOOPS } from './loops.js';
+import { testSession } from './support.js';
+
+const ask = (input) => ({ calls: [{ tool: 'ask_user', input }] });
+const WHICH = ask({ question: 'Which Alice?', options: ['Alice A', 'Alice B'] });
+const FIELDS = [
+  { name: 'count', type: 'number', required: true },
+  { name: 'day', type: 'date' },
+];
+const receiptIn = ({ requests }) => toolResults(requests.at(-1)).at(-1).receipt;
+
+async function asked(start, turns, settings) {
+  const chat = start({ askUser: true, turns, ...settings });
+  const result = chat.session.send('Go');
+  return { ...chat, result, question: await chat.until((state) => state.question) };
+}
+
+describe.each(LOOPS)('with the loop %s', (_, start) => {
+  test.each([
+    [WHICH, 'Alice C', 'Alice B'],
+    [ask({ question: 'Which?', options: ['a', 'b'], multiple: true }), [], ['a', 'b']],
+    [ask({ question: 'When?', fields: FIELDS }), { day: '2030-01-02' }, { count: 2, day: '2030-01-02' }],
+    [ask({ question: 'Why?' }), true, 'Because'],
+  ])(
+    'an answer that fits reaches the model, and one that does not leaves the question open: %#',
+    async (turn, wrong, answer) => {
+      const { session, model, parts, result, question } = await asked(start, [turn, 'Thanks.'], {
+        confirmWrites: true,
+      });
+      expect(question).toMatchObject({ type: 'input', question: turn.calls[0].input.question });
+      expect(await session.answer(question.id, wrong)).not.toEqual([]);
+      expect(session.state.question).toEqual(question);
+      expect(await session.answer(question.id, answer)).toEqual([]);
+      expect(await result).toEqual({ status: 'done', text: 'Thanks.' });
+      expect(receiptIn(model)).toEqual({ status: 'done', result: { answer } });
+      expect(parts('question')).toMatchObject([{ status: 'answered', answer }]);
+      expect(parts('call')).toEqual([]);
+    },
+  );
+
+  test('a typed message is the answer, and the same run goes on', async () => {
+    const { session, model, result } = await asked(start, [WHICH, 'Thanks.']);
+    expect(await session.send('the tall one')).toEqual({ status: 'done', text: 'Thanks.' });
+    expect((await result).status).toBe('done');
+    expect(receiptIn(model).result).toEqual({ answer: 'the tall one' });
+    expect(session.events.filter(({ type }) => type === 'run-start')).toHaveLength(1);
+  });
+
+  test('after Skip or Stop, the model is told that no answer came', async () => {
+    const { session, model, parts, until, result, question } = await asked(start, [WHICH, WHICH, 'Fine.']);
+    await session.answer(question.id, false);
+    await until((state) => state.question);
+    expect(receiptIn(model).code).toBe('declined');
+    session.stop();
+    expect((await result).status).toBe('stopped');
+    await session.send('Later');
+    expect(receiptIn(model).code).toBe('cancelled');
+    expect(parts('question').map(({ status }) => status)).toEqual(['skipped', 'cancelled']);
+  });
+});
+
+test('a reload leaves the question unanswered', async () => {
+  const { session } = await asked(testSession, [WHICH]);
+  const thread = new Thread({ events: JSON.parse(JSON.stringify(session.events)) });
+  recover(thread);
+  const list = new MessageList(thread, () => false);
+  expect(list.question).toBeUndefined();
+  expect(list.messages[1].parts[0]).toMatchObject({ text: 'Which Alice?', status: 'cancelled' });
+  expect([...thread.calls.values()][0].end.receipt).toMatchObject({ status: 'refused', code: 'cancelled' });
+  session.stop();
+});
+
+test('a message with an image is sent as a message', async () => {
+  const { session, model } = await asked(testSession, [WHICH, 'I see.']);
+  await session.send({ text: 'This one', images: ['data:image/png;base64,AAAA'] });
+  expect(JSON.stringify(model.requests.at(-1).messages.at(-1))).toMatch(/This one.*AAAA|AAAA.*This one/);
+});
+
+test("the tool is offered only when it is switched on, and never in place of the host's own", async () => {
+  const own = countedTool('ask_user');
+  const { session, model, settings } = testSession({ turns: ['A.', WHICH, 'B.'] });
+  await session.send('Go');
+  expect(JSON.stringify(model.requests[0].tools)).not.toContain('ask_user');
+  Object.assign(settings, { askUser: true, tools: [own] });
+  await session.send('Go');
+  expect(own.runs).toHaveLength(1);
+});
+
+test('a malformed question goes back to the model', async () => {
+  const { session, model } = testSession({ askUser: true, turns: [ask({ options: [1] }), 'Sorry.'] });
+  await session.send('Go');
+  expect(receiptIn(model).code).toBe('invalid_input');
+});
+
+test('replay leaves the question out', async () => {
+  const { session } = await asked(testSession, [WHICH, { calls: [add('a')] }, 'Done.'], { ports: [listPort().port] });
+  await session.send('A');
+  expect(await replay(session.exportTrace(), { ports: [listPort().port], tools: [] })).toEqual({
+    ok: true,
+    calls: 1,
+    skipped: 1,
+  });
+});
