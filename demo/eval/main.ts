@@ -19,12 +19,14 @@ Without OPENAI_BASE_URL the endpoint is OpenAI's. A local server may need no key
   npm run eval -- --action-tools  also offer each action as a function of its own
   npm run eval -- --half scored   only the scored half, as totals; or "tuning", with its failures
   npm run eval -- --traces out    write each task's trace to that folder
-  npm run eval -- conflict zh     only the tasks whose id holds one of these words`;
+  npm run eval -- conflict zh     only the tasks whose id holds one of these words
+  npm run eval -- --without admin all but the tasks whose id holds this word`;
 
 const OPTIONS = {
   responses: { type: 'boolean' },
   'action-tools': { type: 'boolean' },
   half: { type: 'string' },
+  without: { type: 'string', multiple: true },
   traces: { type: 'string' },
   help: { type: 'boolean' },
 } as const;
@@ -38,15 +40,15 @@ function providerFrom(env: NodeJS.ProcessEnv): DemoModel['provider'] {
   return modelFrom(env).provider;
 }
 
-function tasksMatching(words: string[], half?: string): Task[] {
+function tasksMatching(words: string[], without: string[], half?: string): Task[] {
   if (half && !HALVES.some((name) => name === half))
     throw new Error(`--half is "${half}", not ${HALVES.join(' or ')}.`);
   const holds = ({ id }: Task, word: string): boolean => `-${id}-`.includes(`-${word.toLowerCase()}-`);
-  const stray = words.find((word) => !TASKS.some((task) => holds(task, word)));
+  const stray = [...words, ...without].find((word) => !TASKS.some((task) => holds(task, word)));
   if (stray) throw new Error(`No task's id holds "${stray}". The ids: ${TASKS.map(({ id }) => id).join(', ')}.`);
   const named = TASKS.filter((task) => words.length === 0 || words.some((word) => holds(task, word)));
-  const tasks = named.filter((task) => !half || halfOf(task) === half);
-  if (tasks.length === 0) throw new Error(`None of those tasks is in the ${half} half.`);
+  const tasks = named.filter((task) => (!half || halfOf(task) === half) && !without.some((word) => holds(task, word)));
+  if (tasks.length === 0) throw new Error('No task is left to run.');
   return tasks;
 }
 
@@ -67,7 +69,7 @@ async function evaluate(): Promise<void> {
     actionTools: values['action-tools'],
   } as const;
 
-  const tasks = tasksMatching(positionals, values.half?.toLowerCase());
+  const tasks = tasksMatching(positionals, values.without ?? [], values.half?.toLowerCase());
   const totalsOnly = values.half?.toLowerCase() === 'scored';
   if (values.traces) await mkdir(values.traces, { recursive: true });
 

@@ -16,6 +16,8 @@ const SETTINGS = {
   '--ctx-size': '16384',
   // With one slot, each request finds the cached prompt of the request before it.
   '--parallel': '1',
+  // Always looks among the earlier prompts too, so that going back to a page does not read its tools again.
+  '--slot-prompt-similarity': '0',
   '--temp': '0',
   '--predict': '1024',
   '--reasoning': 'off',

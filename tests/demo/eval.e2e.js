@@ -62,6 +62,11 @@ it('gives only totals for the scored half, and writes traces when asked', async 
   expect(events.find(({ type }) => type === 'message').text).toBe('切换到4小时线');
 });
 
+it('leaves out the tasks that --without names', async () => {
+  const { env } = await endpoint(SCRIPTS['period-en'][0]);
+  expect((await evaluate(env, 'period', '--without', 'zh')).text).toContain('Passed    1 of 1');
+});
+
 it('does not count a failure of the endpoint against the model', async () => {
   const { env } = await endpoint([...SCRIPTS['period-en'][0], refusal]);
   const { code, text } = await evaluate(env, 'period');
