@@ -17,7 +17,7 @@ async function serve(words) {
   console.log(`
 ${name} is at ${url}. In another terminal:
 
-  export OPENAI_BASE_URL=${url} OPENAI_MODEL=${name}
+  export OPENAI_BASE_URL=${url} OPENAI_MODEL=${name} ACTION_TOOLS=1
   npm start       # the demo
   npm run eval    # the evaluation`);
   throw new Error(`${await exited}\nllama-server has stopped.`);

@@ -10,8 +10,8 @@ useRouterPort();
 
 // On a phone the panel would cover the page, so it starts closed.
 const startsOpen = innerWidth >= 900;
-const isStandIn = ref(false);
-onMounted(async () => (isStandIn.value = !(await (await fetch('/api/model')).json()).name));
+const model = ref<{ name: string | null; actionTools: boolean }>();
+onMounted(async () => (model.value = await (await fetch('/api/model')).json()));
 </script>
 
 <template>
@@ -35,7 +35,8 @@ onMounted(async () => (isStandIn.value = !(await (await fetch('/api/model')).jso
       :debug="true"
       :heading="t.assistant"
       :instructions="INSTRUCTIONS"
-      :welcome="isStandIn ? `${t.welcome} ${t.standIn}` : t.welcome"
+      :action-tools="model?.actionTools || undefined"
+      :welcome="model?.name === null ? `${t.welcome} ${t.standIn}` : t.welcome"
       :suggestions="SUGGESTIONS[language]"
     />
   </div>

@@ -14,9 +14,9 @@ const USAGE = `The evaluation needs a model. Name one in the environment:
   OPENAI_BASE_URL=https://api.deepseek.com OPENAI_API_KEY=... OPENAI_MODEL=deepseek-chat npm run eval
 
 Without OPENAI_BASE_URL the endpoint is OpenAI's. A local server may need no key; "npm run model" starts one.
+With ACTION_TOOLS=1, each action is also offered as a function of its own.
 
   npm run eval -- --responses     use the Responses API
-  npm run eval -- --action-tools  also offer each action as a function of its own
   npm run eval -- --half scored   only the scored half, as totals; or "tuning", with its failures
   npm run eval -- --traces out    write each task's trace to that folder
   npm run eval -- conflict zh     only the tasks whose id holds one of these words
@@ -24,20 +24,19 @@ Without OPENAI_BASE_URL the endpoint is OpenAI's. A local server may need no key
 
 const OPTIONS = {
   responses: { type: 'boolean' },
-  'action-tools': { type: 'boolean' },
   half: { type: 'string' },
   without: { type: 'string', multiple: true },
   traces: { type: 'string' },
   help: { type: 'boolean' },
 } as const;
 
-function providerFrom(env: NodeJS.ProcessEnv): DemoModel['provider'] {
+function requiredModel(env: NodeJS.ProcessEnv): DemoModel {
   const isSet = (name: string): boolean => Boolean(env[name]?.trim());
   if (!isSet('OPENAI_MODEL')) throw new Error(`OPENAI_MODEL is not set. ${USAGE}`);
   if (!isSet('OPENAI_BASE_URL') && !isSet('OPENAI_API_KEY')) {
     throw new Error(`Neither OPENAI_BASE_URL nor OPENAI_API_KEY is set. ${USAGE}`);
   }
-  return modelFrom(env).provider;
+  return modelFrom(env);
 }
 
 function tasksMatching(words: string[], without: string[], half?: string): Task[] {
@@ -59,14 +58,15 @@ const isStandIn = ({ replies }: TaskResult): boolean =>
 async function evaluate(): Promise<void> {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
   if (values.help) return console.log(USAGE);
-  const { upstream, apiKey, model: name } = providerFrom(process.env);
+  const { provider, actionTools } = requiredModel(process.env);
+  const { upstream, apiKey, model: name } = provider;
   const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : undefined;
   const model = {
     api: values.responses ? 'responses' : 'chat',
     endpoint: upstream,
     model: name,
     headers,
-    actionTools: values['action-tools'],
+    actionTools,
   } as const;
 
   const tasks = tasksMatching(positionals, values.without ?? [], values.half?.toLowerCase());

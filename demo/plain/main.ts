@@ -51,4 +51,6 @@ setUpAssistant(find(document, 'agent-panel'), workbench, (page) => (location.has
 
 workbench.chart.open().catch(shownInState);
 workbench.jobs.load().catch(shownInState);
-find(document, '#model-notice').textContent = modelNotice((await workbench.api.model()).name);
+const model = await workbench.api.model();
+find(document, 'agent-panel').toggleAttribute('action-tools', model.actionTools);
+find(document, '#model-notice').textContent = modelNotice(model.name);

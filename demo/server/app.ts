@@ -31,7 +31,7 @@ export function createApp({ db, model, checkpointer, pages, dist, wait }: AppOpt
     .all('/agent', (context) => agent(context.req.raw, context.env))
     .all('/threads', (context) => threads(context.req.raw, context.env))
     .route('/', classicRoutes(db))
-    .get('/api/model', (context) => context.json({ name: model.name }))
+    .get('/api/model', (context) => context.json({ name: model.name, actionTools: model.actionTools }))
     .route('/', createBackend({ db, wait }))
     .use(async (context, next) => {
       // The files change with every build, and keep their names.

@@ -52,4 +52,6 @@ byId('examples').append(
     element('a', { href: path, ariaCurrent: path === '/synth/' ? 'page' : null }, label),
   ),
 );
-byId('model-notice').textContent = modelNotice((await (await fetch('/api/model')).json()).name);
+const model = await (await fetch('/api/model')).json();
+document.querySelector('agent-panel')!.toggleAttribute('action-tools', model.actionTools);
+byId('model-notice').textContent = modelNotice(model.name);

@@ -103,6 +103,13 @@ describe('the choice of model', () => {
     });
   });
 
+  it('offers actions as functions when asked, except to the stand-in', () => {
+    const local = { OPENAI_BASE_URL: 'http://model.test/v1', OPENAI_MODEL: 'm' };
+    const chosen = [local, { ...local, ACTION_TOOLS: '1\r' }, { ACTION_TOOLS: '1' }].map(modelFrom);
+    expect(chosen.map(({ actionTools }) => actionTools)).toEqual([false, true, false]);
+    expect(() => modelFrom({ ...local, ACTION_TOOLS: 'yes' })).toThrow('Set it to 1 or 0');
+  });
+
   it('uses the stand-in only when nothing is set', () => {
     expect(modelFrom({ OPENAI_API_KEY: '' }).name).toBeNull();
     expect(() => modelFrom({ OPENAI_API_KEY: 'k' })).toThrow('Set OPENAI_MODEL');

@@ -67,6 +67,12 @@ it('leaves out the tasks that --without names', async () => {
   expect((await evaluate(env, 'period', '--without', 'zh')).text).toContain('Passed    1 of 1');
 });
 
+it('offers actions as functions under ACTION_TOOLS=1', async () => {
+  const call = { name: 'chart_setTimeframe', arguments: '{"timeframe":"1w"}' };
+  const { env } = await endpoint([{ calls: [call] }, 'Done.']);
+  expect((await evaluate({ ...env, ACTION_TOOLS: '1' }, 'period-en')).text).toContain('Passed    1 of 1');
+});
+
 it('does not count a failure of the endpoint against the model', async () => {
   const { env } = await endpoint([...SCRIPTS['period-en'][0], refusal]);
   const { code, text } = await evaluate(env, 'period');

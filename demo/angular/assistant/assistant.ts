@@ -34,10 +34,11 @@ import { BacktestCard } from './backtest-card.js';
       [instructions]="instructions"
       [welcome]="welcome"
       [suggestions]="suggestions"
+      [actionTools]="model.hasValue() && model.value().actionTools"
       [tools]="tools"
       [cards]="cards"
     />
-    <p class="muted">{{ notice.hasValue() ? notice.value() : '' }}</p>
+    <p class="muted">{{ model.hasValue() ? modelNotice(model.value().name) : '' }}</p>
   `,
   changeDetection: ChangeDetectionStrategy.OnPush,
 })
@@ -51,7 +52,8 @@ export class Assistant {
   protected readonly instructions = INSTRUCTIONS;
   protected readonly welcome = WELCOME;
   protected readonly suggestions = SUGGESTIONS;
-  protected readonly notice = resource({ loader: async () => modelNotice((await this.#api.model()).name) });
+  protected readonly modelNotice = modelNotice;
+  protected readonly model = resource({ loader: () => this.#api.model() });
   protected readonly narrow = toSignal(fromEvent(this.#screen, 'change').pipe(map(() => this.#screen.matches)), {
     initialValue: this.#screen.matches,
   });

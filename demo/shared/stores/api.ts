@@ -42,7 +42,7 @@ export function createApi({ fetch, faults }: ApiOptions) {
 
   return {
     /** `name` is null while the stand-in answers. */
-    model: () => request<{ name: string | null }>('GET', '/model'),
+    model: () => request<{ name: string | null; actionTools: boolean }>('GET', '/model'),
     quotes: () => request<Quote[]>('GET', '/quotes'),
     quote: (symbol: Ticker, date?: string) =>
       request<Quote>('GET', `/quotes/${symbol}${date ? `?${new URLSearchParams({ date })}` : ''}`),

@@ -32,14 +32,15 @@ const narrow = ref(screen.matches);
 screen.onchange = ({ matches }) => (narrow.value = matches);
 onUnmounted(() => (screen.onchange = null));
 
-const notice = ref('');
-onMounted(async () => (notice.value = modelNotice((await api.model()).name)));
+const model = ref<Awaited<ReturnType<typeof api.model>>>();
+onMounted(async () => (model.value = await api.model()));
 </script>
 
 <template>
   <aside class="assistant" :aria-label="t('Assistant')">
     <agent-panel
       endpoint="/v1"
+      :action-tools="model?.actionTools || undefined"
       storage-key="workbench"
       :heading="t('Assistant')"
       :debug="true"
@@ -50,7 +51,7 @@ onMounted(async () => (notice.value = modelNotice((await api.model()).name)));
       :tools="tools"
       :cards="cards"
     />
-    <p class="muted">{{ notice }}</p>
+    <p class="muted">{{ model && modelNotice(model.name) }}</p>
     <Teleport v-for="[container, card] in shownCards" :key="card.id" :to="container">
       <BacktestCard :card="card" />
     </Teleport>
