@@ -43,6 +43,17 @@ export default defineConfig({
         resolve: { alias },
         test: { name: 'postgres', include: ['tests/**/*.postgres.js'], testTimeout: 90_000, hookTimeout: 90_000 },
       },
+      {
+        resolve: { alias },
+        test: {
+          name: 'model',
+          include: ['tests/**/*.model.js'],
+          testTimeout: 180_000,
+          // The first run downloads and converts the model.
+          hookTimeout: 600_000,
+          expect: { poll: { timeout: 60_000 } },
+        },
+      },
     ],
   },
 });

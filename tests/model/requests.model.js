@@ -1,6 +1,7 @@
 // Every shape of request, sent to a real llama.cpp server with the smallest model.
 import { MemorySaver } from '@langchain/langgraph';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { openTradingBench } from '../../demo/eval/trading-bench.ts';
 import { startModel } from '../../scripts/model/server.js';
 import { createSession } from '../../src/session/index.ts';
 import { AGENT_URL, localAgent } from '../support/server-loop.js';
@@ -88,4 +89,14 @@ it.each(['chat', 'responses'])("reads all of the earlier request from the server
   const [first, second] = logged('reply').map(({ usage }) => usage);
   expect(first.input).toBeGreaterThan(0);
   expect(second.cached).toBeGreaterThanOrEqual(first.input);
+});
+
+it("builds a grammar from the schemas of all the demo's tools and actions", async () => {
+  const { ports, tools } = await openTradingBench();
+  const briefly = (body) => ({ ...body, max_tokens: 1 });
+  const { session, bodies } = open({ loop: 'page', api: 'chat' }, [briefly], { ports, tools, actionTools: true });
+  expect((await session.send('Show weekly candles.')).error).toBeUndefined();
+  expect(bodies[0].tools.map((tool) => tool.function.name)).toContain('chart_draw');
+  // The server says so only in its log, and then goes on with no grammar for any tool.
+  expect(log.filter((line) => /failed to parse grammar/.test(line))).toEqual([]);
 });
