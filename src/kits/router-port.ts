@@ -51,7 +51,7 @@ export function routerPort(options: RouterPortOptions): Port {
   const routeAt = (path: string): Route | undefined => routes().find((route) => route.path === path);
   const titleAt = (path: string): string => routeAt(path)?.title ?? path;
   const lineOf = ({ path, title, description }: Route): string =>
-    [path, title, description].filter(Boolean).join(' - ');
+    [path, title, description && `(${description})`].filter(Boolean).join(' ');
 
   return {
     name,

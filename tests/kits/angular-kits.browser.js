@@ -218,7 +218,7 @@ describe('injectRouterPort', () => {
       provideRouter(routes),
       provideLocationMocks(),
     );
-    expect(portNamed('router').actions.open.description).to.equal('Go to a page: /admin/users - Users; /audit');
+    expect(portNamed('router').actions.open.description).to.equal('Go to a page: /admin/users Users; /audit');
     await callPort('router', 'open', { path: '/admin/users' });
     expect(pagePorts().map(({ name }) => name)).to.have.members(['router', 'users']);
     expect((await callPort('router', 'open', { path: '/audit' })).reason).to.equal(

@@ -19,7 +19,7 @@ function router(guard = (path) => path) {
 
 it('lists the routes with their descriptions, less hidden and external ones and those with parameters', async () => {
   const port = router();
-  expect(port.actions.open.description).toBe('Go to a page: / - Home; /users - Users - Accounts and roles; /audit');
+  expect(port.actions.open.description).toBe('Go to a page: / Home; /users Users (Accounts and roles); /audit');
   expect((await callPort(port, 'open', { path: '/login' })).receipt.code).toBe('rejected');
   expect(port.inspect()).toEqual({ path: '/' });
   expect((await callPort(port, 'open', { path: '/users' })).receipt.status).toBe('done');

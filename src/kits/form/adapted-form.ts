@@ -39,9 +39,12 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
   /** A field stays a secret when its form closes, and when the user has it shown. */
   const secrets = new Set(options.secrets);
   let lastCheck: [Values, FieldErrors] = [{}, {}];
-  let [key, opening, text, revision] = ['', '', '', 0];
+  let opening: string | undefined;
+  let [text, revision] = ['', 0];
 
   const isOpen = (): boolean => Boolean((!options.open || read(options.open)) && (form.shown?.() ?? true));
+  /** A form that closes becomes a new target, which ends the offers to undo its fills. */
+  const key = (): string => (isOpen() ? `${options.key?.() ?? form.key?.() ?? form.values?.().id ?? ''}` : 'closed');
   const isLoading = (): boolean => Boolean(read(options.loading));
   const storedRecords = (): Values[] => [read(options.saved) ?? []].flat() as Values[];
 
@@ -52,9 +55,7 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
     const draft = Object.fromEntries(
       fields().map(({ name, value = null }) => [name, Array.isArray(value) ? [...value] : value]),
     );
-    // A closed form keeps its key, so that it does not become a new target by closing.
-    if (isOpen()) key = `${options.key?.() ?? form.key?.() ?? form.values?.().id ?? ''}`;
-    const now = `${isOpen()} ${key}`;
+    const now = key();
     if (now !== opening) [initial, lastCheck] = [form.defaults?.() ?? draft, [{}, {}]];
     // A record that is still on its way is taken as the initial one when it comes.
     if (now !== opening && !isLoading()) opening = now;
@@ -83,12 +84,7 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
       if (name in follow() && differences(values, follow()).includes(name)) await form.set(name, values[name]);
     await sleep();
     const changed = differences(before, follow());
-    const filledIn = opening;
-    call?.undo(() => {
-      follow();
-      if (opening !== filledIn) throw rejection(say('The form was closed.', '表单已关闭。'));
-      return fill(pick(before, changed));
-    });
+    call?.undo(() => fill(pick(before, changed)));
     if (!call) return;
     await check(names);
     // A date input, for one, drops a value that it cannot read.
@@ -156,9 +152,9 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
 
   return {
     name: options.name,
-    title: options.title,
+    title: options.title ?? (() => say('', '表单')),
     description: options.description ?? 'A form.',
-    key: () => (follow(), key),
+    key,
     revision: () => (follow(), revision),
     loading: () => isOpen() && isLoading(),
     unsaved: () => differences(follow(), initial).length > 0,
@@ -184,6 +180,10 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
         ...(current.length > 0 && { errors: Object.fromEntries(current) }),
       };
     },
-    actions,
+    // Two actions are enough to tell the model what a closed form is for.
+    get actions() {
+      const { validate, reset, ...main } = actions;
+      return isOpen() ? actions : main;
+    },
   };
 }

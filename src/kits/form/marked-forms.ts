@@ -52,7 +52,7 @@ function portOf(form: HTMLFormElement): Port {
   const { fill, submit: save } = port.actions;
   // A form that a script submits often has no method, so only a written "get" marks a search.
   if (attribute('method')?.toLowerCase() === 'get') save!.effect = 'view';
-  return Object.assign(port, { actions: { fill, submit: save } });
+  return Object.defineProperty(port, 'actions', { value: { fill, submit: save } });
 }
 
 /** Offers the marked forms that are not offered yet. Each stays for as long as it is in the document. */

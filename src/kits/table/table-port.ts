@@ -15,7 +15,7 @@ import { writeActions } from './write-actions.js';
  */
 export function tablePort<Row extends object>(given: TablePortOptions<Row>): Port {
   const options: TablePortOptions = given;
-  const { name, title, key, secrets, description = 'A table.' } = options;
+  const { name, title = () => say('', '表格'), key, secrets, description = 'A table.' } = options;
   const writable = Object.keys(shapeOf(options.schema).properties ?? {});
   const rows = tableRows(options, writable);
   const actions = Object.entries({ ...viewActions(options, rows), ...writeActions(options, rows) });
@@ -39,16 +39,18 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
     get labels() {
       return options.columns;
     },
-    inspect: () => ({
-      total: read(options.total) ?? rows.shown().length,
-      page: read(options.page),
-      filters:
-        options.filters &&
-        Object.fromEntries(Object.entries(read(options.filters)).filter(([, value]) => value !== '')),
-      sort: read(options.sort),
-      selected: read(options.selection)?.map(rows.idOf),
-      rows: rows.shown().map(describe),
-    }),
+    inspect() {
+      const filters = Object.entries(read(options.filters) ?? {}).filter(([, value]) => value !== '');
+      const selected = read(options.selection)?.map(rows.idOf);
+      return {
+        total: read(options.total) ?? rows.shown().length,
+        page: read(options.page),
+        filters: filters[0] && Object.fromEntries(filters),
+        sort: read(options.sort),
+        selected: selected?.length ? selected : undefined,
+        rows: rows.shown().map(describe),
+      };
+    },
     get actions() {
       const isOff = { sort: !options.sortable?.length, select: !read(options.selection) } as Values;
       const offered = actions.filter(([name, action]) => action && !isOff[name]);
