@@ -3,11 +3,12 @@ import { checkEvents } from './event-schema.js';
 import { FORMAT_VERSION, migrateEvents } from './format.js';
 import { TRACE_FORMAT, type Trace } from './trace.js';
 
-const TRACE_LIMIT = 50_000_000;
+/** Bytes. Just below the longest string that Chrome and Node can make, and so the largest log that they can export. */
+const TRACE_LIMIT = 530_000_000;
 
 /** `{detail}` is the size, the version, the parser's words or the wrong field. */
 export const TRACE_FAULTS = {
-  traceTooLarge: 'The trace is {detail} MB, and the limit is 50 MB.',
+  traceTooLarge: 'The trace is {detail} MB, and the limit is 530 MB.',
   traceEmpty: 'The file is empty. Export the trace again.',
   traceEncoding: 'The file is not UTF-8 text. Save the trace as UTF-8, uncompressed.',
   traceCut: 'The trace is cut short: the file ends in the middle of its JSON. Export or copy it again.',

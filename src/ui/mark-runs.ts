@@ -19,6 +19,7 @@ function breakRuns(node: Node): void {
 export function watchMarkRuns(root: Node): void {
   if (watched.has(root)) return;
   watched.add(root);
+  root.childNodes.forEach(breakRuns);
   new MutationObserver((records) => {
     for (const { target, addedNodes } of records) {
       if ((target instanceof Element ? target : target.parentElement)?.closest('.markdown')) continue;

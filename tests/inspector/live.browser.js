@@ -135,6 +135,17 @@ describe('the inspector, beside a panel', () => {
   });
 });
 
+describe('a request through a proxy', () => {
+  it('says what the page cannot see, and which model the reply names', async () => {
+    const chunk = { model: 'gpt-5', choices: [{ delta: { content: 'Hi.' }, finish_reason: 'stop' }] };
+    const { panel, shows } = await mountLive({
+      fetch: async () => new Response(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`),
+    });
+    await panel.send('Hello');
+    await shows('The page cannot see that. The reply names the model gpt-5.');
+  });
+});
+
 describe('the Ports tab', () => {
   it('shows state as it changes, and why an action is unavailable', async () => {
     const { cart, click, shows } = await mountLive();
@@ -229,8 +240,8 @@ describe('importing a trace', () => {
     const { choose, shows } = await mountInspector({ trace: SAMPLE });
     await choose(new File([SAMPLE.slice(0, 5000)], 'cut.json'));
     await shows('cut.json: The trace is cut short', '[role=alert]');
-    await choose({ name: 'huge.json', size: 80_000_000 });
-    await shows('80 MB, and the limit is 50 MB', '[role=alert]');
+    await choose({ name: 'huge.json', size: 800_000_000 });
+    await shows('800 MB, and the limit is 530 MB', '[role=alert]');
     await shows('3 runs');
   });
 });

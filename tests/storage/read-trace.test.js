@@ -50,6 +50,12 @@ describe('reading a trace', () => {
     expect(readTrace(new TextEncoder().encode(text).buffer)).toEqual(MIGRATED);
   });
 
+  it('reads a thread of 55 MB, as it is exported', () => {
+    const event = { type: 'message', role: 'user', text: 'x'.repeat(100_000), at: 1 };
+    const file = Buffer.from(JSON.stringify(traceOf({ id: 'long', events: Array(550).fill(event) })));
+    expect([file.length > 55_000_000, readTrace(file).events.length]).toEqual([true, 550]);
+  });
+
   it('keeps an event of a type that it does not know', () => {
     const event = { type: 'weather', at: 1, sky: 'clear' };
     expect(readTrace(edited({ events: [event] })).events).toEqual([event]);
@@ -67,7 +73,7 @@ describe('reading a trace', () => {
     ['a wrong field', edited({ events: [{ ...SAMPLE.events[0], text: 5 }] }), /events\[0\]\.text/],
     ['an event with no type', edited({ events: [{ at: 1 }] }), /events\[0\]\.type/],
     ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le'), /not UTF-8/],
-    ['too much', new Uint8Array(50_000_001), /50\.1 MB, and the limit is 50 MB/],
+    ['too much', new Uint8Array(530_000_001), /530\.1 MB, and the limit is 530 MB/],
   ])('names the cause for %s', (_, source, message) => {
     expect(() => readTrace(source)).toThrow(message);
   });

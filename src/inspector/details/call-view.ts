@@ -70,7 +70,7 @@ export function callView(row: CallRow, context: Context): unknown {
     html`<button class="link" @click=${() => context.open(step)}>
       ${run ? `${labelOf(run, t)[0]} · ` : ''}${labelOf(step, t)[0]}
     </button>`;
-  return html`${outcome?.reason ? note(receiptStatus(outcome.receipt).tone, marked(outcome.reason, pattern)) : nothing}
+  return html`${outcome?.reason ? note(receiptStatus(outcome.receipt).tone, marked(t.ownWords(outcome.reason), pattern)) : nothing}
   ${outcome?.openRequests ? note('warn', t('openRequests', { requests: outcome.openRequests.join(', ') })) : nothing}
   ${facts([
     [t('target'), subject?.target && html`<code>${subject.target.id}</code>`],

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { applyDelta, bodyAt } from '../../agent/body-delta.js';
 import { totalOf } from '../../agent/context-window.js';
 import type { Budget } from '../../agent/events.js';
-import type { JsonObject } from '../../util/json.js';
+import { isObject, type JsonObject } from '../../util/json.js';
 import { curlCommand } from './curl.js';
 import { messageList } from './message-view.js';
 import { badge, copyButton, note, pretty, section, tree, type Context } from '../parts/parts.js';
@@ -52,6 +52,14 @@ function budgetSection(budget: Budget, { t }: Context): unknown {
   );
 }
 
+/** What may have happened to a request after it left the page. */
+function unseenNote({ request, replies }: StepRow, body: JsonObject, { t }: Context): unknown {
+  if (request!.api === 'ag-ui') return html`<p class="muted">${t('unseenOnServer')}</p>`;
+  const raw = replies.at(-1)?.raw;
+  const model = isObject(raw) && typeof raw.model === 'string' && raw.model !== body.model && raw.model;
+  return html`<p class="muted">${t('unseenByPage')} ${model ? t('answeredBy', { model }) : nothing}</p>`;
+}
+
 function goToNew({ currentTarget }: Event): void {
   (currentTarget as Element).closest('.section')!.querySelector('summary .badge.good')?.parentElement!.focus();
 }
@@ -77,7 +85,7 @@ export function requestView(row: StepRow, context: Context): unknown {
       <code>POST ${request.url}</code>
       <span>${copyButton(t('copyJson'), () => pretty(context.redacted(body)), context)}${curl}</span>
     </div>
-    ${trimmed ? note('warn', trimmed) : nothing}
+    ${unseenNote(row, body, context)} ${trimmed ? note('warn', trimmed) : nothing}
     ${section(t('messages'), messageList(messages, context), added ? html`<button class="link" @click=${goToNew}>${t('newSince', added)}</button>` : nothing)}
     ${budget}
     ${section(t('body'), tree(t('body'), body, context, 0), changed.length ? badge({ text: `${t('changed')}: ${changed.join(', ')}`, tone: 'warn' }) : nothing)}`;

@@ -5,6 +5,8 @@ import { Connection } from '../source/connection.js';
 import { define } from '../parts/define.js';
 import type { Side } from '../details/detail-view.js';
 import { detailStyles } from '../details/detail.styles.js';
+import { FocusKeeper } from '../../ui/focus-keeper.js';
+import { watchMarkRuns } from '../../ui/mark-runs.js';
 import { emptyView, notices, totalsView } from './frame-parts.js';
 import { toolbarButton } from '../parts/toolbar-button.js';
 import { inspectorStyles } from './inspector.styles.js';
@@ -63,6 +65,7 @@ class InspectorView extends LitElement {
   constructor() {
     super();
     new Keys(this, (key, field) => this.#shortcut(key, field));
+    new FocusKeeper(this, () => ['.frame']);
   }
 
   override willUpdate(changed: PropertyValues<this>): void {
@@ -77,6 +80,7 @@ class InspectorView extends LitElement {
   }
 
   override firstUpdated(): void {
+    watchMarkRuns(this.renderRoot);
     if (this.inspector.closable) this.#focus('[role=tab]');
   }
 
@@ -225,9 +229,7 @@ class InspectorView extends LitElement {
     this.filter = 'all';
   }
 
-  /** For a button that removes itself: the focus stays inside. */
   #dismiss(act?: () => void): void {
-    this.#focus('.frame');
     this.copying = undefined;
     act?.();
   }

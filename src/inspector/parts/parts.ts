@@ -33,8 +33,8 @@ export const badge = (status?: Status): unknown =>
 
 export const note = (tone: Tone, content: unknown): unknown => html`<p class="note ${tone}">${content}</p>`;
 
-export const faultNote = ({ kind, status, message }: Fault, { pattern }: Context): unknown =>
-  note('bad', html`<strong>${kind}${status ? ` (${status})` : ''}</strong> ${marked(message, pattern)}`);
+export const faultNote = ({ kind, status, message }: Fault, { t, pattern }: Context): unknown =>
+  note('bad', html`<strong>${kind}${status ? ` (${status})` : ''}</strong> ${marked(t.ownWords(message), pattern)}`);
 
 export const section = (title: string, content: unknown, aside: unknown = nothing): unknown =>
   html`<div class="section">

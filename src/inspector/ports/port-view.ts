@@ -53,7 +53,8 @@ function actionFold(
     ${available === true ? nothing : badge({ text: t('unavailable'), tone: 'warn' })}`;
   const content = (): unknown =>
     html`<p>${marked(String(description), pattern)}</p>
-      ${typeof available === 'string' ? note('warn', available) : nothing} ${treeSection(t('schema'), input, context)}
+      ${typeof available === 'string' ? note('warn', t.ownWords(available)) : nothing}
+      ${treeSection(t('schema'), input, context)}
       ${session ? html`<agent-inspector-form .action=${action} .schema=${input} .context=${context} .call=${call}></agent-inspector-form>` : nothing}`;
   return fold(summary, content, row.standing === 'tool');
 }
@@ -64,7 +65,8 @@ function portContent(row: PortRow, context: Context, session?: Session): unknown
   const details = row.details();
   const { description, state, revision } = details;
   const actions = Object.entries(details.actions);
-  const why = departure && (departure.why === 'refused' ? departure.problem : t(`${departure.why}Help`));
+  const why =
+    departure && (departure.why === 'refused' ? t.ownWords(departure.problem ?? '') : t(`${departure.why}Help`));
   const folds = repeat(
     actions,
     ([name]) => name,

@@ -1,5 +1,4 @@
-// What the Ports tab lists: read from the page where there is one, otherwise from what the log has shown the model.
-import type { ThreadEvent } from '../../agent/events.js';
+// What the Ports tab lists of a live page, and its hints.
 import type { Session } from '../../session/session.js';
 import { effectOf } from '../../port/effect.js';
 import type { Action } from '../../port/types.js';
@@ -66,39 +65,6 @@ export function livePorts({ page, tools }: Session): PortRow[] {
   return [...live, ...plain, ...left];
 }
 
-/** Each target as the model last saw it. */
-export function recordedPorts(events: readonly ThreadEvent[]): PortRow[] {
-  const seen = new Map<string, PortRow>();
-  /** For schemas that a digest marks as shown earlier. */
-  const schemas = new Map<string, object>();
-
-  function see(id: string, { name, title, description, state, actions }: Record<string, unknown>): void {
-    const fresh: PortDetails = { actions: {} };
-    const row = seen.get(id) ?? { key: id, id, standing: 'seen', name: String(name ?? id), details: () => fresh };
-    const details = row.details();
-    seen.set(id, row);
-    if (typeof title === 'string') row.title = title;
-    if (typeof description === 'string') details.description = description;
-    if (state !== undefined) details.state = state as Json;
-    for (const [action, view] of Object.entries(isObject(actions) ? actions : {})) {
-      if (!isObject(view)) continue;
-      if (isObject(view.input)) schemas.set(`${row.name} ${action}`, view);
-      const known = { ...schemas.get(`${row.name} ${action}`), available: view.available as ActionView['available'] };
-      details.actions = { ...details.actions, [action]: known };
-    }
-  }
-
-  for (const event of events) {
-    if (event.type === 'digest') {
-      for (const target of event.page.targets ?? []) see(String(target.id), target);
-      for (const id of event.page.gone ?? []) if (seen.has(id)) seen.get(id)!.standing = 'gone';
-    }
-    const target = event.type === 'receipt' && event.receipt.code !== 'target_gone' && event.subject.target;
-    if (target) see(target.id, { ...target, ...event.data });
-  }
-  return [...seen.values()].sort((a, b) => Number(a.standing === 'gone') - Number(b.standing === 'gone'));
-}
-
 const isBlank = (description: unknown, name: string): boolean =>
   typeof description === 'string' && ['', name.toLowerCase()].includes(description.trim().toLowerCase());
 
@@ -108,7 +74,8 @@ export function hintsFor(name: string, { description, state, actions }: PortDeta
   const size = JSON.stringify(state ?? null).length;
   if (isBlank(description, name)) hints.push(t('hintPort'));
   if (state === '[a promise]') hints.push(t('hintAsync'));
-  else if (typeof state === 'string' && state.startsWith('[inspect() threw')) hints.push(state.slice(1, -1));
+  else if (typeof state === 'string' && state.startsWith('[inspect() threw'))
+    hints.push(t.ownWords(state.slice(1, -1)));
   else if (size > MODEL_LIMIT) hints.push(t('hintStateCut', size));
   else if (tokensOf(state ?? null) > DIGEST_TOKENS / 2) hints.push(t('hintStateLarge', tokensOf(state)));
   for (const [action, view] of Object.entries(actions)) {

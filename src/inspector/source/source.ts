@@ -2,9 +2,10 @@ import type { ReactiveControllerHost } from 'lit';
 import type { Session } from '../../session/session.js';
 import { readTrace } from '../../storage/read-trace.js';
 import { redactedPart, type Trace } from '../../storage/trace.js';
-import { messageOf, type Json } from '../../util/json.js';
+import type { Json } from '../../util/json.js';
 import type { Connection } from './connection.js';
-import { livePorts, recordedPorts, type PortRow } from '../ports/ports.js';
+import { livePorts, type PortRow } from '../ports/ports.js';
+import { recordedPorts } from '../ports/recorded-ports.js';
 import type { InspectorTranslate } from '../strings/strings.js';
 import { Timeline } from '../timeline/timeline.js';
 import { openTrace, saveTrace, traceFault } from './trace-files.js';
@@ -75,7 +76,7 @@ export class Source {
     try {
       saveTrace(this.opened?.trace ?? this.#connection.session!.exportTrace());
     } catch (error) {
-      this.#fail((t) => t('exportFailed', { detail: messageOf(error) }));
+      this.#fail((t) => t('exportFailed', { detail: traceFault(error, t) }));
     }
   }
 

@@ -1,10 +1,8 @@
 import { checkTraceSize, readTrace, TraceError } from '../../storage/read-trace.js';
 import type { Trace } from '../../storage/trace.js';
+import { download } from '../../ui/download.js';
 import { messageOf } from '../../util/json.js';
 import type { InspectorTranslate } from '../strings/strings.js';
-
-/** A browser reads the file after the click has returned. */
-const DOWNLOAD_GRACE = 60_000;
 
 export async function openTrace(file: File): Promise<Trace> {
   checkTraceSize(file.size);
@@ -12,13 +10,11 @@ export async function openTrace(file: File): Promise<Trace> {
 }
 
 export const traceFault = (error: unknown, t: InspectorTranslate): string =>
-  error instanceof TraceError ? t(error.code, { detail: error.detail }) : messageOf(error);
+  error instanceof TraceError ? t(error.code, { detail: t.ownWords(error.detail) }) : t.ownWords(messageOf(error));
 
-/** Not indented: that could take a log near its limit past the size that can be imported. */
+/** It saves no file that `openTrace` would refuse. */
 export function saveTrace(trace: Trace): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([JSON.stringify(trace)], { type: 'application/json' }));
-  link.download = `trace-${trace.exportedAt.slice(0, 19).replace(/\D/g, '-')}.json`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_GRACE);
+  const file = new Blob([JSON.stringify(trace)], { type: 'application/json' });
+  checkTraceSize(file.size);
+  download(file, `trace-${trace.exportedAt.slice(0, 19).replace(/\D/g, '-')}.json`);
 }

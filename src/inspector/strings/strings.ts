@@ -1,11 +1,13 @@
+import { inChinese } from '../../ui/sentences.js';
 import { EN, type InspectorStrings } from './strings.en.js';
 import { ZH } from './strings.zh.js';
 
 /** A number stands for `{n}`. */
-export type InspectorTranslate = (
-  key: keyof InspectorStrings,
-  values?: number | Record<string, string | number>,
-) => string;
+export interface InspectorTranslate {
+  (key: keyof InspectorStrings, values?: number | Record<string, string | number>): string;
+  /** A fault's message or a reason, translated where it is a sentence of ours. */
+  ownWords(text: string): string;
+}
 
 const NUMBER = new Intl.NumberFormat('en');
 export const count = (n: number): string => NUMBER.format(n);
@@ -24,7 +26,7 @@ export const dateTime = (iso: string): string => new Date(iso).toLocaleString('s
 
 export function translator(lang: string, own?: Partial<InspectorStrings>): InspectorTranslate {
   const built = lang === 'zh' ? ZH : EN;
-  return (key, given = {}) => {
+  const t = (...[key, given = {}]: Parameters<InspectorTranslate>): string => {
     const values = typeof given === 'number' ? { n: given } : given;
     const text = own?.[key] ?? built[key];
     if (!text.includes('{')) return text;
@@ -34,4 +36,5 @@ export function translator(lang: string, own?: Partial<InspectorStrings>): Inspe
       return typeof value === 'number' ? count(value) : value;
     });
   };
+  return Object.assign(t, { ownWords: lang === 'zh' ? inChinese : String });
 }
