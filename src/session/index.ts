@@ -1,5 +1,7 @@
 export { createSession, type Session } from './session.js';
 export type { CallPart, CallStatus, Question } from './call-part.js';
+export type { ExportedThread } from './export-thread.js';
+export type { ThreadMatch } from './search-threads.js';
 export type { SessionSettings } from './settings.js';
 export type {
   Activity,

@@ -12,7 +12,9 @@ import { traceOf, type Trace } from '../storage/trace.js';
 import { frozen } from '../util/frozen.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
-import { loadRewind, loadServerThreads } from './chunks.js';
+import { loadRewind, loadExport, loadSearch, loadServerThreads } from './chunks.js';
+import type { ExportedThread } from './export-thread.js';
+import type { ThreadMatch } from './search-threads.js';
 import type { OpenThreadOwner } from './open-thread.js';
 import { joinMessages, Outbox } from './outbox.js';
 import { Page } from './page.js';
@@ -134,6 +136,7 @@ export class Session {
 
     const message = joinMessages([{ text, images, attachments }]);
     const threads = this.#threads;
+    const { notice } = threads;
     this.#outbox.add(message);
     if (!threads.current.agent) this.preload();
     const agent = await threads.agent();
@@ -145,6 +148,7 @@ export class Session {
     const result = await agent.send(message);
     // A host may navigate away as soon as this resolves.
     await agent.thread.writer?.flush();
+    threads.clearPassed(notice);
     return result;
   }
 
@@ -273,6 +277,26 @@ export class Session {
    */
   listThreads(): Promise<ThreadSummary[]> {
     return this.#threads.listThreads();
+  }
+
+  /**
+   * The threads that have every word of `query` in their title or messages, newest first. Case, width and accents make
+   * no difference. It rejects once `signal` aborts.
+   * @example
+   * for (const { id, title, excerpt } of await session.searchThreads('march invoice')) addRow(id, title, excerpt);
+   */
+  async searchThreads(query: string, { signal }: { signal?: AbortSignal } = {}): Promise<ThreadMatch[]> {
+    return (await loadSearch()).searchThreads(this.#threads, query, signal);
+  }
+
+  /**
+   * A thread's title and messages, as in `state`, without its secrets and after `redact`. Default: the open thread. It
+   * opens nothing, and rejects if the thread cannot be read.
+   * @example
+   * const { title, messages } = await session.exportThread(id);
+   */
+  async exportThread(id = this.#threads.thread.id): Promise<ExportedThread> {
+    return (await loadExport()).exportThread(this.#threads, id, this.redact);
   }
 
   /**

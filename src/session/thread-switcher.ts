@@ -58,6 +58,12 @@ export class ThreadSwitcher {
     this.#owner.onChange();
   }
 
+  /** Storage has just worked, so `notice` goes if it is still shown, unless the open thread is not being saved. */
+  clearPassed(notice: Notice | undefined): void {
+    const { writer } = this.current;
+    if (notice && notice === this.notice && writer && !writer.failing && !writer.closed) this.setNotice(undefined);
+  }
+
   /** A new place shows nothing of the old one's from this instant, and then opens its own last thread. */
   usePlace(place: PlaceSettings | undefined): void {
     if (isSamePlace(place, this.#place)) return;
@@ -151,15 +157,21 @@ export class ThreadSwitcher {
     if (this.#kept.size) this.#kept.keep(this.current);
     const list = async (store: StoredThreads): Promise<ThreadSummary[]> => {
       await this.current.writer?.flush();
-      return store.list();
+      const threads = await store.list();
+      if (this.notice === 'unreachable' || this.notice === 'blocked') this.clearPassed(this.notice);
+      return threads;
     };
     return (await this.#withStore(list)) ?? this.#kept.list();
   }
 
-  /** A thread to look at, without opening it. Undefined, with a notice, if it cannot be read. */
-  async peek(id: string): Promise<Thread | undefined> {
+  /** A thread to look at, without opening it. Undefined if it cannot be read, with a notice unless `quiet`. */
+  async peek(id: string, { quiet = false } = {}): Promise<Thread | undefined> {
     if (id === this.thread.id) return this.thread;
-    return this.#kept.get(id)?.thread ?? this.#withStore(async (store) => (await store.read(id)).thread);
+    const read = async (store: StoredThreads): Promise<Thread> => (await store.read(id)).thread;
+    return (
+      this.#kept.get(id)?.thread ??
+      this.#withStore((store) => read(store).catch((error) => (quiet ? undefined : Promise.reject(error))))
+    );
   }
 
   /** False if storage failed. */
@@ -178,7 +190,11 @@ export class ThreadSwitcher {
       const open = this.#start();
       void this.#withStore((store) => this.#adopt(store, open)).then(() => this.#left && this.suspend());
     }
-    return !this.#place || Boolean(await removed);
+    if (!this.#place || !(await removed)) return !this.#place;
+    // Deleting makes room, and is the way to be rid of a damaged thread.
+    if (this.notice === 'full') await this.current.writer?.flush();
+    if (this.notice === 'full' || this.notice === 'corrupt') this.clearPassed(this.notice);
+    return true;
   }
 
   /** The open thread's agent, once storage has settled. Undefined, with a notice, if its code failed to load. */

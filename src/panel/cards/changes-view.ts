@@ -16,7 +16,8 @@ interface Line {
   after?: string;
 }
 
-function lineOf({ path, rows = [], before, after }: Change, wording: Wording): Line {
+/** One change in words. */
+export function lineOf({ path, rows = [], before, after }: Change, wording: Wording): Line {
   const isItem = typeof path.at(-1) === 'number';
   const ownRow = isItem && isObject(before ?? after) ? rows.at(-1) : undefined;
   const within = ownRow ? rows.slice(0, -1) : rows;

@@ -4,6 +4,7 @@ import { live } from 'lit/directives/live.js';
 import type { UserMessage } from '../../agent/agent.js';
 import { MESSAGE_LIMIT } from '../../agent/limits.js';
 import { loadImages } from '../chunks.js';
+import { FocusKeeper } from '../../ui/focus-keeper.js';
 import { icon, iconButton } from '../../ui/icons.js';
 import type { Language } from '../strings/language.js';
 import type { PanelOptions } from '../options.js';
@@ -43,6 +44,8 @@ export class Composer implements ReactiveController {
   constructor(panel: PanelOptions, options: ComposerOptions) {
     (this.#panel = panel).addController(this);
     this.#options = options;
+    // Where nothing nearer can take the focus, it comes here, or to the launcher of a window that has closed.
+    new FocusKeeper(panel, () => [isTouch() ? '[part~=send]' : '.composer textarea', '.launcher']);
   }
 
   get #box(): HTMLTextAreaElement | null {

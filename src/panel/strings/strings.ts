@@ -1,5 +1,6 @@
 import { CALL_WORDS } from '../../ui/call-status.js';
 import type { IMAGE_STRINGS } from './strings.images.js';
+import type { THREAD_STRINGS } from './strings.threads.js';
 
 /** The panel's texts in English, but for those of the features that load later. `{name}` marks a value. */
 export const ENGLISH = {
@@ -32,10 +33,6 @@ export const ENGLISH = {
 
   threads: 'Threads',
   newThread: 'New thread',
-  noThreads: 'No threads yet.',
-  untitled: 'Untitled',
-  deleteThread: 'Delete "{title}"',
-  confirmDelete: 'Delete for good',
   cancel: 'Cancel',
 
   thinking: 'Thinking…',
@@ -177,7 +174,7 @@ export const ENGLISH = {
 };
 
 /** Every text of the panel. */
-export type Strings = Record<keyof (typeof ENGLISH & typeof IMAGE_STRINGS.en), string>;
+export type Strings = Record<keyof (typeof ENGLISH & typeof IMAGE_STRINGS.en & typeof THREAD_STRINGS.en), string>;
 
 /** Looks a text up and fills in its values. */
 export interface Translate {

@@ -31,10 +31,6 @@ export const CHINESE: typeof ENGLISH = {
 
   threads: '历史对话',
   newThread: '新对话',
-  noThreads: '还没有对话。',
-  untitled: '未命名',
-  deleteThread: '删除“{title}”',
-  confirmDelete: '永久删除',
   cancel: '取消',
 
   thinking: '思考中…',

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { icon } from '../../ui/icons.js';
 
 /** The buttons that answer the open question. */
-const ANSWERS = '.approval .buttons, .question .buttons';
+const ANSWERS = '.approval .buttons, .question .buttons, .rewind .buttons';
 
 /** A button that leads to the open question while that is scrolled out of sight. */
 export class QuestionMarker {
