@@ -88,12 +88,14 @@ export class AgentPanel extends PanelOptions {
     element: this,
     loadView: () => this.#frame.loadTranscript(),
     onSwitch: (thread) => {
-      this.#frame.onSwitch();
+      this.#frame.onSwitch(thread);
       this.#fire('thread', { thread });
     },
   });
   readonly #signals = new SignalFollower(this);
   readonly #frame: Frame = new Frame(this, this.session);
+  /** Lit's idea of whether the panel is in the page. It stays true through a move. */
+  #isMounted = false;
 
   constructor() {
     super();
@@ -174,14 +176,20 @@ export class AgentPanel extends PanelOptions {
   }
 
   override connectedCallback(): void {
-    super.connectedCallback();
+    if (!this.#isMounted) super.connectedCallback();
+    this.#isMounted = true;
+    if (this.hasUpdated) this.#frame.onReturn();
     this.session.page.registry.discover();
   }
 
   override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    // A panel that is only being moved is back before this.
-    setTimeout(() => this.isConnected || this.session.close());
+    // A panel that is only being moved is back before this, with its run and the host's cards untouched.
+    setTimeout(() => {
+      if (this.isConnected || !this.#isMounted) return;
+      this.#isMounted = false;
+      super.disconnectedCallback();
+      this.session.close();
+    });
   }
 
   protected override performUpdate(): void {

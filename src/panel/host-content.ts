@@ -11,6 +11,19 @@ function runCleanUp(cleanUp: unknown): void {
   }
 }
 
+const containersByPanel = new WeakMap<HTMLElement, Set<HTMLElement>>();
+
+/** The containers that belong in this panel. They are put back when a framework replaces the panel's children. */
+function containersOf(panel: HTMLElement): Set<HTMLElement> {
+  let containers = containersByPanel.get(panel);
+  if (!containers) {
+    containersByPanel.set(panel, (containers = new Set()));
+    const putBack = (): void => containers!.forEach((container) => container.parentNode ?? panel.append(container));
+    new MutationObserver(putBack).observe(panel, { childList: true });
+  }
+  return containers;
+}
+
 /** A container that the host draws in. It is in the panel's light DOM, so the page's styles and any framework work in it. */
 export class HostContent {
   readonly #panel: HTMLElement;
@@ -29,6 +42,7 @@ export class HostContent {
     runCleanUp(this.#drawing?.cleanUp);
     const drawing: { cleanUp?: unknown } = (this.#drawing = {});
     if (!this.#container.parentNode) this.#panel.append(this.#container);
+    containersOf(this.#panel).add(this.#container);
     try {
       drawing.cleanUp = renderer(value, this.#container);
       if (!(drawing.cleanUp instanceof Promise)) return;
@@ -43,6 +57,7 @@ export class HostContent {
   remove(): void {
     runCleanUp(this.#drawing?.cleanUp);
     this.#drawing = undefined;
+    containersOf(this.#panel).delete(this.#container);
     this.#container.remove();
   }
 }

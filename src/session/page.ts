@@ -3,6 +3,7 @@ import { PortList } from '../targets/port-list.js';
 import { registryOf, type Registry } from '../targets/registry.js';
 import type { Targets } from '../targets/target.js';
 import { reportOnce } from '../util/report.js';
+import { homeOf } from '../util/stand-ins.js';
 import { watchMarkedForms } from './marked-forms.js';
 import type { SessionSettings } from './settings.js';
 
@@ -44,8 +45,9 @@ export class Page {
     const selector = this.#settings().scope?.trim();
     if (!selector) return undefined;
     try {
-      const root = this.#element?.getRootNode() as ParentNode | undefined;
-      const near = this.#element?.closest(selector) ?? root?.querySelector(selector);
+      const home = this.#element && homeOf(this.#element);
+      const root = home?.getRootNode() as ParentNode | undefined;
+      const near = home?.closest(selector) ?? root?.querySelector(selector);
       return near ?? this.document?.querySelector(selector) ?? null;
     } catch {
       reportOnce(`"scope" is not a valid selector: ${selector}`);

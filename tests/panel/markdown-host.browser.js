@@ -13,7 +13,7 @@ describe('A link in a reply', () => {
   function click(link, keys) {
     let followed;
     const stop = (event) => ((followed = !event.defaultPrevented), event.preventDefault());
-    addEventListener('click', stop, { once: true });
+    link.getRootNode().addEventListener('click', stop, { once: true });
     link.dispatchEvent(new MouseEvent('click', { bubbles: true, composed: true, cancelable: true, ...keys }));
     return followed;
   }

@@ -132,6 +132,7 @@ describe('Markdown', () => {
     afterEach(() => {
       hide();
       delete navigator.clipboard;
+      delete document.execCommand;
     });
     const setClipboard = (value) => Object.defineProperty(navigator, 'clipboard', { value, configurable: true });
 
@@ -149,11 +150,13 @@ describe('Markdown', () => {
       expect([button.previousSibling.textContent, button.textContent, copied]).to.deep.equal(['ts', 'Copied', code]);
     });
 
-    it('selects the code where there is no clipboard', () => {
+    it('selects the code where the browser refuses to copy', async () => {
       const root = renderWhole('```\nnpm test\n```');
       hide = show(root);
       setClipboard(undefined);
+      document.execCommand = () => false;
       root.querySelector('button').click();
+      await new Promise((resolve) => setTimeout(resolve));
       expect(getSelection().getRangeAt(0).toString()).to.equal('npm test');
       expect(root.querySelector('button').textContent).to.equal('Copy');
     });

@@ -1,12 +1,7 @@
 import type { LitElement, ReactiveController } from 'lit';
+import { isComposing, keepEventsIn } from '../../ui/own-events.js';
 
-const TYPES = ['keydown', 'keypress', 'keyup'] as const;
-
-/** Tab stays the host's, for its focus traps, and so do Ctrl+K and its kind, as in any text field. */
-const isTyping = ({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean =>
-  key !== 'Tab' && (!(ctrlKey || metaKey) || altKey || /^[acvxyz]$/i.test(key));
-
-/** Runs the inspector's own shortcuts, and keeps the keys that it takes from those of the host. */
+/** Runs the inspector's own shortcuts, and keeps what the user does in it from the host's listeners. */
 export class Keys implements ReactiveController {
   readonly #host: LitElement;
   readonly #actionFor: (key: string, field?: Element) => (() => void) | undefined;
@@ -19,38 +14,28 @@ export class Keys implements ReactiveController {
     host.addController(this);
   }
 
+  get #field(): Element | undefined {
+    const focused = this.#host.shadowRoot!.activeElement;
+    return focused?.matches('input, textarea') ? focused : undefined;
+  }
+
   hostConnected(): void {
     const { signal } = (this.#connected = new AbortController());
-    for (const type of TYPES) {
-      // On the window, to come before the listeners that the host has on its document in the capture phase.
-      window.addEventListener(type, (event) => this.#inField(event), { capture: true, signal });
-      this.#host.addEventListener(type, (event) => this.#elsewhere(event), { signal });
-    }
+    const root = this.#host.shadowRoot!;
+    keepEventsIn(root, (key) => key === 'Escape' && Boolean(this.#field ?? this.#actionFor(key)), signal);
+    root.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent), { signal });
   }
 
   hostDisconnected(): void {
     this.#connected?.abort();
   }
 
-  #inField(event: KeyboardEvent): void {
-    const field = this.#host.shadowRoot?.activeElement;
-    if (!field?.matches('input, textarea') || !isTyping(event)) return;
-    event.stopImmediatePropagation();
-    this.#act(event, field);
-  }
-
-  #elsewhere(event: KeyboardEvent): void {
-    this.#act(event);
-    if (event.defaultPrevented) event.stopPropagation();
-  }
-
-  #act(event: KeyboardEvent, field?: Element): void {
-    // Safari ends a composition before the key that ended it, which then has only its code to tell by.
-    const isComposing = event.isComposing || event.keyCode === 229;
-    if (event.type !== 'keydown' || isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const action = this.#actionFor(event.key, field);
+  #onKey(event: KeyboardEvent): void {
+    if (isComposing(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = this.#actionFor(event.key, this.#field);
     if (!action) return;
     event.preventDefault();
+    event.stopPropagation();
     action();
   }
 }

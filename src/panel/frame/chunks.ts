@@ -2,3 +2,4 @@
 import { chunk } from '../../session/chunk.js';
 
 export const loadEdges = chunk(() => import('./edges/edges.js'));
+export const loadDialogs = chunk(() => import('../dialogs/dialogs.js'));

@@ -361,6 +361,9 @@ export const panelStyles = css`
     inset-inline-end: 20px;
     height: auto;
   }
+  .inline[popover] {
+    box-shadow: var(--_shadow);
+  }
   .launcher {
     position: relative;
     width: 56px;

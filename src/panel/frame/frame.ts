@@ -1,5 +1,6 @@
 import { signal } from '@lit-labs/signals';
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { cache } from 'lit/directives/cache.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { UserMessage } from '../../agent/agent.js';
 import type { ThreadEvent } from '../../agent/events.js';
@@ -7,12 +8,16 @@ import { Composer } from '../composer/composer.js';
 import { icon, iconButton } from '../../ui/icons.js';
 import { Language } from '../strings/language.js';
 import type { PanelOptions } from '../options.js';
-import { placeDock, raise } from './overlays.js';
+import { DIALOG, placeDock, raise } from './overlays.js';
 import type { Session } from '../../session/session.js';
 import { loadTranscript } from '../chunks.js';
-import { loadEdges } from './chunks.js';
+import { loadDialogs, loadEdges } from './chunks.js';
 import type { Edges } from './edges/edges.js';
-import { isPhone, type Shape } from './shape.js';
+import { switchFocus } from './focus-switch.js';
+import { isPhone, layoutOf, type Shape } from './shape.js';
+import { ViewMemory } from './view-memory.js';
+import type { Dialogs } from '../dialogs/dialogs.js';
+import { isComposing, keepEventsIn } from '../../ui/own-events.js';
 import type { TranscriptView } from '../transcript/transcript-view.js';
 import { ThreadList } from './thread-list.js';
 
@@ -36,6 +41,11 @@ export class Frame implements ReactiveController {
   readonly #lowered = signal(false);
   /** Whether a run has ended since the window was closed. */
   #unread = false;
+  #dialogs?: Dialogs;
+  #memory?: ViewMemory;
+  #connected?: AbortController;
+  /** The thread that was on show when the panel left the page. Its view waits for it to be opened again. */
+  #left?: { thread: string; view?: TranscriptView };
 
   constructor(panel: PanelOptions, session: Session) {
     (this.#panel = panel).addController(this);
@@ -47,8 +57,8 @@ export class Frame implements ReactiveController {
   }
 
   get #shape(): Shape {
-    const { layout } = this.#panel;
-    if (layout !== 'floating' && layout !== 'docked') return 'inline';
+    const layout = this.#dialogs?.lift === 'floating' ? 'floating' : layoutOf(this.#panel);
+    if (layout === 'inline') return layout;
     if (isPhone()) return this.#lowered.get() ? 'lowered' : 'sheet';
     return this.#edges === null ? 'floating' : layout;
   }
@@ -76,29 +86,68 @@ export class Frame implements ReactiveController {
   }
 
   hostUpdated(): void {
-    if (this.#floats) raise(this.#find('.frame'));
+    raise(this.#find('.frame'));
     if (this.#inspecting.get()) this.#placeDock();
+    if (this.#left && this.#find('.transcript')?.isConnected) {
+      if (this.#transcript === this.#left.view) this.#memory!.restore();
+      this.#left = undefined;
+    }
   }
 
   hostConnected(): void {
-    window.addEventListener('resize', this.#onResize);
+    const panel = this.#panel;
+    const root = panel.renderRoot as ShadowRoot;
+    const { signal } = (this.#connected = new AbortController());
+    this.#memory ??= new ViewMemory(root);
+    keepEventsIn(root, this.#keepsKey, signal);
+    const enter = (): void => {
+      if (this.#floats) void this.#setOpen(true);
+      else this.composer.focus();
+    };
+    switchFocus(panel, { enter, onLeave: () => this.#lower(true), modal: () => this.#dialogs?.modal }, signal);
+    window.addEventListener('resize', () => panel.requestUpdate(), { signal });
+
+    // A modal dialog takes the focus as it opens.
+    const noticeDialog = (nodes: unknown[]): void => {
+      if (!this.#dialogs && nodes.some((node) => (node as Element | null)?.matches?.(DIALOG))) void this.#loadDialogs();
+    };
+    window.addEventListener('focusin', (event) => noticeDialog(event.composedPath()), { capture: true, signal });
+    noticeDialog([document.activeElement?.closest(DIALOG)]);
   }
 
   hostDisconnected(): void {
-    window.removeEventListener('resize', this.#onResize);
+    this.#connected?.abort();
+    this.#left ??= { thread: this.#session.state.thread, view: this.#transcript };
+  }
+
+  /** The panel is in the document again, after a move or an absence. */
+  onReturn(): void {
+    raise(this.#find('.frame'));
+    this.#placeDock();
+    this.#memory!.restore();
+    this.#panel.requestUpdate();
   }
 
   async loadTranscript(): Promise<void> {
-    this.#TranscriptView = (await loadTranscript()).TranscriptView;
+    // A call may open a dialog at once, so the code for dialogs must be there before it.
+    const mayCall = this.#session.tools.length || this.#session.page.targets.list().length;
+    const [{ TranscriptView }] = await Promise.all([loadTranscript(), mayCall && this.#loadDialogs()]);
+    this.#TranscriptView = TranscriptView;
     this.#panel.requestUpdate();
+  }
+
+  /** If the code fails to load, the next dialog or call asks for it again. */
+  async #loadDialogs(): Promise<void> {
+    const module = await loadDialogs().catch(() => {});
+    this.#dialogs ??= module ? new module.Dialogs(this.#panel, this.#session) : undefined;
   }
 
   get #view(): TranscriptView | undefined {
     return (this.#transcript ??= this.#TranscriptView && new this.#TranscriptView(this.#session));
   }
 
-  onSwitch(): void {
-    this.#transcript = undefined;
+  onSwitch(thread: string): void {
+    this.#transcript = thread === this.#left?.thread ? this.#left.view : undefined;
     this.#unread = false;
     this.#find('.live')?.replaceChildren();
     this.#threads.close();
@@ -113,6 +162,7 @@ export class Frame implements ReactiveController {
       this.#lower(false);
       this.#threads.close();
     }
+    if (event.type === 'request' && this.#session.page.targets.list().length) void this.#loadDialogs();
     if (event.type === 'run-end' && event.status !== 'stopped') this.#unread = !this.#panel.open;
     if (this.#panel.hasUpdated) this.#view?.onEvent(event, this.#panel.renderRoot, this.#language.t);
   }
@@ -127,10 +177,15 @@ export class Frame implements ReactiveController {
     const { messages, loading, queue } = this.#session.state;
     const view = messages.length ? this.#view : undefined;
     const isBlank = !messages.length && !loading && !queue.length;
-    const transcript = view ? keyed(view, view.render({ t, panel, thenCompose: this.#thenCompose })) : nothing;
+    const transcript = view ? html`${keyed(view, view.render({ t, panel, thenCompose: this.#thenCompose }))}` : nothing;
     const body = isBlank ? this.#welcome() : transcript;
 
-    return html`<div class="frame ${shape}" lang=${code ?? nothing} popover=${floats ? 'manual' : nothing}>
+    return html`<div
+      class="frame ${shape}"
+      lang=${code ?? nothing}
+      popover=${floats || this.#dialogs?.lift ? 'manual' : nothing}
+      @keydown=${this.#shieldModal}
+    >
       <div class="live" role="status" aria-live="polite" aria-atomic="false"></div>
       ${floats ? this.#launcher(heading) : nothing}
       <div
@@ -139,14 +194,14 @@ export class Frame implements ReactiveController {
         role=${floats && shape !== 'docked' ? 'dialog' : 'region'}
         aria-label=${heading}
         ?hidden=${isHidden}
-        @keydown=${({ key }: KeyboardEvent) => key === 'Escape' && this.#escape()}
+        @keydown=${(event: KeyboardEvent) => event.key === 'Escape' && !isComposing(event) && this.#escape()}
         @focusout=${this.#onFocusOut}
         @dragover=${this.composer.onDrag}
         @drop=${this.composer.onDrag}
       >
         ${this.#edges?.render(shape, t)} ${this.#header(heading)} ${this.#notice()}
         <div class="body">
-          <div class="chat" ?inert=${this.#threads.isOpen}>${body}</div>
+          <div class="chat" ?inert=${this.#threads.isOpen}>${cache(body)}</div>
           ${this.#threads.render(this.#language, this.#thenCompose)}
         </div>
         ${this.composer.render()}
@@ -255,7 +310,24 @@ export class Frame implements ReactiveController {
     if (this.#threads.isOpen) {
       this.#threads.close();
       this.#find('.history button')?.focus();
-    } else if (this.#floats && this.#shape !== 'docked') void this.#setOpen(false);
+    } else if (this.#closesOnEscape) void this.#setOpen(false);
+  };
+
+  get #closesOnEscape(): boolean {
+    return this.#floats && this.#shape !== 'docked';
+  }
+
+  /** Above a modal, Tab and Escape are the panel's. Otherwise the page has them, unless Escape closes something here. */
+  readonly #keepsKey = (key: string): boolean =>
+    Boolean(this.#dialogs?.modal) ||
+    (key === 'Escape' && (this.#threads.isOpen || (this.#closesOnEscape && Boolean(this.#panel.open))));
+
+  /** A native dialog closes at any Escape that is not cancelled. One of the panel's own should. */
+  readonly #shieldModal = {
+    capture: true,
+    handleEvent: (event: KeyboardEvent): void => {
+      if (event.key === 'Escape' && this.#dialogs?.modal && !this.#find('dialog[open]')) event.preventDefault();
+    },
   };
 
   /** A window that fills the screen would hide whatever takes the focus behind it. */
@@ -275,8 +347,6 @@ export class Frame implements ReactiveController {
   readonly #lower = (lowered: boolean): void => {
     this.#lowered.set(lowered && isPhone() && Boolean(this.#edges));
   };
-
-  readonly #onResize = (): void => this.#panel.requestUpdate();
 
   readonly #placeDock = (): void => {
     const dock = this.#find('.dock');

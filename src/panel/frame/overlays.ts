@@ -1,5 +1,7 @@
 // What the panel shows above the host's page. The top layer escapes every z-index, transform and clip of the host's.
 
+export const DIALOG = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]';
+
 const GAP = 12;
 const DOCK_LEAST = 480;
 const DOCK_MOST = 1100;
@@ -7,6 +9,14 @@ const DOCK_MOST = 1100;
 /** Shows an element that has `popover`. Moving the panel in the document hides it, so this is done at each update. */
 export function raise(element: HTMLElement | null): void {
   if (element?.popover && element.isConnected && !element.matches(':popover-open')) element.showPopover();
+}
+
+/** Puts all that the panel has in the top layer above whatever else is there. */
+export function raiseAgain(root: ParentNode): void {
+  for (const element of root.querySelectorAll<HTMLElement>('[popover=manual]')) {
+    if (element.matches(':popover-open')) element.hidePopover();
+    raise(element);
+  }
 }
 
 /** Puts the inspector's dock beside the panel, on the side with more room, or over the whole page if there is none. */

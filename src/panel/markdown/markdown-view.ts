@@ -1,3 +1,4 @@
+import { copyText } from '../../ui/clipboard.js';
 import { BlockReader } from './block-reader.js';
 import { BlockRenderer } from './block-renderer.js';
 import { parseBlocks } from './blocks.js';
@@ -69,12 +70,11 @@ export class MarkdownView {
   async #copy(button: Element): Promise<void> {
     const code = button.closest('.md-code')!.querySelector('code')!;
     const label = button.firstChild as Text;
-    try {
-      await navigator.clipboard.writeText(code.textContent);
+    if (await copyText(code.textContent, button)) {
       label.data = this.#options.strings.copied;
       setTimeout(() => (label.data = this.#options.strings.copy), COPIED_MS);
-    } catch {
-      // A page on plain http has no clipboard. Selected, the code is one key away from being copied.
+    } else {
+      // The browser refused. Selected, the code is one key away from being copied.
       getSelection()?.selectAllChildren(code.closest('slot')?.assignedElements()[0] ?? code);
     }
   }

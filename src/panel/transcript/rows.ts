@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { EndPart, Message, Part, TextPart } from '../../session/state.js';
 import { callCard } from '../cards/call-card.js';
+import { copyText } from '../../ui/clipboard.js';
 import { icon } from '../../ui/icons.js';
 import { replyText } from './reply-text.js';
 import { ownWords } from '../strings/own-words.js';
@@ -65,12 +66,11 @@ export function rowView(row: TranscriptRow, place: RowPlace, context: RowContext
 function copyButton(text: string, t: Translate): TemplateResult {
   async function copy({ currentTarget }: Event): Promise<void> {
     const button = currentTarget as HTMLElement;
-    try {
-      await navigator.clipboard.writeText(text);
+    if (await copyText(text, button)) {
       button.classList.add('copied');
       setTimeout(() => button.classList.remove('copied'), COPIED_MS);
-    } catch {
-      // A page on plain HTTP has no clipboard. Selected, the text is one key away from being copied.
+    } else {
+      // The browser refused. Selected, the text is one key away from being copied.
       getSelection()?.selectAllChildren(button.closest('.row')!.querySelector('.text')!);
     }
   }
