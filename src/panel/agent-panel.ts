@@ -12,7 +12,8 @@ import { SignalFollower } from './frame/signal-follower.js';
 import { PanelOptions } from './options.js';
 
 /**
- * A chat with an agent that drives the page through its ports.
+ * A chat with an agent that drives the page through its ports. It stays usable above the page's modal dialogs, and F6
+ * moves the focus between the page and the panel.
  *
  * @tag agent-panel
  *
@@ -65,6 +66,10 @@ import { PanelOptions } from './options.js';
  * @csspart changes - A call's before and after.
  * @csspart approval - A call's question and its buttons.
  * @csspart threads - The list of threads.
+ * @csspart search - The field in the list of threads.
+ * @csspart thumbnail - An attached image.
+ * @csspart viewer - An image at full size.
+ * @csspart marker - The button that leads to a question out of sight.
  * @csspart queue - Messages that wait their turn.
  * @csspart composer - The box around the text field. The field is `input`.
  * @csspart button - Any button. Two are also `send` and `stop`.
@@ -79,6 +84,7 @@ import { PanelOptions } from './options.js';
  * @cssprop --agent-border - Lines.
  * @cssprop --agent-radius - Corners. Default: 12px.
  * @cssprop --agent-font - The font family. Default: the system's.
+ * @cssprop --agent-panel-docked-width - Set by the docked layout on the root element: the room that it takes, or `0px`.
  */
 export class AgentPanel extends PanelOptions {
   static override styles = panelStyles;

@@ -93,7 +93,7 @@ describe('the inspector, beside a panel', () => {
     expect(listeners).to.equal(0);
   });
 
-  it('copies a request with no credentials, by hand where there is no clipboard', async () => {
+  it('copies a request with no credentials, by hand where the browser refuses', async () => {
     const headers = { authorization: 'Bearer sk-secret-one' };
     const { panel, chat, click, find } = await mountLive({ turns: ['Hi'], headers, endpoint: '/v1?key=sk-secret-two' });
     await panel.send('Hello');
@@ -104,6 +104,8 @@ describe('the inspector, beside a panel', () => {
     await click('button', 'Copy JSON');
     expect(JSON.parse(copied[0])).to.deep.equal(chat.model.requests[0]);
     give(undefined);
+    document.execCommand = () => false;
+    onCleanUp(() => delete document.execCommand);
     await click('button', 'Copy as curl');
     expect((await find('textarea')).value)
       .to.contain('/v1/chat/completions')

@@ -11,6 +11,7 @@ import { emptyView, notices, totalsView } from './frame-parts.js';
 import { toolbarButton } from '../parts/toolbar-button.js';
 import { inspectorStyles } from './inspector.styles.js';
 import { jsonStyles } from '../parts/json.styles.js';
+import { copyText } from '../../ui/clipboard.js';
 import { Keys } from './keys.js';
 import { listStyles } from '../list/list.styles.js';
 import { revealMark } from '../parts/highlight.js';
@@ -247,17 +248,13 @@ class InspectorView extends LitElement {
   }
 
   async #copy(text: string): Promise<boolean> {
-    try {
-      await navigator.clipboard.writeText(text);
-      this.copying = {};
-      return true;
-    } catch {
-      // A page on plain HTTP has no clipboard.
-      this.copying = { text };
+    const copied = await copyText(text, this.renderRoot.lastElementChild!);
+    this.copying = copied ? {} : { text };
+    if (!copied) {
       await this.updateComplete;
       this.#focus('.notice textarea');
-      return false;
     }
+    return copied;
   }
 
   #shortcut(key: string, field?: Element): (() => void) | undefined {

@@ -229,42 +229,11 @@ export const panelStyles = css`
     overflow-wrap: anywhere;
   }
 
-  .threads {
-    padding: 8px;
-    overflow: auto;
-    outline: none;
-  }
-  .threads p {
-    padding: 24px;
-    color: var(--_muted);
-    text-align: center;
-  }
-  .threads li {
-    display: flex;
-    gap: 4px;
-    align-items: center;
-    margin-bottom: 2px;
-  }
-  .thread {
-    display: grid;
-    flex: 1;
-    gap: 0;
-    justify-content: start;
-    min-width: 0;
-    padding: 7px 10px;
-    text-align: start;
-  }
-  .thread span,
   .queue span {
     overflow: hidden;
     color: var(--_text);
     text-overflow: ellipsis;
     white-space: nowrap;
-  }
-  .thread small {
-    color: var(--_muted);
-    font-size: 12px;
-    font-weight: 400;
   }
 
   .queue,
@@ -346,13 +315,6 @@ export const panelStyles = css`
   .thumbnails > span {
     display: flex;
   }
-  .thumbnail canvas {
-    display: block;
-    width: 56px;
-    height: 56px;
-    border: 1px solid var(--_border);
-    border-radius: 8px;
-  }
 
   .frame[popover] {
     position: fixed;
@@ -376,7 +338,7 @@ export const panelStyles = css`
     width: 28px;
     height: 28px;
   }
-  .sign {
+  .launcher .sign {
     position: absolute;
     top: -4px;
     inset-inline-end: -4px;
