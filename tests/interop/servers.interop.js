@@ -16,12 +16,14 @@ function talk(place, ...turns) {
   const { store, port } = listPort();
   const model = scriptedModel(turns);
   Object.assign(servers, { model, ran: [] });
-  const session = createSession({ api: 'ag-ui', endpoint: `${servers.urls[name]}/${path}`, ports: [port] });
+  const settings = { api: 'ag-ui', endpoint: `${servers.urls[name]}/${path}`, ports: [port] };
+  const session = createSession(settings);
   onTestFinished(() => checkEvents(JSON.parse(JSON.stringify(session.events))));
   const parts = () => session.state.messages.flatMap((message) => message.parts);
   const cards = () => parts().filter(({ type }) => type === 'call');
   return {
     session,
+    settings,
     store,
     model,
     cards,
@@ -49,6 +51,31 @@ const calls = (...list) => ({ calls: list });
 const pay = (amount) => ({ tool: 'pay', input: { amount } });
 
 describe.each(['langgraph/agent', 'pydantic/agent', 'mastra/agent'])('%s', (place) => {
+  it('forgets the turns that an edit drops, and hears of the call that remains', async () => {
+    const turns = ['Hello.', calls(add('milk'), { tool: 'ring' }), 'Old reply.', 'New reply.', 'Bye.'];
+    const { session, settings, store, heard } = talk(place, ...turns);
+    settings.tools = [{ name: 'ring', description: 'Rings a bell.', run() {} }];
+    session.subscribe(() => session.state.question && session.answer(session.state.question.id, true));
+    await session.send('Hi');
+    await session.send('Before');
+    expect((await session.edit(session.state.messages[2].id, 'After')).text).toBe('New reply.');
+    await session.send('Thanks');
+    expect(store.items).toEqual([]);
+    expect(heard()).toMatch(/Hello\..*not undone.*ring.*After.*New reply\..*Thanks/);
+    expect(heard()).not.toMatch(/Before|Old reply|milk/);
+  });
+
+  it('asks the user through the page, and hears the answer', async () => {
+    const ask = { tool: 'ask_user', input: { question: 'Which?', options: ['Tea', 'Milk'] } };
+    const { session, settings, question, heard } = talk(place, calls(ask), 'Thanks.');
+    settings.askUser = true;
+    const result = session.send('Go');
+    await question();
+    await session.send('Coffee');
+    expect((await result).text).toBe('Thanks.');
+    expect(heard()).toContain(String.raw`\"answer\":\"Coffee\"`);
+  });
+
   it('runs a page action once, and hears its receipt', async () => {
     const { session, store, statuses, texts, heard } = talk(place, calls(add('milk')), 'Added.', 'Bye.');
     expect(await session.send('Add milk')).toEqual({ status: 'done', text: 'Added.' });
