@@ -27,8 +27,8 @@ import { PanelOptions } from './options.js';
  * @fires agent-retry - A request failed and will be made again after `delay` ms.
  * @fires agent-reply - A request has ended: `step`, `kind`, `text`, `calls`, `usage`, `duration`.
  * @fires agent-direct-call - A call from the inspector or through WebMCP.
- * @fires agent-approval-request - A call waits for the user.
- * @fires agent-approval - The `decision` on it.
+ * @fires agent-approval-request - A call waits for the user. With `form`, it asks for a value.
+ * @fires agent-approval - The `decision` on it, and a form's `answer`.
  * @fires agent-call-start - A call is about to run.
  * @fires agent-receipt - A call has ended: `subject`, `input`, `duration`, `receipt`.
  * @fires agent-late-end - The real end of a call that was `pending` or `unknown`.
@@ -36,6 +36,8 @@ import { PanelOptions } from './options.js';
  * @fires agent-undo - An undo has ended, with its `receipt`.
  * @fires agent-run-end - A run has ended: `status`, `error`.
  * @fires agent-shared-state - The host has set the shared state, or an AG-UI run has changed it: `value`, `by`.
+ * @fires agent-rewind - Edit or Regenerate has dropped the events from the index `from` on. `remaining` are its calls that were not undone.
+ * @fires agent-feedback - The user has rated a reply: its `message` id, its `text`, and a `rating` of `up`, `down` or `null`.
  * @fires agent-thread - The panel shows another thread.
  * @fires agent-link - A reply's link to the page's own origin was clicked: `href`, `path`. Cancel it to use your router.
  * @fires agent-toggle - The floating window or the side bar has opened or closed: `open`.
@@ -54,7 +56,7 @@ import { PanelOptions } from './options.js';
  * @csspart header - The title bar.
  * @csspart notice - A problem with storage or loading.
  * @csspart welcome - An empty thread.
- * @csspart suggestion - A suggested prompt.
+ * @csspart suggestion - A suggested prompt or follow-up.
  * @csspart transcript - The scrolling list of messages.
  * @csspart message - Any message. Each is also `user-message` or `reply`.
  * @csspart reasoning - A reply's folded reasoning.
@@ -65,6 +67,9 @@ import { PanelOptions } from './options.js';
  * @csspart card-status - A call's status, in words.
  * @csspart changes - A call's before and after.
  * @csspart approval - A call's question and its buttons.
+ * @csspart question - A question with choices or a form.
+ * @csspart editor - A sent message that is being edited.
+ * @csspart rewind - The list of what Edit or Regenerate will undo.
  * @csspart threads - The list of threads.
  * @csspart search - The field in the list of threads.
  * @csspart thumbnail - An attached image.
@@ -134,6 +139,24 @@ export class AgentPanel extends PanelOptions {
   /** Repeats the model request that failed. No call runs again. */
   retry(): Promise<RunResult> {
     return this.session.retry();
+  }
+
+  /**
+   * Replaces the user's message that has this id in `session.state.messages`, and drops all that followed it. It undoes
+   * what the dropped turns did, after asking the user. Resolves as `send` does.
+   */
+  edit(id: string, text: string): Promise<RunResult> {
+    return this.session.edit(id, text);
+  }
+
+  /** Does the same as `edit` with an unchanged message, for the reply with this id. Default: the last reply. */
+  regenerate(id?: string): Promise<RunResult> {
+    return this.session.regenerate(id);
+  }
+
+  /** Rates the reply with this id, as its thumbs do. `null` withdraws the rating. */
+  rate(id: string, rating: 'up' | 'down' | null): void {
+    this.session.rate(id, rating);
   }
 
   /** The state that this thread shares with an AG-UI server. It is frozen. */

@@ -159,6 +159,17 @@ describe('Edit and Regenerate', () => {
     await chat.shows('Two.');
     expect(chat.panel.messages.map(({ content }) => content)).to.deep.equal(['A', 'One.', 'B', 'Two.']);
   });
+
+  it('works from script', async () => {
+    const { panel, next } = await narrow({ turns: ['One.', 'Two.', 'Three.'] });
+    await panel.send('A');
+    expect((await panel.regenerate()).text).to.equal('Two.');
+    await panel.edit(panel.session.state.messages[0].id, 'B');
+    expect(panel.messages.map(({ content }) => content)).to.deep.equal(['B', 'Three.']);
+    const rated = next('feedback');
+    panel.rate(panel.session.state.messages[1].id, 'up');
+    expect(await rated).to.include({ rating: 'up', text: 'Three.' });
+  });
 });
 
 describe('after a reply', () => {

@@ -341,7 +341,7 @@ export class Frame implements ReactiveController {
     this.#panel.open = open;
     if (!open) this.#inspecting.set(false);
     await this.#panel.updateComplete;
-    this.#find(open ? 'textarea' : '.launcher')?.focus();
+    this.#find(open ? '.composer textarea' : '.launcher')?.focus();
   }
 
   readonly #lower = (lowered: boolean): void => {

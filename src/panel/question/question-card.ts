@@ -4,7 +4,6 @@ import type { QuestionPart } from '../../session/state.js';
 import { icon } from '../../ui/icons.js';
 import { isObject, type Json } from '../../util/json.js';
 import { inWords } from '../cards/field-names.js';
-import { keepKey } from '../composer/own-keys.js';
 import type { RowContext } from '../transcript/row-context.js';
 import type { Translate } from '../strings/strings.js';
 import { answerOf, fieldsOf, type Field } from './fields.js';
@@ -74,7 +73,7 @@ function formView({ call, freeText }: QuestionPart, fields: Field[], { t, sessio
       ${label}
     </button>`;
 
-  return html`<form novalidate @submit=${onSubmit} @keydown=${keepKey} @keypress=${keepKey} @keyup=${keepKey}>
+  return html`<form novalidate @submit=${onSubmit}>
     ${isOneClick ? first!.options.map(optionButton) : fields.map((field, index) => fieldView(field, `${index}`, t))}
     <p class="form-problem" role="alert"></p>
     <div class="buttons">

@@ -9,7 +9,7 @@ import type { Message } from '../../session/state.js';
 import { icon } from '../../ui/icons.js';
 import { callTitle } from '../cards/call-words.js';
 import { announce } from '../transcript/announcer.js';
-import { isComposing, keepKey } from '../composer/own-keys.js';
+import { isComposing } from '../../ui/own-events.js';
 import type { RowContext } from '../transcript/row-context.js';
 
 export { rewindStyles as styles } from './rewind.styles.js';
@@ -54,7 +54,6 @@ export function editorView({ id, parts }: Message, context: RowContext, onClose:
   }
   function onKey(event: KeyboardEvent): void {
     const form = event.currentTarget as HTMLFormElement;
-    keepKey(event);
     if (isComposing(event)) return;
     if (event.key === 'Escape') {
       event.stopPropagation();
@@ -75,7 +74,7 @@ export function editorView({ id, parts }: Message, context: RowContext, onClose:
   }
   const formOf = ({ currentTarget }: Event): HTMLFormElement => (currentTarget as HTMLButtonElement).form!;
 
-  return html`<form class="editor" part="editor" @keydown=${onKey} @keypress=${keepKey} @keyup=${keepKey}>
+  return html`<form class="editor" part="editor" @keydown=${onKey}>
     <textarea
       rows="1"
       dir="auto"
