@@ -72,7 +72,7 @@ describe('formPort with a native form', () => {
     afterTest(() => app.unmount());
     const tracked = [];
     const { get } = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value');
-    Object.defineProperty(control(box, 'b'), 'value', { get, set: (value) => tracked.push(value) });
+    Object.defineProperty(control(box, 'b'), 'value', { get, set: tracked.push.bind(tracked) });
     await callPort(formPort({ name: 'form', form: box.firstElementChild }), 'fill', { a: 'one', b: 'two' });
     expect([text.value, control(box, 'b').value, tracked]).to.eql(['one', 'two', []]);
   });
