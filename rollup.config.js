@@ -4,6 +4,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild from 'rollup-plugin-esbuild';
 import { asciiOnly } from './scripts/ascii-only.js';
 import { chunkOf, isUnused, separateZodForAgUi } from './scripts/chunks.js';
+import { SCRIPT_URL_INTRO, separateDetector } from './scripts/separate-detector.js';
 import { minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
 
 rmSync('dist/chunks', { recursive: true, force: true });
@@ -17,6 +18,7 @@ export default {
   treeshake: { moduleSideEffects: (id) => !isUnused(id) },
   plugins: [
     separateZodForAgUi(),
+    separateDetector(),
     nodeResolve({ browser: true, dedupe: ['rxjs'], exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
     minifyStyles(),
     esbuild({ target: 'es2022' }),
@@ -38,6 +40,7 @@ export default {
       format: 'iife',
       name: 'AgentPanel',
       inlineDynamicImports: true,
+      intro: SCRIPT_URL_INTRO,
       plugins: [asciiOnly(), minifyCode({ asciiOnly: true })],
     },
   ],

@@ -5,6 +5,7 @@ import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { parseArgs } from 'node:util';
 import { launchChromium } from '../scripts/browser.js';
 import { SHAPE_NAMES } from './content.js';
+import { bulk } from './parts/bulk.js';
 import { calls } from './parts/calls.js';
 import { memory } from './parts/memory.js';
 import { servers } from './parts/servers.js';
@@ -13,7 +14,7 @@ import { thread } from './parts/thread.js';
 import { weight } from './parts/weight.js';
 import { NAMES, table } from './report.js';
 
-const PARTS = { weight, stream, thread, calls, memory, servers };
+const PARTS = { weight, stream, thread, calls, bulk, memory, servers };
 const DOC = new URL('../docs/performance.md', import.meta.url);
 const PEERS = JSON.parse(readFileSync(new URL('package.json', import.meta.url))).dependencies;
 

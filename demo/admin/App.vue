@@ -31,6 +31,7 @@ onMounted(async () => (model.value = await (await fetch('/api/model')).json()));
       endpoint="/v1"
       storage-key="admin"
       layout="docked"
+      accept="image/*,.csv,.tsv,.xlsx,.xls,.txt"
       :open="startsOpen"
       :debug="true"
       :heading="t.assistant"

@@ -47,9 +47,10 @@ export function parseJson(text: string | undefined): Data {
 }
 
 /** Parts a user message into what the user wrote and the data that the panel added. */
-export function splitMessage(content: string): { words: string; data: Data } {
+export function splitMessage(content: string): { words: string; data: Data; files: Data[] } {
   const [, json, words = content] = /^<page_data>([^<]*)<\/page_data>(.*)/s.exec(content) ?? [];
-  return { words: words.trim(), data: parseJson(json) };
+  const files = [...words.matchAll(/<attachment>([^<]*)<\/attachment>/g)].map(([, file]) => parseJson(file));
+  return { words: words.split('<attachment>')[0]!.trim(), data: parseJson(json), files };
 }
 
 /** Brings a large state up to date. A removed item's index is its old one, and any other's is its new one. */
@@ -68,6 +69,8 @@ function applyChanges(state: Data, changes: { path: string; before?: Data; after
 export class Page {
   /** Late ends and undos, oldest first. */
   updates: Update[] = [];
+  /** What was shown of the tables in the last message that had any. */
+  tables: Data[] = [];
   readonly #targets = new Map<string, Target>();
   /** The target that each call was addressed to, by the call's id. */
   readonly #addressed = new Map<string | undefined, string>();
@@ -79,7 +82,11 @@ export class Page {
 
   read({ role, content, tool_calls: calls, tool_call_id: id }: Message): void {
     for (const call of calls) this.#addressed.set(call.id, parseJson(call.function.arguments).target);
-    if (role === 'user') this.#fold(splitMessage(content).data);
+    if (role === 'user') {
+      const { data, files } = splitMessage(content);
+      this.#fold(data);
+      if (files.some(({ columns }) => columns)) this.tables = files.filter(({ columns }) => columns);
+    }
     if (role !== 'tool') return;
     const { state, changes, targets, page } = parseJson(content);
     const addressed = this.#targets.get(this.#addressed.get(id) ?? '');

@@ -25,6 +25,11 @@ export const plain = (text: string): string => text.replace(/[\\`*_[\]<>#|~&]/g,
 function verdict({ receipt, issues = [] }: Outcome, say: Context['say']): string {
   const { status, code, message = '' }: Receipt = receipt ?? { status: 'unknown' };
   const words = say(...(VERDICTS[code ?? ''] ?? VERDICTS[status] ?? VERDICTS.unknown!));
+  const { total, done = 0 } = receipt?.result ?? {};
+  if (total && (done || receipt!.result.problems)) {
+    const rest = done < total ? say(' The card lists the others.', '其余的请看上方卡片。') : '';
+    return say(`${done} of ${total} rows are done.`, `${total} 行中有 ${done} 行已完成。`) + rest;
+  }
   // The rest of a receipt's message is advice to the model. The host's own words are quoted in it.
   const quoted = status === 'pending' ? undefined : /: ("(?:[^"\\]|\\.)*")/.exec(message)?.[1];
   const reasons = [...(quoted ? [parseJson(quoted)] : []), ...issues.map((issue) => issue.message)];

@@ -6,12 +6,21 @@ const TIME = String.raw`(?:[ T](\d\d?):(\d\d)(?::(\d\d))?(?:\s?([ap])m)?)?`;
 const YEAR_FIRST = new RegExp(String.raw`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?${TIME}$`, 'i');
 const YEAR_LAST = new RegExp(String.raw`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})${TIME}$`, 'i');
 
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+const MONTH_NAMED = /^(?:(\d\d?)[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)),?[ -](\d{4})/i;
+
+/** `1 Mar 2024` and `March 1, 2024` become `2024-3-1`. */
+const withMonthNumber = (text: string): string =>
+  text.replace(MONTH_NAMED, (_, day, month, monthFirst, dayLast, year) => {
+    return `${year}-${MONTHS.indexOf((month ?? monthFirst).slice(0, 3).toLowerCase()) + 1}-${day ?? dayLast}`;
+  });
+
 /** The clock time of `date` in UTC, such as `2024-03-01T09:30:00`. Midnight is left out. */
 export const dateText = (date: Date): string => date.toISOString().slice(0, 19).replace('T00:00:00', '');
 
 /** The date that `text` means in this order, if it is one. */
 export function readDate(text: string, order: DateOrder): string | undefined {
-  const match = (order === 'ymd' ? YEAR_FIRST : YEAR_LAST).exec(text);
+  const match = order === 'ymd' ? YEAR_FIRST.exec(withMonthNumber(text)) : YEAR_LAST.exec(text);
   if (!match) return;
   const [year, month, day] = [...'ymd'].map((part) => Number(match[order.indexOf(part) + 1]));
   const [hour, minute, second] = match.slice(4, 7).map((part = '0') => Number(part));
@@ -24,6 +33,7 @@ export function readDate(text: string, order: DateOrder): string | undefined {
 /** The order of a column's dates. Undefined unless most of its cells are dates. */
 export function dateOrderOf(cells: readonly string[]): DateOrder | 'ambiguous' | undefined {
   const filled = cells.filter(Boolean);
+  if (filled.filter((cell) => cell.length >= 8 && /\d{4}/.test(cell)).length * 2 <= filled.length) return;
   const countIn = (order: DateOrder): number => filled.filter((cell) => readDate(cell, order)).length;
   const [ymd, dmy, mdy] = [countIn('ymd'), countIn('dmy'), countIn('mdy')];
   if (Math.max(ymd, dmy, mdy) * 2 <= filled.length) return;

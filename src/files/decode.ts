@@ -6,15 +6,15 @@ const ENCODINGS = 'utf-8 utf-8-sig utf-16 gb18030 big5hkscs cp932 cp949 cp1251 c
 /** jschardet's names that `TextDecoder` does not know. */
 const LABELS: Record<string, string> = { 'UTF-8-SIG': 'utf-8', CP932: 'shift_jis', CP949: 'euc-kr' };
 const SAMPLE_LENGTH = 10_000;
-const CONTEXT = 3;
+const CONTEXT = 6;
 
 /** The bytes outside ASCII, with their neighbours. Rows of ids would otherwise outweigh a header in Chinese. */
 function sampleOf(bytes: Uint8Array): Uint8Array {
   const sample: number[] = [];
-  for (let at = 0, end = -1; at < bytes.length + CONTEXT; at++) {
-    if (bytes[at]! > 127) end = at + CONTEXT * 2;
-    if (at >= CONTEXT && at <= end) sample.push(bytes[at - CONTEXT]!);
-    if (sample.length > SAMPLE_LENGTH * 2) break;
+  // Bytes are taken in pairs, so that UTF-16 stays whole.
+  for (let at = 0, end = -1; at < bytes.length + CONTEXT && sample.length <= SAMPLE_LENGTH; at += 2) {
+    if (bytes[at]! > 127 || bytes[at + 1]! > 127) end = at + CONTEXT * 2;
+    if (at >= CONTEXT && at <= end) sample.push(...bytes.subarray(at - CONTEXT, at - CONTEXT + 2));
   }
   return Uint8Array.from(sample);
 }

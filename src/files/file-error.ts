@@ -3,6 +3,7 @@ import { ATTACHMENT_LIMIT, CELL_TEXT_LIMIT, COLUMN_LIMIT, FILE_MEGABYTES, ROW_LI
 export const FILE_PROBLEMS = {
   type: '{name} is not a kind of file that can be attached here.',
   size: `{name} is larger than ${FILE_MEGABYTES} MB.`,
+  unreadable: '{name} could not be read. It may be a folder, or have been moved.',
   empty: '{name} is empty, or has only a header.',
   rows: `{name} has more than ${ROW_LIMIT.toLocaleString('en')} rows. Split it into several files.`,
   columns: `{name} has more than ${COLUMN_LIMIT} columns.`,
@@ -22,7 +23,7 @@ export type FileProblem = keyof typeof FILE_PROBLEMS;
 export class FileError extends Error {
   override name = 'FileError';
   readonly code: FileProblem;
-  readonly values: { name: string; row?: number };
+  readonly values: Record<string, string | number>;
 
   constructor(code: FileProblem, values: FileError['values']) {
     super(FILE_PROBLEMS[code].replace(/\{(name|row)\}/g, (_, key: 'name' | 'row') => String(values[key])));

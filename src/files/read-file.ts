@@ -16,8 +16,8 @@ export interface ReadOptions {
 function kindOf({ name, type }: File): 'csv' | 'tsv' | 'workbook' | 'text' | undefined {
   const extension = /\.(\w+)$/.exec(name.toLowerCase())?.[1] ?? '';
   if (/^xls[xmb]?$/.test(extension)) return 'workbook';
-  if (extension === 'csv' || type === 'text/csv') return 'csv';
-  if (extension === 'tsv' || type === 'text/tab-separated-values') return 'tsv';
+  if (extension === 'csv' || type.startsWith('text/csv')) return 'csv';
+  if (extension === 'tsv' || type.startsWith('text/tab-separated-values')) return 'tsv';
   if (/spreadsheetml|ms-excel/.test(type)) return 'workbook';
   return /^(image|audio|video)\/|pdf|zip|officedocument|msword/.test(type) ? undefined : 'text';
 }
@@ -48,16 +48,18 @@ export async function readFile(file: File, { attached = [], secrets = [] }: Read
   const kind = kindOf(file);
   if (!kind) throw new FileError('type', { name });
   if (file.size > FILE_MEGABYTES * 1e6) throw new FileError('size', { name });
-  const bytes = new Uint8Array(await file.arrayBuffer());
+  const buffer = await file.arrayBuffer().catch(() => Promise.reject(new FileError('unreadable', { name })));
+  const bytes = new Uint8Array(buffer);
+  const readText = (): Promise<string> => (file.type.endsWith('charset=utf-8') ? file.text() : decodeText(bytes, name));
   let attachments: Attachment[];
   if (kind === 'workbook') {
     const { workbookGrids } = await import('./workbook.js');
     attachments = await tablesOf(await workbookGrids(bytes, name), name, secrets);
   } else if (kind === 'text') {
-    const text = await decodeText(bytes, name);
+    const text = await readText();
     attachments = text.trim() ? [{ type: 'text', name, text }] : [];
   } else {
-    const [{ csvGrid }, text] = await Promise.all([import('./csv.js'), decodeText(bytes, name)]);
+    const [{ csvGrid }, text] = await Promise.all([import('./csv.js'), readText()]);
     attachments = await tablesOf([csvGrid(text, name, kind === 'tsv' ? '\t' : undefined)], name, secrets);
   }
   if (!attachments.length) throw new FileError('empty', { name });

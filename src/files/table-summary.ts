@@ -4,7 +4,7 @@ import type { JsonObject } from '../util/json.js';
 import { isSecret, SECRET } from '../util/secrets.js';
 import type { TableAttachment } from './attachment.js';
 
-const ROWS_SHOWN = 3;
+const ROWS_SHOWN = 5;
 const CELL_LENGTH = 60;
 /** A column with this few different values is probably a choice, whose values the model may have to translate. */
 const CHOICES_SHOWN = 12;

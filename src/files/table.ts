@@ -1,9 +1,10 @@
-// Finds the table in a grid of cells: its header, its rows and its dates.
+// Makes a table of a grid of cells: named columns, and rows of text with their dates in one form.
 import { stamp } from '../util/json.js';
 import { pacer } from '../util/pace.js';
 import type { TableAttachment } from './attachment.js';
 import { dateOrderOf, readDate } from './dates.js';
 import { FileError } from './file-error.js';
+import { layoutOf, reachOf, type Line } from './layout.js';
 import { COLUMN_LIMIT, ROW_LIMIT, ROWS_READ } from './limits.js';
 import { summaryOf } from './table-summary.js';
 
@@ -15,35 +16,8 @@ export interface Grid {
   isDelimited?: boolean;
 }
 
-interface Line {
-  number: number;
-  cells: string[];
-}
-
-/** How many lines are looked at to find the header. */
-const LINES_SAMPLED = 50;
-/** An e-mail address, a phone number, a long id or a decimal. No column is named so. */
-const DATA = /^(\S+@\S+\.\S+|\+?\d[\d ()-]{6,}|-?\d+[.,]\d+|\d{1,3}|\d{5,})$/;
-
-const reachOf = ({ cells }: Line): number => cells.findLastIndex(Boolean) + 1;
-const filledIn = ({ cells }: Line): number => cells.filter(Boolean).length;
-const medianOf = (numbers: number[]): number => numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)]!;
 const letterOf = (index: number): string =>
   (index >= 26 ? letterOf(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
-
-/** The index of the first line that is as wide as the table. Titles and notes above it are narrower. */
-function tableStart(lines: Line[]): number {
-  const sample = lines.slice(0, LINES_SAMPLED);
-  const widest = sample.filter((line) => filledIn(line) > 1);
-  if (widest.length < 2) return 0;
-  const [reach, filled] = [medianOf(widest.map(reachOf)), medianOf(widest.map(filledIn))];
-  const start = sample.findIndex((line) => reachOf(line) >= reach && filledIn(line) > filled / 2);
-  // A header may lack the name of its last column.
-  const above = sample[start - 1];
-  return above && isData(sample[start]!) && filledIn(above) > 1 && !isData(above) ? start - 1 : start;
-}
-
-const isData = ({ cells }: Line): boolean => cells.some((cell) => DATA.test(cell) || readDate(cell, 'ymd'));
 
 /** A column with no name gets its letter, and a name that is used twice gets it too. */
 function columnNames(header: string[], kept: number[]): string[] {
@@ -70,16 +44,11 @@ export async function tableOf(grid: Grid, secrets: readonly string[]): Promise<T
     await pace();
   }
   if (!all.length) return;
-  const start = tableStart(all);
-  const hasHeader = !isData(all[start]!) || (all[start + 1] !== undefined && namesData(all[start]!, all[start + 1]!));
-  const header = hasHeader ? all[start]!.cells : [];
-  const repeatsHeader = ({ cells }: Line): boolean =>
-    header.length > 1 && header.every((cell, at) => cell === (cells[at] ?? ''));
-  const lines = all.slice(hasHeader ? start + 1 : start).filter((line) => !repeatsHeader(line));
+  const { header, records: lines } = layoutOf(all);
   if (!lines.length) return;
   const mayBeCut = grid.rows.length >= ROWS_READ && all.at(-1)!.number > ROWS_READ - ROW_LIMIT;
   if (lines.length > ROW_LIMIT || mayBeCut) throw new FileError('rows', { name });
-  const tooLong = grid.isDelimited && hasHeader && lines.find((line) => reachOf(line) > header.length);
+  const tooLong = grid.isDelimited && header.length > 0 && lines.find((line) => reachOf(line) > header.length);
   if (tooLong) throw new FileError('ragged', { name, row: tooLong.number });
 
   const width = lines.reduce((most, line) => Math.max(most, reachOf(line)), header.findLastIndex(Boolean) + 1);
@@ -103,7 +72,3 @@ export async function tableOf(grid: Grid, secrets: readonly string[]): Promise<T
   };
   return { type: 'table', name, ...table, rowNumbers, summary: summaryOf(table, secrets) };
 }
-
-/** Whether `line` has a word where the next line has data. Then it is a header, though some of its names are numbers. */
-const namesData = (line: Line, next: Line): boolean =>
-  line.cells.some((cell, at) => /^\p{L}[^@\d]*$/u.test(cell) && DATA.test(next.cells[at] ?? ''));

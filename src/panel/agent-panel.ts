@@ -29,6 +29,9 @@ import { PanelOptions } from './options.js';
  * @fires agent-direct-call - A call from the inspector or through WebMCP.
  * @fires agent-approval-request - A call waits for the user. With `form`, it asks for a value.
  * @fires agent-approval - The `decision` on it, and a form's `answer`.
+ * @fires agent-bulk-check - A bulk call has begun to check its rows.
+ * @fires agent-bulk - The checked `rows` of a bulk call.
+ * @fires agent-rows - The `receipts` of some of those rows.
  * @fires agent-call-start - A call is about to run.
  * @fires agent-receipt - A call has ended: `subject`, `input`, `duration`, `receipt`.
  * @fires agent-late-end - The real end of a call that was `pending` or `unknown`.
@@ -70,6 +73,8 @@ import { PanelOptions } from './options.js';
  * @csspart question - A question with choices or a form.
  * @csspart editor - A sent message that is being edited.
  * @csspart rewind - The list of what Edit or Regenerate will undo.
+ * @csspart rows - The rows of a bulk call. Its bar is `progress`.
+ * @csspart files - The tables and text files of a message.
  * @csspart threads - The list of threads.
  * @csspart search - The field in the list of threads.
  * @csspart thumbnail - An attached image.

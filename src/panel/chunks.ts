@@ -4,6 +4,7 @@ import { chunk } from '../session/chunk.js';
 export const loadTranscript = chunk(() =>
   import('./transcript/transcript-view.js').then((transcript) => transcript.warmUp().then(() => transcript)),
 );
+export const loadAttachments = chunk(() => import('./composer/attachments.js'));
 export const loadImages = chunk(() => import('./composer/images.js'));
 export const loadImageViewer = chunk(() => import('./composer/image-viewer.js'));
 export const loadThreadList = chunk(() => import('./threads/thread-list-view.js'));

@@ -45,6 +45,7 @@ export class PanelOptions extends LitElement implements SessionSettings {
     heading: {},
     welcome: {},
     imageOrigins: { attribute: 'image-origins' },
+    accept: {},
     noImages: { ...flag, attribute: 'no-images' },
     askUser: { ...flag, attribute: 'ask-user' },
     followUps: { ...flag, attribute: 'follow-ups' },
@@ -107,6 +108,8 @@ export class PanelOptions extends LitElement implements SessionSettings {
   declare welcome?: string;
   /** Origins, separated by spaces, from which images in a reply may load. Default: none. */
   declare imageOrigins?: string;
+  /** The kinds of file that the composer takes, as on `<input>`, such as `image/*,.csv,.xlsx,.txt`. With a kind of table, it takes pasted cells too. Default: images. */
+  declare accept?: string;
   /** Takes no images from the user, for a model that reads none. */
   declare noImages?: boolean;
   /** Lets the model ask the user with choices or a small form, through the tool `ask_user`. */

@@ -8,6 +8,7 @@ export const loadMarkedForms = chunk(() => import('../kits/form/marked-forms.js'
 export const loadOpenRequests = chunk(() => import('../calls/open-requests.js'));
 export const loadSearch = chunk(() => import('./search-threads.js'));
 export const loadExport = chunk(() => import('./export-thread.js'));
+export const loadFileReader = chunk(() => import('./read-file.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));
 export const loadServerThreads = chunk(() => import('./server-threads.js'));
 export const loadArrive = chunk(() => import('./arrive.js'));

@@ -1,11 +1,14 @@
 export { createSession, type Session } from './session.js';
-export type { CallPart, CallStatus, Question } from './call-part.js';
+export type { BulkRows, CallPart, CallStatus, Question } from './call-part.js';
 export type { ExportedThread } from './export-thread.js';
 export type { ThreadMatch } from './search-threads.js';
+export { problemRowsCsv } from './problem-rows.js';
+export type { Attachment } from '../files/attachment.js';
 export type { SessionSettings } from './settings.js';
 export type {
   Activity,
   EndPart,
+  FilePart,
   InputQuestion,
   Message,
   Notice,

@@ -6,13 +6,14 @@ import type { PlainMessage, Thread } from '../agent/thread.js';
 import type { ReceiptEvent } from '../calls/call-events.js';
 import type { Issue } from '../calls/parse-call.js';
 import type { Receipt } from '../calls/receipt.js';
+import type { Attachment } from '../files/attachment.js';
 import type { Tool } from '../port/types.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
 import { traceOf, type Trace } from '../storage/trace.js';
 import { frozen } from '../util/frozen.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
-import { loadRewind, loadExport, loadSearch, loadServerThreads } from './chunks.js';
+import { loadFileReader, loadRewind, loadExport, loadSearch, loadServerThreads } from './chunks.js';
 import type { ExportedThread } from './export-thread.js';
 import type { ThreadMatch } from './search-threads.js';
 import type { OpenThreadOwner } from './open-thread.js';
@@ -237,12 +238,22 @@ export class Session {
   }
 
   /**
-   * Sets the text or the images of the message that is being written. It is stored with the thread.
+   * Sets the text, the images or the attachments of the message that is being written. It is stored with the thread.
    * @example
    * input.oninput = () => session.setDraft({ text: input.value });
    */
   setDraft(draft: Partial<UserMessage>): void {
     this.#outbox.setDraft(draft);
+  }
+
+  /**
+   * Reads a CSV, TSV, Excel or text file for a message. A workbook gives one table for each sheet. The limits count what
+   * the draft holds too. It rejects with an error that names the cause.
+   * @example
+   * await session.send({ text: 'Import these', attachments: await session.readFile(file) });
+   */
+  async readFile(file: File): Promise<Attachment[]> {
+    return (await loadFileReader()).readForPage(file, this.page.targets.list(), this.#outbox.draft.attachments);
   }
 
   /**

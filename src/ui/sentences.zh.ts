@@ -3,6 +3,12 @@
  * value in the Chinese. tests/ui/sentences.test.js keeps this in step with the source.
  */
 export const SENTENCES_ZH: Record<string, string> = {
+  '{} is not a number.': '{0}不是数字。',
+  '{} has more digits than a number keeps.': '{0}的位数太多，数字类型存不下。',
+  '{} can be read as a decimal or as thousands. Write it without grouping.':
+    '{0}既可能是小数，也可能带千位分隔符。请去掉分隔符。',
+  'The spreadsheet rounded this number to {}. Format the column as text and enter it again.':
+    '表格软件已把这个数字舍入为 {0}。请把该列设为文本格式后重新输入。',
   // Settings and messages
   'No endpoint is set.': '未设置 endpoint。',
   'No endpoint is set, such as endpoint="/v1".': '未设置 endpoint，例如 endpoint="/v1"。',

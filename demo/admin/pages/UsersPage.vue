@@ -12,6 +12,7 @@ import {
   ElTag,
 } from 'element-plus';
 import { createApi } from '../api.js';
+import ImportButtons from '../components/ImportButtons.vue';
 import PageCard from '../components/PageCard.vue';
 import UserDialog from '../components/UserDialog.vue';
 import { t } from '../texts.js';
@@ -49,6 +50,7 @@ const userOf = (row: unknown) => row as User;
 <template>
   <PageCard :title="t.users" :list="list">
     <template #actions>
+      <ImportButtons />
       <ElButton type="primary" @click="edit()">{{ t.addUser }}</ElButton>
     </template>
     <form class="filters" role="search" @submit.prevent="search">

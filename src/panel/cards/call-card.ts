@@ -20,7 +20,13 @@ const inCard = (act: () => unknown) => (event: Event) => {
   act();
 };
 
-export function callCard(call: CallPart, context: RowContext): TemplateResult {
+/** What a bulk call shows in place of a host's card, and its own word for its status. */
+export interface CardContent {
+  body: unknown;
+  label?: string;
+}
+
+export function callCard(call: CallPart, context: RowContext, content?: CardContent): TemplateResult {
   const { t, session } = context;
   const { id, status, subject, input, receipt, reason, progress, question: approval, undo, undoable } = call;
   if (status === 'done' && (subject.op === 'list' || subject.op === 'inspect')) {
@@ -28,7 +34,7 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
       ${icon('eye')}${t(subject.op, { target: targetTitle(subject, t) })}
     </p>`;
   }
-  const own = ownCard(call, context);
+  const own = content?.body ?? ownCard(call, context);
   if (status === 'done' && call.effect === 'read' && own === nothing && !undoable) {
     return html`<p class="row note" part="note card card-done" data-status=${status}>
       ${icon('eye')}<bdi>${call.summary ?? callTitle(subject, t)}</bdi>
@@ -46,7 +52,8 @@ export function callCard(call: CallPart, context: RowContext): TemplateResult {
     call.subjectName && !approval && !call.changes.some(({ rows }) => rows) && (!call.summary || status === 'undone');
   const title = approval?.why === 'undo' ? t('undoOf', { action: actionTitle(head, t) }) : actionTitle(head, t);
   const underWay = CALL_LOOKS[status].icon === 'spinner';
-  const label = (underWay && progress) || (status === 'done' && subject.doneLabel) || t(`call.${status}`);
+  const label =
+    content?.label || (underWay && progress) || (status === 'done' && subject.doneLabel) || t(`call.${status}`);
   const explanation = receipt && explanationOf({ receipt, reason }, t);
   const undoLabel = undoable > 1 ? t('undoBatch', { count: undoable }) : t('undo');
   const canUndo = undoable > 0;

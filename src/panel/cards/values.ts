@@ -38,7 +38,7 @@ export function brief(value: Json, wording: Wording): string {
   return text.length > BRIEF_LENGTH ? `${text.slice(0, BRIEF_LENGTH)}…` : text;
 }
 
-function valueView(value: Json, wording: Wording): unknown {
+export function valueView(value: Json, wording: Wording): unknown {
   if (value === null || typeof value !== 'object') return plainText(value, wording.t);
   if (!Object.keys(value).length) return '—';
   if (!Array.isArray(value)) return fieldList(Object.entries(value), wording);

@@ -3,18 +3,23 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { live } from 'lit/directives/live.js';
 import type { UserMessage } from '../../agent/agent.js';
 import { MESSAGE_LIMIT } from '../../agent/limits.js';
-import { loadImages } from '../chunks.js';
+import { loadAttachments, loadImages } from '../chunks.js';
 import { FocusKeeper } from '../../ui/focus-keeper.js';
 import { icon, iconButton } from '../../ui/icons.js';
 import type { Language } from '../strings/language.js';
 import type { PanelOptions } from '../options.js';
 import type { Session } from '../../session/session.js';
+import type * as Attachments from './attachments.js';
 import type { Remark } from './images.js';
 import { adoptStyles } from '../../ui/adopt-styles.js';
 import { thumbnailStyles } from './thumbnail.styles.js';
 import { thumbnail } from './thumbnail.js';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'keyup'] as const;
+
+const IMAGE_TYPES = 'image/png,image/jpeg,image/webp,image/gif';
+/** Lines with tabs from the first on, or one long column. */
+const CELLS = /^[^\n]*\t[^\n]*\n.|^([^\n]*\n){30}/;
 
 /** Safari ends a composition before the Enter that confirmed it, and marks that key with 229 alone. */
 const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
@@ -35,7 +40,8 @@ export class Composer implements ReactiveController {
   readonly #options: ComposerOptions;
   /** What there is to say of the files that were last attached, in the thread that was open then. */
   readonly #remarks = signal<{ thread: string; list: Remark[] } | undefined>(undefined);
-  /** Images that are still being read. A message waits for them. */
+  readonly #attachments = signal<typeof Attachments | undefined>(undefined);
+  /** Files that are still being read. A message waits for them. */
   #reading?: Promise<void>;
   #measured = '';
   /** Whether the user has begun this message. */
@@ -50,6 +56,10 @@ export class Composer implements ReactiveController {
 
   get #box(): HTMLTextAreaElement | null {
     return this.#panel.renderRoot?.querySelector('.composer textarea');
+  }
+
+  get #takesFiles(): boolean {
+    return Boolean(this.#panel.accept) || !this.#panel.noImages;
   }
 
   focus(options?: FocusOptions): void {
@@ -81,13 +91,19 @@ export class Composer implements ReactiveController {
       language: { t },
     } = this.#options;
     const draft = session.state.draft.text;
-    const images = session.state.draft.images;
+    const { images, attachments } = session.state.draft;
+    const { accept } = this.#panel;
+    if (attachments && !this.#attachments.get())
+      void loadAttachments().then(
+        (loaded) => this.#attachments.set(loaded),
+        () => {},
+      );
     const { busy, queue, thread } = session.state;
     const tooLong = draft.length > MESSAGE_LIMIT;
     const remarks = this.#remarks.get();
     const problems = remarks?.thread === thread ? [...remarks.list] : [];
     if (tooLong) problems.push(['tooLong', { length: draft.length, limit: MESSAGE_LIMIT }]);
-    const isEmpty = !draft.trim() && !images.length;
+    const isEmpty = !draft.trim() && !images.length && !attachments;
     const stop = (): void => {
       session.stop();
       if (!isTouch()) this.focus();
@@ -100,12 +116,12 @@ export class Composer implements ReactiveController {
     return html`${
         queue.length
           ? html`<ul class="queue" part="queue" aria-label=${t('queued')} tabindex="0">
-              ${queue.map(({ text }) => html`<li><b>${t('queued')}</b><span dir="auto">${text.slice(0, 200) || t('image')}</span></li>`)}
+              ${queue.map(({ text, attachments }) => html`<li><b>${t('queued')}</b><span dir="auto">${text.slice(0, 200) || attachments?.[0]?.name || t('image')}</span></li>`)}
             </ul>`
           : nothing
       }
       <div class="problems" id="problems" role="alert">
-        ${problems.map((problem) => html`<p class=${problem[0] === 'imagePieces' ? 'harmless' : ''}>${t(...problem)}</p>`)}
+        ${problems.map((problem) => html`<p class=${/^(imagePieces|file.reading)$/.test(problem[0]) ? 'harmless' : ''}>${t(...problem)}</p>`)}
       </div>
       <div class="composer" part="composer">
         ${
@@ -115,6 +131,7 @@ export class Composer implements ReactiveController {
               </div>`
             : nothing
         }
+        ${attachments && this.#attachments.get()?.draftFiles({ panel: this.#panel, session, t })}
         <textarea
           part="input"
           rows="1"
@@ -134,16 +151,10 @@ export class Composer implements ReactiveController {
           @keyup=${this.#onKey}
         ></textarea>
         ${
-          this.#panel.noImages
+          !this.#takesFiles
             ? nothing
-            : html`<input
-                  type="file"
-                  hidden
-                  multiple
-                  accept="image/png,image/jpeg,image/webp,image/gif"
-                  @change=${this.#onPick}
-                />
-                ${iconButton('image', t('attach'), () => this.#panel.renderRoot.querySelector<HTMLElement>('[type=file]')!.click())}`
+            : html`<input type="file" hidden multiple accept=${accept || IMAGE_TYPES} @change=${this.#onPick} />
+                ${iconButton(accept ? 'clip' : 'image', t(accept ? 'attachFile' : 'attach'), () => this.#panel.renderRoot.querySelector<HTMLElement>('[type=file]')!.click())}`
         }
         ${busy ? html`<button class="square stop" part="button stop" aria-label=${t('stop')} title=${t('stop')} @click=${stop}>${icon('stop')}</button>` : nothing}
         <button
@@ -161,7 +172,7 @@ export class Composer implements ReactiveController {
 
   /** For `dragover` and `drop`, anywhere on the panel. */
   readonly onDrag = (event: DragEvent): void => {
-    if (this.#panel.noImages || !event.dataTransfer?.types.includes('Files')) return;
+    if (!this.#takesFiles || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     if (event.type === 'drop') this.#attach([...event.dataTransfer.files]);
   };
@@ -201,8 +212,14 @@ export class Composer implements ReactiveController {
 
   readonly #onPaste = (event: ClipboardEvent): void => {
     const { files = [], types = [] } = event.clipboardData ?? {};
+    const text = event.clipboardData?.getData('text/plain') ?? '';
+    const takesTables = /[ct]sv|xls|sheet|excel|separated|\*\/\*/i.test(this.#panel.accept ?? '');
+    if (takesTables && CELLS.test(text) && /<table/i.test(event.clipboardData!.getData('text/html'))) {
+      event.preventDefault();
+      return this.#attach([text]);
+    }
     // Office programs put a picture of the selection beside its text, and the text is what was meant.
-    if (this.#panel.noImages || !files.length || (types.includes('text/plain') && types.includes('text/html'))) return;
+    if (!this.#takesFiles || !files.length || (types.includes('text/plain') && types.includes('text/html'))) return;
     event.preventDefault();
     this.#attach([...files]);
   };
@@ -213,13 +230,19 @@ export class Composer implements ReactiveController {
     input.value = '';
   };
 
-  #attach(files: File[]): void {
-    const { session } = this.#options;
+  /** A string holds cells from the clipboard. */
+  #attach(files: (File | string)[]): void {
+    const { session, language } = this.#options;
+    const panel = this.#panel;
     const { thread } = session.state;
     const read = async (): Promise<void> => {
-      const { images, remarks } = await (await loadImages()).readImages(files, session.state.draft.images.length);
+      const onReading = (remark: Remark): void => this.#remarks.set({ thread, list: [remark] });
+      const rest = panel.accept
+        ? await (await loadAttachments()).attachFiles(files, { panel, session, t: language.t, onReading })
+        : { images: files as File[], remarks: [] };
+      const { images, remarks } = await (await loadImages()).readImages(rest.images, session.state.draft.images.length);
       if (session.state.thread === thread) session.setDraft({ images: [...session.state.draft.images, ...images] });
-      this.#remarks.set({ thread, list: remarks });
+      this.#remarks.set({ thread, list: [...rest.remarks, ...remarks] });
     };
     const reading = Promise.resolve(this.#reading)
       .then(read)
@@ -233,10 +256,11 @@ export class Composer implements ReactiveController {
     const { session, onSend } = this.#options;
     const text = session.state.draft.text;
     const images = [...session.state.draft.images];
-    if (text.length > MESSAGE_LIMIT || (!text.trim() && !images.length)) return;
+    const { attachments } = session.state.draft;
+    if (text.length > MESSAGE_LIMIT || (!text.trim() && !images.length && !attachments)) return;
     this.#typing = false;
-    session.setDraft({ text: '', images: [] });
+    session.setDraft({ text: '', images: [], attachments: [] });
     this.#remarks.set(undefined);
-    onSend({ text: text.replace(/^\s*\n|\s+$/g, ''), images });
+    onSend({ text: text.replace(/^\s*\n|\s+$/g, ''), images, attachments });
   };
 }

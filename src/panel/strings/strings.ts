@@ -1,4 +1,6 @@
 import { CALL_WORDS } from '../../ui/call-status.js';
+import type { BULK_STRINGS } from './strings.bulk.js';
+import type { FILE_STRINGS } from './strings.files.js';
 import type { IMAGE_STRINGS } from './strings.images.js';
 import type { THREAD_STRINGS } from './strings.threads.js';
 
@@ -28,6 +30,7 @@ export const ENGLISH = {
   queued: 'Queued',
   tooLong: 'This message has {length} characters. The limit is {limit}.',
   attach: 'Attach an image',
+  attachFile: 'Attach a file',
   image: 'Image',
   removeImage: 'Remove image {number}',
 
@@ -174,7 +177,14 @@ export const ENGLISH = {
 };
 
 /** Every text of the panel. */
-export type Strings = Record<keyof (typeof ENGLISH & typeof IMAGE_STRINGS.en & typeof THREAD_STRINGS.en), string>;
+export type Strings = Record<
+  keyof (typeof ENGLISH &
+    typeof IMAGE_STRINGS.en &
+    typeof BULK_STRINGS.en &
+    typeof FILE_STRINGS.en &
+    typeof THREAD_STRINGS.en),
+  string
+>;
 
 /** Looks a text up and fills in its values. */
 export interface Translate {

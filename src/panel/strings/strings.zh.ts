@@ -26,6 +26,7 @@ export const CHINESE: typeof ENGLISH = {
   queued: '排队中',
   tooLong: '这条消息有 {length} 个字符，上限是 {limit}。',
   attach: '添加图片',
+  attachFile: '添加文件',
   image: '图片',
   removeImage: '移除图片 {number}',
 

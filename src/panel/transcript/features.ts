@@ -5,6 +5,8 @@ import { adoptStyles } from '../../ui/adopt-styles.js';
 import type { RowContext } from './row-context.js';
 
 const LOADERS = {
+  bulk: () => import('../bulk/bulk-card.js'),
+  files: () => import('../composer/file-chips.js'),
   question: () => import('../question/question-card.js'),
   rewind: () => import('../rewind/rewind-views.js'),
   followUps: () => import('./follow-up-list.js'),

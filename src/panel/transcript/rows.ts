@@ -49,7 +49,9 @@ export function rowView(row: TranscriptRow, place: RowPlace, context: RowContext
     case 'file':
       return nothing;
     case 'call':
-      return callCard(row, context);
+      return row.bulk
+        ? html`${withFeature('bulk', context, ({ bulkCard }) => bulkCard(row, context))}`
+        : callCard(row, context);
     case 'end':
       return [endView(row, place.isLast, context), replyButtons('', place, context, 'row')];
     case 'question':
@@ -112,12 +114,14 @@ function userView(message: Message, place: RowPlace, context: RowContext): View 
   const { id, parts } = message;
   const { t, session } = context;
   const text = parts.find((part) => part.type === 'text')?.text ?? '';
+  const files = parts.filter((part) => part.type === 'file');
   const images = parts.flatMap((part) => (part.type === 'image' ? part.url : []));
   const editor = place.isEditing
     ? withFeature('rewind', context, ({ editorView }) => editorView(message, context, () => place.setEditing()))
     : nothing;
   const sent = html`<div class="bubble" part="message user-message">
       ${images.length ? html`<div class="thumbnails">${images.map((url) => thumbnail(url, t, images))}</div>` : nothing}
+      ${files.length ? withFeature('files', context, ({ fileChips }) => fileChips(files, t)) : nothing}
       <div class="text" dir="auto" .textContent=${text}></div>
     </div>
     <div class="actions">
