@@ -259,7 +259,7 @@ describe('lazy chunks', () => {
       chunks()
         .map((path) => /chunks\/([a-z]+)/.exec(path)[1])
         .sort(),
-    ).toEqual(['chat', 'json']);
+    ).toEqual(['chat', 'dialogs', 'json']);
   });
 
   it("asks for the adapter and the validator without waiting for the chat's chunk", async () => {
