@@ -278,7 +278,7 @@ export class Agent {
       log: thread.events,
       watchRequests: () => settings().watchRequests?.(),
       handOver: this.#options.handOver,
-      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject) || mayRepeatRemaining(thread, subject),
+      isUnsettled: (subject) => isUnsettled(thread, subject) || mayRepeatRemaining(thread, subject),
       approve: (request) => this.#questions.ask(withForm(request, settings().tools ?? []), turn.signal),
       record: (event) => thread.append(event),
       stored: async () => thread.writer && waitUpTo(thread.writer.flush(), Infinity, turn.signal),

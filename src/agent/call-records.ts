@@ -85,15 +85,35 @@ export function trackCalls(records: Map<string, CallRecord>, event: ThreadEvent)
   }
 }
 
+interface Log {
+  events: ThreadEvent[];
+  calls: Map<string, CallRecord>;
+}
+
+/** The events that came while the model wrote its last reply, and since. That reply knows nothing of them. */
+function unseenEvents(events: ThreadEvent[]): ThreadEvent[] {
+  const reply = events.findLastIndex(({ type }) => type === 'reply');
+  const request = events.findLastIndex(({ type }, at) => at < reply && /^(digest|receipt|run-start)$/.test(type));
+  return events.slice(
+    Math.max(
+      request,
+      events.findLastIndex(({ type }) => type === 'direct-call'),
+    ) + 1,
+  );
+}
+
 /**
  * Whether an earlier write of this action on this target has an unknown outcome. A remount or a reload renews the id, so
  * across one a target is known by its port's name and key, until the user has seen the action through once more.
  */
-export function isUnsettled(records: Iterable<CallRecord>, { op, name, target }: Subject): boolean {
+export function isUnsettled({ events, calls }: Log, { op, name, target }: Subject): boolean {
+  const unseen = new Set(unseenEvents(events));
   let unsettled = false;
-  for (const record of records) {
-    const { subject } = record;
-    const receipt = outcomeOf(record)?.receipt;
+  for (const record of calls.values()) {
+    const { subject, end, lateEnd } = record;
+    // A write that succeeds just after its timeout is the one that a model is most likely to be repeating.
+    const isNews = end?.receipt.status === 'unknown' && lateEnd?.receipt.status === 'done' && unseen.has(lateEnd);
+    const receipt = (isNews ? end : outcomeOf(record))?.receipt;
     if (!receipt || !subject?.write || subject.op !== op || subject.name !== name) continue;
     // A call whose start was never stored names no target, and may have been for any.
     if (subject.target && (subject.target.name !== target?.name || subject.target.key !== target?.key)) continue;
@@ -105,11 +125,7 @@ export function isUnsettled(records: Iterable<CallRecord>, { op, name, target }:
 }
 
 /** Whether `count` more writes would take the last message's run past `limit`, and the user has not yet agreed to that. */
-export function passesWriteLimit(
-  { events, calls }: { events: ThreadEvent[]; calls: Map<string, CallRecord> },
-  limit: number,
-  count: number,
-): boolean {
+export function passesWriteLimit({ events, calls }: Log, limit: number, count: number): boolean {
   for (const event of events.slice(events.findLastIndex(({ type }) => type === 'message') + 1)) {
     const { asked, request } = ('call' in event && calls.get(event.call)) || {};
     if (event.type === 'approval' && event.decision === 'approved' && asked?.over !== undefined) return false;

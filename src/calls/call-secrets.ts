@@ -1,7 +1,7 @@
 import { inspectUnmasked } from '../targets/describe.js';
 import type { Target } from '../targets/target.js';
 import type { Json } from '../util/json.js';
-import { hideSecrets, withoutSecrets } from '../util/secrets.js';
+import { bodyWithoutSecrets, hideSecrets, mapTexts, withoutSecrets } from '../util/secrets.js';
 import { snapshot } from '../util/snapshot.js';
 import type { Subject } from './call-events.js';
 import type { Thrown } from './thrown.js';
@@ -25,7 +25,11 @@ export class CallSecrets {
 
   /** A copy of a host's value as JSON, without its secret fields. */
   value(value: unknown): Json {
-    return hideSecrets(snapshot(value), this.#listed, this.#values);
+    // An axios response holds the body of its request as text, and a server's message may quote a value.
+    return mapTexts(hideSecrets(snapshot(value), this.#listed, this.#values), (text, path) => {
+      const body = bodyWithoutSecrets(text, this.#listed);
+      return /^(message|msg|)$/.test(path.at(-1) ?? '') ? withoutSecrets(body, this.#values) : body;
+    });
   }
 
   /** A host's words, without the secret values that they quote. */

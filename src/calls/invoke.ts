@@ -34,7 +34,7 @@ export async function invoke(call: PreparedCall, context: CallContext): Promise<
   const followed = followedBy(call, context);
   const userInputs = (): number | undefined => followed[0]?.userInputs?.();
   const inputs = userInputs();
-  const watch = new OverlapWatch(effect === 'read' ? undefined : target);
+  const watch = new OverlapWatch(effect === 'read' ? undefined : target, call.inputsAtStart);
   const before = target && read(target);
   let undoing: Undoing | undefined;
   let summary: string | undefined;

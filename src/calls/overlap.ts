@@ -11,9 +11,10 @@ export class OverlapWatch {
   readonly #inputs?: number;
   #shared = false;
 
-  constructor(target?: Target) {
+  /** `inputs` is the count of the user's clicks and keystrokes at the start, if that was earlier than now. */
+  constructor(target?: Target, inputs = target?.userInputs?.()) {
     this.#target = target;
-    this.#inputs = target?.userInputs?.();
+    this.#inputs = target && inputs;
     if (!target) return;
     const watches = inProgress.get(target) ?? new Set();
     for (const other of watches) other.#shared = this.#shared = true;

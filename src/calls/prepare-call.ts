@@ -48,6 +48,8 @@ export interface PreparedCall extends CallBase, Runnable {
   value: unknown;
   /** Present if the user must approve it first. */
   approval?: ApprovalRequestEvent;
+  /** How often the user had clicked or typed when its start, and the state before it, were recorded. */
+  inputsAtStart?: number;
 }
 
 /** A call that will not run, or has run, and needs only its receipt. */

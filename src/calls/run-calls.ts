@@ -66,6 +66,7 @@ export function startToolCall(call: PreparedCall, context: CallContext): Ending 
   const { id, subject, input, target } = call;
   const refusal = checkPreconditions(call, context);
   if (refusal) return refusal;
+  call.inputsAtStart = target?.userInputs?.();
   context.record({ type: 'call-start', call: id, subject, input, before: target && read(target).state });
 }
 

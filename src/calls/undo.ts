@@ -151,7 +151,8 @@ export class UndoOffers implements Undos {
     });
     const isDone = outcome.receipt.status === 'done';
     if (isDone && target?.port.loading) await waitForNewData([target], context.interrupt);
-    if (isDone && wasUntouched && !watch.overlap) this.#rewind(offer, target);
+    // An edit that the user made during the call may have outlasted its undo, and the next undo must ask about it too.
+    if (isDone && wasUntouched && !watch.overlap && !offer.overlap) this.#rewind(offer, target);
     return { outcome: finish(outcome), userActed: watch.overlap === 'user' };
   }
 

@@ -2,13 +2,13 @@
 import { openApproval, outcomeOf, type CallRecord } from '../agent/call-records.js';
 import type { ApprovalRequestEvent, BulkEvent, RowReceipt, Subject } from '../calls/call-events.js';
 import { rowReceipts } from '../calls/bulk/row-receipts.js';
-import type { Outcome, ReceiptStatus } from '../calls/receipt.js';
+import { succeeded, type Outcome, type ReceiptStatus } from '../calls/receipt.js';
 import { attributeChanges, type Attribution } from '../calls/changes.js';
 import { rowsOfCall } from '../calls/named-rows.js';
 import type { Effect } from '../port/types.js';
 import type { Change } from '../util/diff.js';
 import { hideSecrets } from '../util/secrets.js';
-import type { Json } from '../util/json.js';
+import { isObject, type Json } from '../util/json.js';
 
 export type CallStatus = ReceiptStatus | 'approval' | 'running' | 'undoing' | 'undone';
 
@@ -73,10 +73,17 @@ function changesOf({ subject, start, end, lateEnd }: CallRecord, input?: Json): 
   const { status, code, result } = last.receipt;
   if (status === 'refused' || code === 'rejected') return none;
   const after = last.type === 'receipt' ? last.data.state : last.state;
+  // Somebody else may have done the very thing that the call could not.
+  if (last.overlap && !succeeded(last.receipt)) return none;
   // After a failure, the rest of the difference is mostly the page's own report of it.
   const strict = Boolean(last.overlap) || ((status === 'failed' || status === 'unknown') && code !== 'partial');
   const { own, others } = attributeChanges({ before: start.before, after, input, result, strict });
-  return { own, others: strict ? [] : others };
+  // A row also leaves the list when the user turns the page or filters, so only a deletion surely removed it.
+  const isSure = ({ path, before, after }: Change): boolean =>
+    !last.overlap ||
+    subject.effect === 'destroy' ||
+    !(typeof path.at(-1) === 'number' && isObject(before) && after === undefined);
+  return { own: own.filter(isSure), others: strict ? [] : others };
 }
 
 /** `record` must have a subject. */

@@ -29,7 +29,8 @@ export function decodeRevision(revision?: Revision): Observed {
 /** Whether a write that was planned on `expected` may run on `current`. */
 export function isUnchanged(expected: Revision | undefined, current: Revision | undefined): boolean {
   const [then, now] = [decodeRevision(expected), decodeRevision(current)];
-  if (expected === undefined) return now.own === undefined;
+  // Nobody knows what a state that was never shown looked like before the user's last click.
+  if (expected === undefined) return now.own === undefined && !now.inputs;
   const userActed = then.inputs !== now.inputs;
   // Data that arrives is not the user's edit.
   if (then.loading && !userActed) return true;

@@ -21,7 +21,8 @@ export const isSecret = (name: string, listed: readonly string[] = []): boolean 
   SECRET_NAME.test(joined(name)) || listed.some((secret) => joined(secret) === joined(name));
 
 /** A copy in which each secret's value reads `[secret]`. An empty one stays empty. `found` collects the hidden values. */
-export function hideSecrets(value: Json, listed: readonly string[] = [], found?: Set<string>): Json {
+export function hideSecrets(value: Json, listed: readonly string[] = [], found = new Set<string>()): Json {
+  let hasMessages = false;
   const answers = new Map<string, boolean>();
   const secret = (name: unknown): boolean =>
     typeof name === 'string' && (answers.get(name) ?? answers.set(name, isSecret(name, listed)).get(name)!);
@@ -30,7 +31,7 @@ export function hideSecrets(value: Json, listed: readonly string[] = [], found?:
     // `hasPassword: true` gives nothing away.
     if (field === null || field === '' || (typeof field === 'boolean' && !listed.includes(name))) return field;
     if (typeof field === 'object') for (const part of Object.values(field)) hide(part, name);
-    else found?.add(String(field));
+    else found.add(String(field));
     return SECRET;
   }
 
@@ -39,6 +40,7 @@ export function hideSecrets(value: Json, listed: readonly string[] = [], found?:
     if (!isObject(node)) return node;
     const describesSecret = NAMING_FIELDS.some((field) => secret(node[field]));
     const fields = Object.entries(node).map(([name, field]): [string, Json] => {
+      hasMessages ||= MESSAGES.test(name);
       const isMessage = MESSAGES.test(parent) && [field].flat().every((text) => typeof text === 'string');
       const hidden = (secret(name) && !isMessage) || (describesSecret && VALUE_FIELDS.includes(name));
       return [name, hidden ? hide(field, name) : walk(field, name)];
@@ -46,7 +48,38 @@ export function hideSecrets(value: Json, listed: readonly string[] = [], found?:
     return Object.fromEntries(fields);
   }
 
-  return walk(value, '');
+  const hidden = walk(value, '');
+  if (!hasMessages || !found.size) return hidden;
+  // A validator may quote the value that it refuses, as Joi does.
+  return mapTexts(hidden, (text, path) =>
+    path.some((name) => MESSAGES.test(name)) ? withoutSecrets(text, found) : text,
+  );
+}
+
+/** A copy with each string replaced. `path` has the names of the fields that lead to it. */
+export function mapTexts(value: Json, replace: (text: string, path: string[]) => string, path: string[] = []): Json {
+  if (typeof value === 'string') return replace(value, path);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, path));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, field]) => [name, mapTexts(field, replace, [...path, name])]),
+  );
+}
+
+/** A request's body, as JSON or as form data, without the values of its secret fields. Any other text stays as it is. */
+export function bodyWithoutSecrets(text: string, listed?: readonly string[]): string {
+  const json = /^\s*[{[]/.test(text) ? parseJson(text) : undefined;
+  if (json !== undefined) {
+    const found = new Set<string>();
+    const hidden = hideSecrets(json, listed, found);
+    return found.size ? JSON.stringify(hidden) : text;
+  }
+  if (!/^[\w.%[\]-]+=\S*$/.test(text)) return text;
+  const hide = (pair: string): string => {
+    const [name = '', value] = [...new URLSearchParams(pair)][0] ?? [];
+    return value && isSecret(name, listed) ? `${pair.split('=')[0]}=${SECRET}` : pair;
+  };
+  return text.split('&').map(hide).join('&');
 }
 
 /** The values of the secret fields in a call's arguments, which may be encoded twice or cut short. */

@@ -22,8 +22,19 @@ test("a field's name, its validation message and whether it is filled in stay", 
   expect(hideSecrets(state)).toEqual(JSON.parse(JSON.stringify(state).replaceAll('hunter2', '[secret]')));
 });
 
+test('a validation message that quotes a secret loses only that', () => {
+  const state = { errors: { password: ['"admin" is too weak'] }, draft: { username: 'admin', password: 'admin' } };
+  expect(hideSecrets(state)).toEqual({
+    errors: { password: ['"[secret]" is too weak'] },
+    draft: { username: 'admin', password: '[secret]' },
+  });
+});
+
 test.each([
   ['a result', { run: () => ({ user: [{ apiKey: 'hunter2', id_card: '110101' }] }) }],
+  ['a result that quotes it', { run: () => ({ msg: 'The password is now hunter2' }) }],
+  ['the JSON request in an axios response', { run: () => ({ config: { data: '{"user":{"pwd":"hunter2"}}' } }) }],
+  ['the form data in an axios response', { run: () => ({ config: { data: 'a=1&user%5Bpwd%5D=hunter2' } }) }],
   ['an error that quotes it', { run: () => Promise.reject(new Error('hunter2 is weak, and 110101 is taken')) }],
   [
     'a question, a preview and a summary',

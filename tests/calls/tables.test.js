@@ -1,6 +1,7 @@
 // Effects, loading, previews and what a card claims, on a paged table.
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { add, lastDigest, listPort, storeCall } from '../support/agent.js';
+import { Thread } from '../../src/agent/thread.ts';
+import { add, fakePage, lastDigest, listPort, storeCall } from '../support/agent.js';
 import { onTable, play, usersTable } from './play.js';
 
 const names = ({ rows }) => rows.map(({ username }) => username);
@@ -107,6 +108,28 @@ describe('a card claims', () => {
       subjectName: 'Ann',
       changes: [],
     });
+  });
+
+  test.each([
+    ['that stars a row', 'write', () => {}],
+    ['that fails to delete it', 'destroy', () => Promise.reject(new Error('It is in use.'))],
+  ])('no deletion when the user turns the page during a call %s', async (_, effect, finish) => {
+    const page = fakePage();
+    const { port, store } = usersTable();
+    const run = () => (page.registry.noteUserInput(), (store.rows = store.db.slice(3)), finish());
+    port.actions.act = { description: 'An action.', effect, run };
+    const { parts } = await play(port, [onTable('act', { id: 2 })], { page });
+    expect(parts()[0]).toMatchObject({ overlap: 'user', changes: [] });
+  });
+
+  test('nothing that the user changed while the start was being stored', async () => {
+    const [page, thread] = [fakePage(), new Thread()];
+    const { port, store } = usersTable();
+    port.actions.star = { description: 'Star a row.', run() {} };
+    const turnPage = () => (page.registry.noteUserInput(), (store.rows = store.db.slice(3)));
+    thread.writer = { flush: async () => void turnPage() };
+    const { parts } = await play(port, [onTable('star', { id: 2 })], { page, thread });
+    expect(parts()[0]).toMatchObject({ status: 'done', overlap: 'user', changes: [] });
   });
 
   test('nothing of a later call, when its own end comes late', async () => {

@@ -1,6 +1,6 @@
 // The user's edit wins: before a call, during it, and at its undo.
 import { describe, expect, test } from 'vitest';
-import { add, fakePage, listPort, never } from '../support/agent.js';
+import { add, fakePage, listPort, never, storeCall } from '../support/agent.js';
 import { onTable, play, usersTable } from './play.js';
 
 const PORTS = [
@@ -102,6 +102,19 @@ test("the user's own save, which is still loading when the call comes, is a conf
   expect([outcomes(), store.db[0].status]).toEqual([['conflict'], 'mine']);
 });
 
+test('with no revision, an edit is a conflict even if the digest had no room for the state', async () => {
+  const page = fakePage();
+  const { port, store, edit } = listPort({ revision: undefined });
+  page.mount(port);
+  const [{ id }] = page.targets.list();
+  const crowd = Array.from({ length: 80 }, () => listPort().port);
+  const meanwhile = (user) => user(() => edit(['mine']));
+  const call = storeCall({ op: 'invoke', target: id, action: 'add', input: { word: 'a' } });
+  const { outcomes, model } = await play(crowd, [call], { page, meanwhile });
+  expect(JSON.stringify(model.requests[0])).not.toContain(id);
+  expect([outcomes(), store.items]).toEqual([['conflict'], ['mine']]);
+});
+
 test('after a timeout and a remount with the same key, a repeat asks', async () => {
   const { port } = listPort({ add: { timeout: 1, run: never } });
   const { mountings, page, model, send, asked, outcomes } = await play(port, [add('a')], { answer: false });
@@ -113,7 +126,38 @@ test('after a timeout and a remount with the same key, a repeat asks', async () 
   expect([outcomes(), asked()[0].why, second.store.items]).toEqual([['timeout', 'declined'], 'repeat', []]);
 });
 
+test.each([
+  ['while the model writes its repeat, that asks', 0, ['timeout', 'declined']],
+  ['before the model is asked again, a repeat is meant and runs', 1, ['timeout', 'done']],
+])('when a write that timed out succeeds %s', async (_, toldFirst, expected) => {
+  const ends = [];
+  const { port } = listPort({ add: { timeout: 1, run: () => ends.length || new Promise((end) => ends.push(end)) } });
+  const { model, send, next, outcomes } = await play(port, [add('a')], { answer: false });
+  const succeed = () => (ends[0](), next('late-end'));
+  if (toldFirst) await succeed();
+  model.push(async () => (toldFirst || (await succeed()), { calls: [add('a')] }), 'Ok.');
+  await send();
+  expect(outcomes()).toEqual(expected);
+});
+
 describe('undo', () => {
+  test('asks about an edit that was made during a later call, and that outlasted the undo of that call', async () => {
+    const page = fakePage();
+    const { port, store, edit } = listPort();
+    const { run } = port.actions.add;
+    port.actions.add.run = (input, call) => {
+      run(input, call);
+      if (input.word === 'a') return;
+      page.registry.noteUserInput();
+      edit([...store.items, 'mine']);
+      call.undo(() => edit(store.items.filter((item) => item !== 'b')));
+    };
+    const { undo, answers } = await play(port, [add('a'), add('b')], { page });
+    expect(await undo(1)).toEqual(['done']);
+    answers.next = false;
+    expect([await undo(0), store.items]).toEqual([['declined'], ['a', 'mine']]);
+  });
+
   test('of an older call asks, and takes the later one back first, so that no change returns', async () => {
     const { port, store } = listPort();
     const { undo, asked, parts } = await play(port, [add('a'), add('b')]);

@@ -268,7 +268,7 @@ export class Run implements Work {
       policy: confirmWrites,
       writeLimitPassed: (count) => (passesWriteLimit(thread, confirmOver, count) ? confirmOver : undefined),
       interrupt: NEVER,
-      isUnsettled: (subject) => isUnsettled(thread.calls.values(), subject) || mayRepeatRemaining(thread, subject),
+      isUnsettled: (subject) => isUnsettled(thread, subject) || mayRepeatRemaining(thread, subject),
       approve: async () => 'cancelled',
       record: (event) => {
         if (!this.#onLateResult) thread.append(event);
