@@ -1,52 +1,32 @@
-// Takes each guard out in turn, on a temporary copy, and checks that the property test then fails.
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+// Takes each guard out in turn, and checks that the simulation then breaks an invariant. A crash does not count.
+// Usage: node scripts/guards.js [--update] [part of a guard's name]
+import { readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { GUARDS } from './guard-list.js';
+import { loadSimulation } from './simulation-bundle.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const copy = mkdtempSync(join(tmpdir(), 'agent-panel-guards-'));
-const CASES = process.env.CASES ?? '20000';
+const { values, positionals } = parseArgs({ options: { update: { type: 'boolean' } }, allowPositionals: true });
+const count = Number(process.env.CASES ?? 20_000);
+/** The case that each guard last failed. It only saves the search for one. */
+const knownFile = new URL('guard-cases.json', import.meta.url);
+const known = JSON.parse(readFileSync(knownFile, 'utf8'));
 
-/** Runs the property test on the copy. `broken` is set only by an invariant, never by a crash. */
-function runProperty(cases) {
-  const vitest = join(root, 'node_modules/vitest/vitest.mjs');
-  const { status, stdout, stderr } = spawnSync(process.execPath, [vitest, 'run', 'tests/agent/invariants.test.js'], {
-    cwd: copy,
-    encoding: 'utf8',
-    env: { ...process.env, CASES: cases, NO_SHRINK: '1', NO_COLOR: '1' },
-  });
-  const output = stdout + stderr;
-  const broken = /error: Broken invariant: (.*)/i.exec(output)?.[1];
-  return { status, output, broken, after: /Property failed after (\d+)/.exec(output)?.[1] };
+const whole = await loadSimulation();
+const found = {};
+console.log('| Guard taken out | Fails case | Broken invariant |\n| --- | --- | --- |');
+for (const guard of GUARDS) {
+  const { name } = guard;
+  found[name] = known[name];
+  if (!name.includes(positionals[0] ?? '')) continue;
+  const { firstFailure } = await loadSimulation(guard);
+  const failure = (await firstFailure({ from: known[name], count: 1 })) ?? (await firstFailure({ count }));
+  if (failure && (await whole.firstFailure({ from: failure.seed, count: 1 })))
+    throw new Error(`Case ${failure.seed} fails with every guard in place.`);
+  if (!failure) process.exitCode = 1;
+  found[name] = failure?.seed;
+  console.log(`| ${name} | ${failure?.seed ?? '-'} | ${failure?.fault.replace(/call\d+/g, 'A call') ?? 'NONE'} |`);
 }
 
-function runWithout({ name, file, from, to }) {
-  const path = join(copy, 'src', file);
-  const source = readFileSync(path, 'utf8');
-  if (source.split(from).length !== 2) throw new Error(`Guard "${name}": src/${file} must hold once: ${from}`);
-  writeFileSync(path, source.split(from).join(to));
-  const result = runProperty(CASES);
-  writeFileSync(path, source);
-  return result;
-}
-
-try {
-  for (const part of ['src', 'tests/agent', 'tests/support', 'package.json', 'tsconfig.json', 'vitest.config.js']) {
-    cpSync(join(root, part), join(copy, part), { recursive: true });
-  }
-  symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'), 'junction');
-
-  const whole = runProperty(undefined);
-  if (whole.status !== 0) throw new Error(`The property test fails with every guard in place:\n${whole.output}`);
-  console.log('| Guard taken out | Fails at case | Broken invariant |\n| --- | --- | --- |');
-  for (const guard of GUARDS.filter(({ name }) => name.includes(process.argv[2] ?? ''))) {
-    const { broken, after } = runWithout(guard);
-    if (!broken) process.exitCode = 1;
-    console.log(`| ${guard.name} | ${after ?? '-'} | ${broken?.replace(/call\d+/g, 'A call') ?? 'NONE'} |`);
-  }
-} finally {
-  rmSync(copy, { recursive: true, force: true });
-}
+if (values.update) writeFileSync(knownFile, `${JSON.stringify(found, null, 2)}\n`);
+else if (GUARDS.some(({ name }) => found[name] !== known[name]))
+  console.log('To make the next run quick, run: npm run test:guards -- --update');

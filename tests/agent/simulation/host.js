@@ -1,92 +1,155 @@
 // A page whose actions do what the case says, and report to the referee what really happened.
 import { z } from 'zod';
-import { fakePage } from '../../support/agent.js';
+import { Registry } from '../../../src/targets/registry.ts';
 import { sleep } from './clock.js';
+import { PASSWORD } from './records.js';
+import { View } from './view.js';
 
-const input = z.object({ serial: z.string(), does: z.string() });
-const DELAYS = { slow: 100, 'throws-slowly': 100, 'ends-late': 31_000, 'fails-late': 31_000 };
+const fields = z.object({ serial: z.string(), id: z.number().optional(), name: z.string().optional() });
+/** The model reads no schema, and a short one makes every request cheaper. */
+const input = {
+  '~standard': { validate: fields['~standard'].validate, jsonSchema: { input: () => ({ type: 'object' }) } },
+};
+const DELAYS = {
+  slow: 100,
+  'throws-slowly': 100,
+  'loses-response': 100,
+  'ends-late': 31_000,
+  'fails-late': 31_000,
+};
 const FOLLOW_UPS = { 'quick-follow-up': 500, 'slow-follow-up': 4000, 'failing-follow-up': 4000 };
+const RESULTS = {
+  'large-result': '结果'.repeat(250),
+  // As axios resolves.
+  'returns-its-request': { status: 200, config: { data: JSON.stringify({ password: PASSWORD }) } },
+};
 
-let mountings = 0;
+const raise = (error) => () => Promise.reject(error);
+const response = (status) => () => ({ ok: false, status, bodyUsed: true, text() {} });
+const notSaved = (view) => Promise.reject(new Error(`${view ? PASSWORD : 'It'} was not saved.`));
 
-/** One place on the page, where a port is mounted, replaced and edited. */
-class View {
-  key = 0;
-  revision = 0;
-  locked = false;
+/** Each way not to succeed: what the host can know of the call, whether the data changed, and how `run` ends. */
+const FAILURES = {
+  throws: { end: 'threw', finish: notSaved },
+  'throws-slowly': { end: 'threw', finish: notSaved },
+  'fails-late': { end: 'threw', finish: notSaved },
+  'gets-500': { end: 'threw', finish: response(500) },
+  'form-rejects': { end: 'threw', finish: raise({ pin: [{ message: 'Too short', fieldValue: PASSWORD }] }) },
+  'half-fails': { end: 'threw', changes: true, finish: raise({ message: 'Half.', outcome: 'partial' }) },
+  'cannot-tell': { changes: true, finish: raise({ message: 'No answer.', outcome: 'unknown' }) },
+  'loses-response': { end: 'lost', changes: true, finish: raise(new TypeError('Failed to fetch')) },
+  'gets-504': { end: 'lost', changes: true, finish: response(504) },
+};
 
-  constructor(name, page, action) {
-    Object.assign(this, { name, page, action });
-    this.remount();
+/** A document with nothing but the port protocol. Real events would take much of a case's time. */
+function fakeDocument(nextSerial) {
+  const mounted = new Set();
+  let announce;
+  const document = {
+    addEventListener: (_, listener) => void (announce = listener),
+    dispatchEvent: () => mounted.forEach((detail) => announce({ detail })),
+  };
+  function mount(portFor) {
+    const serial = nextSerial();
+    const mounting = new AbortController();
+    const element = { nodeType: 1, isConnected: true, ownerDocument: document };
+    const detail = { version: 1, port: portFor(serial), element, signal: mounting.signal };
+    mounted.add(detail);
+    announce({ detail });
+    return { serial, element, unmount: () => mounted.delete(detail) && mounting.abort('unmounted') };
   }
-
-  /** Which mounting shows which object. Nothing, while it is off the page. */
-  get instance() {
-    return this.mounting.element.isConnected ? `${this.serial}/${this.key}` : undefined;
-  }
-
-  remount() {
-    this.mounting?.unmount();
-    const serial = (this.serial = ++mountings);
-    const instance = () => `${serial}/${this.key}`;
-    const action = (fields) => this.action({ view: this, instance }, { available: () => !this.locked, ...fields });
-    this.mounting = this.page.mount({
-      name: this.name,
-      description: 'A document.',
-      title: instance,
-      key: () => String(this.key),
-      revision: () => this.revision,
-      inspect: () => ({ instance: instance(), revision: this.revision }),
-      actions: { save: action(), erase: action({ confirm: true }), look: action({ readOnly: true }) },
-    });
-  }
+  return { registry: new Registry(document), mount };
 }
 
-/** `isOpen` turns false at a reload, after which the page can do nothing. */
-export function fakeHost(names, referee, isOpen) {
-  async function run({ serial, does }, handle, { view, instance } = {}) {
+/** `app` is what outlasts a reload. `isOpen` turns false at one, after which the page can do nothing. */
+export function fakeHost(plan, app, referee, isOpen) {
+  function offerUndo(call, handle, before) {
+    const { view, record } = call;
+    let failures = call.undo === 'fails-once' ? 1 : 0;
+    handle.undo(async () => {
+      if (!isOpen()) return;
+      if (failures-- > 0) throw new Error('Not undone.');
+      const left = call.undo === 'exact' ? record?.operations.filter((made) => made !== call.made) : before;
+      referee.reverting(call, left);
+      record?.restore(left);
+      view?.load();
+      if (call.undo === 'slow') await sleep(100);
+    });
+  }
+
+  function change(call, { id, name }) {
+    const { action: kind, view, record } = call;
+    if (!view || kind === 'look') return;
+    if (kind === 'turn') return view.turnPage();
+    call.made = record.change({ kind, id, name, call });
+    view.load();
+    if (call.made) return;
+    referee.ended(call, 'threw');
+    throw new Error('There is no such row.');
+  }
+
+  async function run(value, handle, view, instance) {
     if (!isOpen()) return;
-    const ranOn = instance?.();
-    const call = referee.running(serial, handle.id, view, ranOn);
-    const end = (how) => void (call.end = how);
-    if (view && call.action !== 'look') view.revision++;
+    const call = referee.running(value.serial, handle.id, view, instance?.());
+    const { does, optimistic, action } = call;
+    const failure = FAILURES[does];
+    const changes = !failure || failure.changes;
+    const before = call.record?.operations;
+
+    if (changes && optimistic) change(call, value);
     if (does in DELAYS) await sleep(DELAYS[does]);
     if (does === 'hangs') await new Promise(() => {});
-    if (does === 'cannot-tell') throw Object.assign(new Error('No answer.'), { outcome: 'unknown' });
-    if (/^throws|^fails/.test(does)) {
-      end('threw');
-      throw new Error('Not saved.');
+    if (changes && !optimistic) change(call, value);
+    if (changes && action !== 'look' && action !== 'turn') offerUndo(call, handle, before);
+    if (failure) {
+      referee.ended(call, failure.end);
+      return failure.finish(view);
     }
 
-    if (does === 'changes-key' && view) view.key++;
-    handle.undo(() => {
-      if (isOpen()) referee.reverting(call, view, ranOn);
-      if (view) view.revision++;
-    });
+    if (does === 'changes-key' && view?.hasKey) view.openOtherRecord();
     if (does in FOLLOW_UPS) {
       const work = sleep(FOLLOW_UPS[does]).then(() => {
-        end(does === 'failing-follow-up' ? 'threw' : 'confirmed');
+        referee.ended(call, does === 'failing-follow-up' ? 'threw' : 'confirmed');
         if (call.end === 'threw') throw new Error('Not loaded.');
       });
       handle.pending('Loading', work);
-    } else end('confirmed');
-    // The panel hears of the end a microtask later, and an edit until then is made while `run` is under way.
+    } else referee.ended(call, 'confirmed');
     call.resolved = true;
-    call.left = [view?.revision];
-    queueMicrotask(() => call.left.push(view?.revision));
-    return does === 'large-result' ? '结果'.repeat(250) : undefined;
+    return RESULTS[does] ?? (action === 'add' && optimistic ? { id: call.made?.id } : undefined);
   }
 
-  const action = (place, fields) => ({
-    description: 'Do it.',
-    input,
-    run: (value, handle) => run(value, handle, place),
-    ...fields,
-  });
-  const page = fakePage();
+  function preview({ serial }) {
+    if (referee.calls.get(serial).mistake === 'impossible') throw new Error('It is in use.');
+    return {};
+  }
+
+  function actionsFor(view, instance) {
+    const action = (traits) => ({
+      description: 'Do it.',
+      input,
+      available: () => !view.locked,
+      run: (value, handle) => run(value, handle, view, instance),
+      ...traits,
+    });
+    return {
+      rename: action(),
+      add: action(),
+      flag: action(),
+      erase: action({ effect: 'destroy', preview }),
+      ...(view.isTable ? { turn: action({ effect: 'view' }) } : { look: action({ readOnly: true }) }),
+    };
+  }
+
+  function nextLoad() {
+    const how = plan.loads[app.loads++ % plan.loads.length];
+    if (how === 'late' || how === 'fails') referee.isCalm = false;
+    return how;
+  }
+
+  const { registry, mount } = fakeDocument(() => ++app.mountings);
   return {
-    targets: page.targets,
-    views: names.map((name) => new View(name, page, action)),
-    tools: [action(undefined, { name: 'submit' })],
+    registry,
+    views: plan.ports.map((name, at) => new View({ name, records: app.records[at], mount, nextLoad, actionsFor })),
+    tools: [{ name: 'submit', description: 'Do it.', input, run }],
   };
 }

@@ -1,80 +1,97 @@
-// A strict provider whose model knows only what the request tells it.
+// What the model sits behind: a strict Chat Completions provider, an AG-UI server, or nothing.
+import { FaultError } from '../../../src/models/model.ts';
 import { violations } from '../../support/strict-provider.js';
 import { sleep } from './clock.js';
 
 const encoder = new TextEncoder();
-const chunk = (delta, finish_reason) => ({ choices: [{ delta, finish_reason }] });
+const headers = new Map([['content-type', 'text/event-stream']]);
+const never = () => new Promise(() => {});
+const bytesOf = (events) => encoder.encode(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
 
 /** As much of a `Response` as the transport reads: real streams would take most of the time. */
-function respond(events, { status = 200, end = 'close' } = {}) {
-  const parts = events.map((event) => encoder.encode(`data: ${JSON.stringify(event)}\n\n`));
+function respond(events, { status = 200, delay = 10, hangs = false } = {}) {
+  const parts = [bytesOf(events)];
   const read = async () => {
-    await (!parts.length && end === 'hang' ? new Promise(() => {}) : sleep(5));
+    if (parts.length) await sleep(delay);
+    else if (hangs) await never();
     return { value: parts.shift() };
   };
-  const body = { getReader: () => ({ read, cancel: async () => {} }) };
-  return { status, ok: status === 200, headers: new Map([['content-type', 'text/event-stream']]), body };
+  return { status, ok: status === 200, headers, body: { getReader: () => ({ read, cancel: async () => {} }) } };
 }
 
 const refusal = (status, message, code) => respond([{ error: { message, code } }], { status });
 
-/** The targets that a request shows, newest first, and the last revision that it shows of each instance. */
-function pageIn({ messages }) {
-  const text = messages.map(({ content }) => content).join('');
-  const targets = [...text.matchAll(/"id":"([^"]+)","name":"(\w+)","title":"([^"]+)"/g)];
-  const revisions = [...text.matchAll(/"instance":"([^"]+)","revision":(\d+)/g)];
-  return {
-    targets: targets.reverse().map(([, id, name, instance]) => ({ id, name, instance })),
-    revisions: new Map(revisions.map(([, instance, revision]) => [instance, Number(revision)])),
-  };
+const REFUSALS = {
+  network: () => Promise.reject(new TypeError('Failed to fetch')),
+  server: () => refusal(503, 'Overloaded.'),
+  refusal: () => refusal(400, 'Refused.'),
+  overflow: () => refusal(400, 'Over the maximum context length.', 'context_length_exceeded'),
+};
+
+const chunk = (delta, finish_reason) => ({ choices: [{ delta, finish_reason }] });
+
+let checkedTools;
+
+/** Tools that are the same as in the last request need no second check. */
+function withCheckedTools(request) {
+  const last = checkedTools;
+  checkedTools = JSON.stringify(request.tools);
+  return last && last === checkedTools
+    ? { ...request, tools: [{ type: 'function', function: { name: 'any' } }] }
+    : request;
 }
 
-export function fakeProvider({ replies, summaries }, referee) {
-  const script = [...replies];
-
-  function writeCall(plan, index, { targets, revisions }, earlier) {
-    const target = targets[plan.target % targets.length] ?? { id: 'doc-none', name: 'doc' };
-    const byName = plan.mistake === 'name-for-id';
-    const instances = (byName ? targets : [target]).map(({ instance }) => instance);
-    const { serial } = referee.written({ ...plan, instances, revisions }, earlier);
-    const input = { serial, does: plan.mistake === 'bad-input' ? 7 : plan.does };
-    const isTool = plan.action === 'submit';
-    const args = isTool
-      ? input
-      : { op: 'invoke', target: byName ? target.name : target.id, action: plan.action, input };
-    const text = JSON.stringify(args).slice(0, plan.mistake === 'broken-json' ? -1 : undefined);
-    return { index, id: serial, function: { name: isTool ? 'submit' : 'frontend_store', arguments: text } };
-  }
-
-  async function fetch(_, { body }) {
+export const chatProvider =
+  (model, referee, { summaries }) =>
+  async (_, { body }) => {
     const request = JSON.parse(body);
-    for (const violation of violations(request)) referee.fail(`A strict provider refuses the request: ${violation}`);
-    for (const { role, tool_call_id, content } of request.messages) {
-      if (role === 'tool') referee.told(tool_call_id, JSON.parse(content).receipt.status);
-    }
+    for (const violation of violations(withCheckedTools(request)))
+      referee.fail(`A strict provider refuses the request: ${violation}`);
     if (!request.tools) return summaries ? respond([chunk({ content: 'A summary.' }, 'stop')]) : refusal(400, 'No.');
 
-    const { fault, words, calls } = script.shift() ?? { words: 1, calls: [] };
-    if (fault === 'network') throw new TypeError('Failed to fetch');
-    if (fault === 'server') return refusal(503, 'Overloaded.');
-    if (fault === 'refusal') return refusal(400, 'Refused.');
-    if (fault === 'overflow') return refusal(400, 'Over the maximum context length.', 'context_length_exceeded');
+    const { fault, delay, text, calls } = model.answer(request.messages);
+    if (fault in REFUSALS) return REFUSALS[fault]();
+    const tool_calls = calls.map(({ id, ...call }, index) => ({ index, id, function: call }));
+    const said = chunk({ content: text, tool_calls });
+    if (fault === 'cut-stream' || fault === 'silence') return respond([said], { delay, hangs: fault === 'silence' });
+    return respond([said, chunk({}, fault === 'length' ? 'length' : 'stop')], { delay });
+  };
 
-    const page = pageIn(request);
-    const earlier = [];
-    const tool_calls = calls.map((plan, index) => writeCall(plan, index, page, earlier));
-    const said = chunk({ content: '好的'.repeat(words), tool_calls });
-    if (fault === 'cut-stream' || fault === 'silence') {
-      for (const call of earlier) call.unfinished = true;
-      return respond([said], { end: fault === 'silence' ? 'hang' : 'close' });
-    }
-    if (fault === 'length' && calls.length) {
-      const last = tool_calls.at(-1).function;
-      last.arguments = last.arguments.slice(0, -1);
-      earlier.at(-1).unfinished = true;
-    }
-    return respond([said, chunk({}, fault === 'length' ? 'length' : 'stop')]);
-  }
+/** A server that is not ours: it gets a digest as context, and leaves every call to the page. */
+export const agUiServer =
+  (model, referee) =>
+  async (_, { body }) => {
+    const { threadId, runId, messages, context } = JSON.parse(body);
+    const answered = messages.flatMap(({ toolCallId }) => toolCallId ?? []).join();
+    const called = messages.flatMap(({ toolCalls = [] }) => toolCalls.map(({ id }) => id)).join();
+    if (answered !== called) referee.fail(`A server gets the calls ${called} and the results ${answered}`);
 
-  return { fetch, behave: () => void script.splice(0) };
-}
+    const { fault, delay, text, calls } = model.answer(messages, context.at(-1).value);
+    if (fault in REFUSALS) return REFUSALS[fault]();
+    await (fault === 'silence' ? never() : sleep(delay));
+    const events = [
+      { type: 'RUN_STARTED', threadId, runId },
+      ...(text ? [{ type: 'TEXT_MESSAGE_CHUNK', messageId: runId, role: 'assistant', delta: text }] : []),
+      ...calls.map(({ id: toolCallId, name: toolCallName, arguments: delta }) => ({
+        type: 'TOOL_CALL_CHUNK',
+        parentMessageId: runId,
+        ...{ toolCallId, toolCallName, delta },
+      })),
+      ...(fault === 'cut-stream' ? [] : [{ type: 'RUN_FINISHED', threadId, runId }]),
+    ];
+    return { status: 200, ok: true, headers, body: { pipeThrough: () => bytesOf(events) } };
+  };
+
+/** The model with no adapter and no wire, which makes a case much cheaper. */
+export const directModel =
+  (model, isOpen) =>
+  async ({ messages, tools }, { onRequest }) => {
+    if (!isOpen()) await never();
+    onRequest({ url: 'http://model.test', body: {} });
+    if (!tools.length) return { text: 'A summary.', reasoning: '', calls: [], finish: 'complete' };
+    const sent = messages.map(({ role, callId, text }) => ({ role, toolCallId: callId, content: text }));
+    const { fault, delay, text, calls } = model.answer(sent);
+    await sleep(delay);
+    if (/none|length/.test(fault)) return { text, reasoning: '', calls, finish: fault === 'none' ? 'complete' : fault };
+    throw new FaultError({ kind: fault === 'overflow' ? 'context_overflow' : 'server', message: 'It failed.' });
+  };
