@@ -10,7 +10,8 @@ const bodyOf = (layout, style = SIDE) => `<main><button>Page button</button>
 
 const nameField = (page) => page.getByRole('textbox', { name: 'Name' });
 const isFocused = (locator) => locator.evaluate((element) => element.matches(':focus'));
-const animationsEnd = (page) => page.waitForFunction(() => !document.getAnimations().length);
+const animationsEnd = (page) =>
+  page.waitForFunction(() => document.getAnimations().every(({ playState }) => playState !== 'running'));
 
 /** A reply that opens the dialog once the test says so. */
 function heldEdit() {
@@ -76,6 +77,24 @@ describe.each([
       .toEqual(['agent-panel']);
     await expect.poll(() => root.locator('[part=window]').boundingBox()).toEqual(place);
   });
+});
+
+it.each([
+  ['native', 'dialog'],
+  ['element-plus', '.el-dialog'],
+  ['ant-design-vue', '.ant-modal'],
+  ['angular-material', '.cdk-overlay-pane'],
+  ['bootstrap', '.modal-dialog'],
+])('a %s dialog is centred in the room that the side bar leaves', async (script, selector) => {
+  const { page, composer } = await open({ script, body: bodyOf('docked') });
+  await composer.waitFor();
+  await page.evaluate(() => void window.openDialog());
+  const centre = () =>
+    page
+      .locator(selector)
+      .boundingBox()
+      .then((box) => box && Math.round(box.x + box.width / 2));
+  await expect.poll(centre, { timeout: 10_000 }).toBe((1440 - 400) / 2);
 });
 
 describe('a native dialog', () => {

@@ -8,6 +8,7 @@ import { isPhone, layoutOf } from '../frame/shape.js';
 import type { PanelOptions } from '../options.js';
 import { ancestorsOf, contentBoxOf, findLibraryModal, findNativeModal, isShutOut } from './find-modal.js';
 import { FocusHold } from './focus-hold.js';
+import { makeRoom } from './make-room.js';
 import { Visit } from './visit.js';
 
 /** Libraries tell nobody when a dialog opens or closes, so the page is looked at this often while that may happen. */
@@ -38,6 +39,8 @@ export class Dialogs implements ReactiveController {
   #hold?: FocusHold;
   #holdUntil = 0;
   #visit?: Visit;
+  /** By dialog. One that lies under another stays where it was moved. */
+  readonly #moved = new Map<Element, Animation | undefined>();
   #timer?: ReturnType<typeof setTimeout>;
   /** The panel's `open` before it was made to float. */
   #wasOpen?: boolean;
@@ -93,6 +96,7 @@ export class Dialogs implements ReactiveController {
     const takesKeys = !panel.closest('[inert], dialog:not([open])') && !modal?.matches('dialog:modal');
     if (!(this.#hold?.isComposing && takesKeys)) this.#goTo(destination);
     this.#place(Boolean(focused));
+    this.#makeRoom();
     if (isNew || visit !== this.#visit) {
       // What entered the top layer last is above.
       if (modal) raiseAgain(panel.shadowRoot!);
@@ -124,6 +128,17 @@ export class Dialogs implements ReactiveController {
     if (destination === this.#visit?.destination) return;
     this.#visit?.end();
     this.#visit = destination && new Visit(this.#panel, destination, this.#check);
+  }
+
+  #makeRoom(): void {
+    const { modal } = this;
+    for (const [dialog, animation] of this.#moved) {
+      if (modal && dialog.checkVisibility()) continue;
+      animation?.cancel();
+      this.#moved.delete(dialog);
+    }
+    if (!modal || layoutOf(this.#panel) !== 'docked' || this.#moved.has(modal)) return;
+    this.#moved.set(modal, makeRoom(modal, getComputedStyle(this.#panel).direction === 'rtl' ? 'left' : 'right'));
   }
 
   /** Lifts an inline panel above the dialog's mask, or sets it down again. */

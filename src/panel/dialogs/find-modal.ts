@@ -25,7 +25,7 @@ export const isShutOut = (home: Element): boolean =>
     .slice(1)
     .some((element) => element.matches('[inert], [aria-hidden=true]'));
 
-function fillsWindow(element: Element): boolean {
+export function fillsWindow(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return width > innerWidth * 0.9 && height > innerHeight * 0.9;
 }
