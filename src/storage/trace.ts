@@ -21,14 +21,15 @@ export interface Trace {
 /** A part of a log as it would be exported, for the clipboard. */
 export function redactedPart(value: Json, events: readonly ThreadEvent[], hostRedact?: Redact): Json {
   const redact = withInputSecrets(events, hostRedact);
-  if (!redact) return value;
+  const part = JSON.parse(JSON.stringify(value, withoutTableRows));
+  if (!redact) return part;
   // A host may redact by field, so the part goes under the name that it has in the log.
   let field: string | undefined;
-  JSON.stringify(events, function (this: unknown, name, part) {
-    if (part === value && !Array.isArray(this)) field ??= name;
-    return field ? undefined : part;
+  JSON.stringify(events, function (this: unknown, name, other) {
+    if (other === value && !Array.isArray(this)) field ??= name;
+    return field ? undefined : other;
   });
-  return redactedField(field ?? 'content', value, redact);
+  return redactedField(field ?? 'content', part, redact);
 }
 
 /** Any column may be a secret. What the model saw of a table, and each row that a call took from it, stay in the log. */

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { describe, expect, it } from 'vitest';
 import { problemRowsCsv } from '../../src/session/index.ts';
+import { redactedPart } from '../../src/storage/trace.ts';
 import { addTable, bulkSession, peoplePort } from './support.js';
 
 const NAME = { name: 'Who' };
@@ -166,4 +167,11 @@ it('writes the problem rows with their causes and no formula, and reads them bac
   expect(csv).not.toMatch(/(^|,)"[=+\-@＝]/m);
   const [table] = await made.session.readFile(new File([csv], 'again.csv'));
   expect(table.rows.map(([name]) => name)).toEqual(names);
+});
+
+it("keeps a table's rows out of what the inspector copies", async () => {
+  const made = setUp('Who,Password\nAnn,hunter22', ['Seen.']);
+  await made.attach();
+  const { events } = made.session;
+  expect(JSON.stringify(redactedPart(events[0], events))).toMatch(/^(?!.*hunter22).*Ann/);
 });

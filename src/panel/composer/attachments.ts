@@ -8,6 +8,8 @@ import type { Translate } from '../strings/strings.js';
 import { fileChips, styles } from './file-chips.js';
 import type { Remark } from './images.js';
 
+export { withAttachments } from '../../agent/attachments.js';
+
 export interface AttachOptions {
   panel: PanelOptions;
   session: Session;

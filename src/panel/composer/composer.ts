@@ -58,6 +58,12 @@ export class Composer implements ReactiveController {
     return this.#panel.renderRoot?.querySelector('.composer textarea');
   }
 
+  /** What the model reads of the attachments counts too. */
+  get #length(): number {
+    const { draft } = this.#options.session.state;
+    return (this.#attachments.get()?.withAttachments(draft) ?? draft.text).length;
+  }
+
   get #takesFiles(): boolean {
     return Boolean(this.#panel.accept) || !this.#panel.noImages;
   }
@@ -99,10 +105,11 @@ export class Composer implements ReactiveController {
         () => {},
       );
     const { busy, queue, thread } = session.state;
-    const tooLong = draft.length > MESSAGE_LIMIT;
+    const length = this.#length;
+    const tooLong = length > MESSAGE_LIMIT;
     const remarks = this.#remarks.get();
     const problems = remarks?.thread === thread ? [...remarks.list] : [];
-    if (tooLong) problems.push(['tooLong', { length: draft.length, limit: MESSAGE_LIMIT }]);
+    if (tooLong) problems.push(['tooLong', { length, limit: MESSAGE_LIMIT }]);
     const isEmpty = !draft.trim() && !images.length && !attachments;
     const stop = (): void => {
       session.stop();
@@ -257,7 +264,7 @@ export class Composer implements ReactiveController {
     const text = session.state.draft.text;
     const images = [...session.state.draft.images];
     const { attachments } = session.state.draft;
-    if (text.length > MESSAGE_LIMIT || (!text.trim() && !images.length && !attachments)) return;
+    if (this.#length > MESSAGE_LIMIT || (!text.trim() && !images.length && !attachments)) return;
     this.#typing = false;
     session.setDraft({ text: '', images: [], attachments: [] });
     this.#remarks.set(undefined);
