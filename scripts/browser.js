@@ -65,9 +65,9 @@ export function findChromium() {
   return path;
 }
 
-/** A headless Chromium under Playwright. */
-export const launchChromium = (args = []) =>
-  chromium.launch({ executablePath: findChromium(), args: [...chromiumArgs, ...args] });
+/** A headless Chromium under Playwright. `options` are those of its `launch`. */
+export const launchChromium = (args = [], options = {}) =>
+  chromium.launch({ executablePath: findChromium(), args: [...chromiumArgs, ...args], ...options });
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   if (!locate()) {

@@ -5,7 +5,7 @@ import type { UserContext } from '../agent/user-context.js';
 import type { ApprovalRequestEvent, Decision, ReceiptEvent, Subject } from '../calls/call-events.js';
 import type { ActionView, Brief, Reading } from '../targets/describe.js';
 import type { Effect } from '../port/types.js';
-import { isObject, type Json } from '../util/json.js';
+import { isObject, type Json, type JsonObject } from '../util/json.js';
 import type { Outcome } from '../calls/receipt.js';
 import type { Revision } from '../targets/target.js';
 
@@ -51,6 +51,8 @@ export interface RequestExtension {
    * input's `threadId`, which is a new one until the client knows that the server is ours.
    */
   rewind?: { thread: string; dropped: string[] };
+  /** The thread goes on as a copy. The server starts it from the history's words, and tells its model of `updates`. */
+  copy?: { updates: JsonObject[] };
   instructions?: string;
   hints?: readonly string[];
   /** The user is to be asked before a server tool writes. */

@@ -50,7 +50,8 @@ function interruptTracker(): (event: CountedEvent) => StoredInterrupt[] {
   return (event) => {
     if (event.type === 'remote') open = event.end?.interrupts ?? [];
     // After a rewind, no server has the question open any more: the thread is a new one, or ours has had a message.
-    if (event.type === 'rewind') open = [];
+    // A copy is a new thread too.
+    if (event.type === 'rewind' || event.type === 'copy') open = [];
     if (event.type === 'run-end') serverFailed = /^(server|cut_short)$/.test(event.error?.kind ?? '');
     // A server that has lost its question fails on every answer, and no new message would ever reach it.
     if (event.type === 'message' && serverFailed) open = open.filter((interrupt) => !isAnsweredAlone(interrupt));

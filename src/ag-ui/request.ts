@@ -19,6 +19,7 @@ import type { RunOptions } from '../agent/run.js';
 import { DEFAULT_CONTEXT_TOKENS } from '../agent/step.js';
 import type { Thread } from '../agent/thread.js';
 import { userContextOf } from '../agent/user-context.js';
+import { copyOf } from './copies.js';
 import {
   EXTENSION_VERSION,
   type InputParsing,
@@ -58,6 +59,7 @@ export function runInput(
   const { hints = [] } = options.settings();
   const { end, index, request } = lastRun(thread);
   const dropped = droppedMessages(thread, index);
+  const copy = copyOf(thread);
   const sent = thread.events[request];
   const own = sent?.type === 'request' && sent.url === url ? Boolean(end?.own) : undefined;
   const targets = options.calls.targets.list();
@@ -72,6 +74,7 @@ export function runInput(
           reports: reportsOf(thread),
           basis: revisions,
           rewind: dropped.length ? { thread: thread.id, dropped } : undefined,
+          copy,
           instructions,
           hints: hints.length ? hints : undefined,
           // A server cannot call the page's function, so it then asks about every write of its own.
@@ -96,7 +99,7 @@ export function runInput(
     runId: randomId(),
     protocolVersion: PROTOCOL_VERSION,
     state: thread.sharedState,
-    messages: own ? lastTurns(thread) : messagesOf(thread),
+    messages: own ? lastTurns(thread, Boolean(copy)) : messagesOf(thread),
     tools: toolDefinitions(offered),
     context,
     forwardedProps: { agentPanel, ...(command && { command }) },
@@ -114,9 +117,9 @@ export function runInput(
 
 /**
  * Our server reads a history only to see what the client lacks. So it gets the latest turns, without the images that it
- * has answered, and any older call of its own whose end is still to be heard.
+ * has answered, and any older call of its own whose end is still to be heard. Of a copy, it gets the earlier words too.
  */
-function lastTurns(thread: Thread): AgUiMessage[] {
+function lastTurns(thread: Thread, isCopy: boolean): AgUiMessage[] {
   const messages = messagesOf(thread);
   const answered = messages.findLastIndex(({ role }) => role === 'assistant');
   const from = messages.findLastIndex(({ role }, at) => at < answered && role === 'user');
@@ -127,7 +130,8 @@ function lastTurns(thread: Thread): AgUiMessage[] {
   return messages.flatMap((message, at) => {
     if (message.role !== 'tool')
       keeps = at >= from || Boolean(message.toolCalls?.some(({ id }) => awaited.includes(id)));
-    if (!keeps) return [];
+    const { id, role, content } = message;
+    if (!keeps) return isCopy && content && role !== 'tool' ? { id, role, content: textOf(content) } : [];
     return at === from ? { ...message, content: textOf(message.content) } : message;
   });
 }

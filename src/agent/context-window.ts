@@ -116,6 +116,9 @@ export class ContextWindow {
       case 'rewind':
         this.updates = this.updates.concat(remainingUpdates(this.#thread, event));
         return;
+      case 'copy':
+        this.updates = this.updates.concat(event.updates ?? []);
+        return;
       case 'late-end':
       case 'undo':
         return this.#addUpdate(event);

@@ -232,6 +232,13 @@ export interface FeedbackEvent {
   text: string;
 }
 
+/** The thread goes on from here under a new id, because another tab or device has gone on with it too. */
+export interface CopyEvent {
+  type: 'copy';
+  /** On the server, whose copy begins with the words alone: what its model is told of the earlier calls. */
+  updates?: JsonObject[];
+}
+
 export type NewEvent =
   | MessageEvent
   | RunStartEvent
@@ -249,6 +256,7 @@ export type NewEvent =
   | BatchEvent
   | BatchEndEvent
   | RewindEvent
+  | CopyEvent
   | FeedbackEvent
   | QuestionEvent
   | AnswerEvent

@@ -57,5 +57,6 @@ function settle(thread: Thread, { call, userActed }: Ticket): boolean {
   const isAnswer = navigation()?.type === 'navigate' && !userActed;
   const goesOn = Boolean(record?.start && !record.end && isAnswer);
   if (goesOn) thread.append(endEvent(record!, outcomeHere(record!.start!.subject.write)));
-  return recover(thread, { handedOver: goesOn }) && goesOn;
+  // The call has run, so a log without its start was not stored whole.
+  return recover(thread, { handedOver: goesOn, incomplete: !record?.start }) && goesOn;
 }

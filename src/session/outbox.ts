@@ -21,7 +21,12 @@ export class Outbox {
   }
 
   setDraft(fields: Partial<UserMessage>): void {
-    this.draft = joinMessages([{ ...this.draft, ...fields }]);
+    this.replaceDraft([{ ...this.draft, ...fields }]);
+  }
+
+  /** Nothing of the old draft stays. */
+  replaceDraft(messages: readonly UserMessage[]): void {
+    this.draft = joinMessages(messages);
     this.#onChange();
   }
 
@@ -42,6 +47,6 @@ export class Outbox {
   giveBack(messages: readonly UserMessage[]): void {
     if (!messages.length) return;
     this.waiting = this.waiting.filter((message) => !messages.includes(message));
-    this.setDraft(joinMessages([...messages, this.draft]));
+    this.replaceDraft([...messages, this.draft]);
   }
 }

@@ -295,7 +295,7 @@ export class ThreadSwitcher {
     void previous.leave();
     const drafts = [...(next.writer ? [next.writer.unsent] : []), ...(keepDraft ? [outbox.draft] : [])];
     this.current = next;
-    outbox.setDraft(joinMessages(drafts));
+    outbox.replaceDraft(drafts);
     this.setNotice(undefined);
     this.#watch(next);
     next.writer?.touch();

@@ -17,10 +17,10 @@ export interface Backup extends Omit<ThreadWrite, 'replace'> {
 
 /** After a failed write. */
 export const saveBackup = ({ key }: Place, backup: Backup): Promise<unknown> =>
-  withDatabase((db) => db.put('backups', JSON.stringify(backup), [key, backup.head.id]));
+  withDatabase((db) => db.put('backups', JSON.stringify(backup), [key, backup.head.id, backup.writer]));
 
-export const dropBackup = ({ key }: Place, id: string): Promise<unknown> =>
-  withDatabase((db) => db.delete('backups', [key, id]));
+export const dropBackup = ({ key }: Place, id: string, writer: string): Promise<unknown> =>
+  withDatabase((db) => db.delete('backups', [key, id, writer]));
 
 const closingBackups = ({ key }: Place): Record<string, Backup> => Object(parseJson(closingMark.get(key) ?? '{}'));
 
@@ -30,25 +30,37 @@ export function setClosingBackup(place: Place, id: string, backup?: Backup): voi
   closingMark.set(place.key, text === '{}' ? undefined : text);
 }
 
-/** Writes the backups of this place to its store, except those of threads that are open in this page. */
-export async function restoreBackups(place: Place, isOpen: (id: string) => boolean): Promise<void> {
-  const texts = place.isRemote ? await withDatabase((db) => db.getAll('backups', under(place.key))) : [];
-  for (const backup of (texts ?? []).map((text): Backup => JSON.parse(text))) {
-    if (!isOpen(backup.head.id) && (await restore(place, backup))) await dropBackup(place, backup.head.id);
+/**
+ * Writes the backups of this place to its store, except those of threads that are open in this page. It rejects if the
+ * store cannot be read, or does not take a backup of the thread that is `opening`.
+ */
+export async function restoreBackups(place: Place, isOpen: (id: string) => boolean, opening?: string): Promise<void> {
+  async function isRestored(backup: Backup): Promise<boolean> {
+    const { id, version } = backup.head;
+    if (isOpen(id) || version > FORMAT_VERSION) return false;
+    // A write that is always refused, such as one past a gateway's body limit, must not lock the other threads away.
+    return restore(place, backup, await place.store.read(id)).catch((error) =>
+      id === opening ? Promise.reject(error) : false,
+    );
   }
   for (const [id, backup] of Object.entries(closingBackups(place))) {
-    if (!isOpen(id) && (await restore(place, backup))) setClosingBackup(place, id);
+    if (!(await isRestored(backup))) continue;
+    // It held all that its writer had backed up before.
+    await dropBackup(place, id, backup.writer);
+    setClosingBackup(place, id);
+  }
+  const texts = place.isRemote ? await withDatabase((db) => db.getAll('backups', under(place.key))) : [];
+  for (const backup of (texts ?? []).map((text): Backup => JSON.parse(text))) {
+    if (await isRestored(backup)) await dropBackup(place, backup.head.id, backup.writer);
   }
 }
 
 /** False if the backup must be kept for another try. */
-async function restore({ store }: Place, backup: Backup): Promise<boolean> {
+async function restore({ store, isKeyed }: Place, backup: Backup, stored?: StoredThread): Promise<boolean> {
   const { head, events, expected, writer, owner } = backup;
-  if (head.version > FORMAT_VERSION) return false;
-  const stored = await store.read(head.id);
   if (!stored) {
     // Somebody else may be signed in by now. Only a thread that the store already has shows that they are not.
-    if (owner === undefined || owner !== store.owner) return false;
+    if (owner === undefined ? !isKeyed : owner !== store.owner) return false;
     return expected > 0 || store.write({ head, events, expected });
   }
 
@@ -63,6 +75,7 @@ async function restore({ store }: Place, backup: Backup): Promise<boolean> {
   if (!events.length) return !head.draft || append([], { draft: head.draft });
   if (stored.head.writer === head.writer) return true;
   // Another tab or device has gone on with the thread, so this side of it becomes a thread of its own.
-  const copy = { ...head, id: randomId(), version: stored.head.version };
-  return store.write({ head: copy, events: [...stored.events.slice(0, expected), ...events], expected: 0 });
+  const log = [...stored.events.slice(0, expected), ...events, { type: 'copy', at: head.updated }];
+  const copy = { ...head, id: randomId(), version: stored.head.version, events: log.length };
+  return store.write({ head: copy, events: log, expected: 0 });
 }

@@ -15,8 +15,8 @@ interface Schema extends DBSchema {
   batches: { key: [...Address, from: number]; value: string };
   /** What was attached to a thread's draft. It stays in this browser, whichever store has the thread. */
   attachments: { key: Address; value: object };
-  /** The JSON text of a write that has not reached the host's store. */
-  backups: { key: Address; value: string };
+  /** The JSON text of a write that has not reached the host's store. Two tabs may each have one for a thread. */
+  backups: { key: [...Address, writer: string]; value: string };
 }
 
 export type Database = IDBPDatabase<Schema>;

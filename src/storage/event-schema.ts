@@ -109,6 +109,7 @@ const FIELDS = {
   'direct-call': { source: text, request: z.object(request) },
   'shared-state': { by: text, value: z.unknown() },
   rewind: { from: z.int().check(z.minimum(0)), remaining: z.array(text) },
+  copy: { updates: optional(z.array(z.record(text, z.unknown()))) },
   feedback: { message: text, rating: z.nullable(z.enum(['up', 'down'])), text },
   node: { name: text },
   remote: {

@@ -21,6 +21,7 @@ const HEAD = z.object({
   updated: z.number(),
   opened: z.number(),
   renamed: z.optional(z.boolean()),
+  attached: z.optional(z.boolean()),
 });
 const NEWER = z.object({ version: z.number().check(z.gt(FORMAT_VERSION)) });
 const DAMAGED = { version: FORMAT_VERSION, title: '', draft: '', events: -1, updated: 0, opened: 0 };
@@ -65,7 +66,7 @@ export class StoredThreads {
     const { place } = this;
     const lock = await lockThread([place.key, id]);
     try {
-      await this.#restoreBackups();
+      await this.#restoreBackups(id);
       const [{ head, thread }, attached] = await Promise.all([
         close ? this.read(id) : this.#readClosed(id, tabMark.get(place.key) !== id),
         withDatabase((db) => db.get('attachments', [place.key, id])),
@@ -109,7 +110,7 @@ export class StoredThreads {
     for (const id of ids) await this.#writerOf(id)?.abandon();
     if (!given) closingMark.set(key, undefined);
     await withDatabase(async (db) => {
-      for (const range of given?.map((id): [string, string] => [key, id]) ?? [under(key)]) {
+      for (const range of given?.map((id) => under(key, id)) ?? [under(key)]) {
         await Promise.all([db.delete('attachments', range), db.delete('backups', range)]);
       }
     });
@@ -137,15 +138,15 @@ export class StoredThreads {
     return [...openWriters].find(({ thread, place }) => thread.id === id && place.key === this.place.key);
   }
 
-  #restoreBackups(): Promise<void> {
-    return restoreBackups(this.place, (id) => Boolean(this.#writerOf(id)));
+  #restoreBackups(opening?: string): Promise<void> {
+    return restoreBackups(this.place, (id) => Boolean(this.#writerOf(id)), opening);
   }
 
   async #heads(): Promise<ThreadHead[]> {
     await this.#restoreBackups();
     const heads = (await this.place.store.list()).map(
-      (head) => HEAD.safeParse(head).data ?? { ...DAMAGED, id: head.id },
+      (head): ThreadHead => HEAD.safeParse(head).data ?? { ...DAMAGED, id: head.id },
     );
-    return heads.filter(({ events, draft }) => events || draft);
+    return heads.filter(({ events, draft, attached }) => events || draft || attached);
   }
 }

@@ -17,6 +17,8 @@ export interface ThreadHead extends ThreadSummary {
   events: number;
   /** The text that was typed and not sent. */
   draft: string;
+  /** Images or files are attached to the draft, in some browser. */
+  attached?: boolean;
   /** When a session last opened it. */
   opened: number;
   /** The user chose the title. */
@@ -51,6 +53,6 @@ export interface ThreadStore {
   write(write: ThreadWrite): Promise<boolean>;
   /** Deleting a thread that does not exist is no error. */
   delete(id: string): Promise<void>;
-  /** Something that tells this store's user from any other, once it is known. It takes the place of `storageKey`. */
+  /** Something that tells this store's user from any other, once it is known. Without it, only `storageKey` does. */
   readonly owner?: string;
 }

@@ -4,7 +4,7 @@ import type { Thread } from '../agent/thread.js';
 import { randomId } from '../util/ids.js';
 import { waitUpTo } from '../util/waiting.js';
 import { dropBackup, saveBackup, setClosingBackup, type Backup } from './backups.js';
-import { PATIENCE, withDatabase } from './database.js';
+import { PATIENCE, withDatabase, type Address } from './database.js';
 import { FORMAT_VERSION } from './format.js';
 import { lockThread, type Lock } from './lock.js';
 import { behindMark, tabMark } from './marks.js';
@@ -108,7 +108,7 @@ export class ThreadWriter {
 
   /** Finds out whether somebody else has added to the thread, where somebody could have. */
   async check(): Promise<void> {
-    if (this.#head && !this.failing && (this.place.isRemote || !this.#lock)) await this.flush();
+    if (this.#head && !this.failing && this.#isShared) await this.flush();
   }
 
   /** Old events have changed, so the whole log is stored anew. */
@@ -123,17 +123,11 @@ export class ThreadWriter {
   }
 
   setUnsent(unsent: UserMessage): void {
-    const { text, ...attached } = unsent;
     const before = this.unsent;
     this.unsent = unsent;
     if (this.closed) return;
-    if (!isSameList(attachmentsOf(before), attachmentsOf(unsent))) {
-      const address = [this.place.key, this.thread.id] as [string, string];
-      const isEmpty = !attachmentsOf(unsent).length;
-      void withDatabase<unknown>((db) =>
-        isEmpty ? db.delete('attachments', address) : db.put('attachments', attached, address),
-      );
-    } else if (text === before.text) return;
+    if (!isSameList(attachmentsOf(before), attachmentsOf(unsent))) this.#saveAttachments();
+    else if (unsent.text === before.text) return;
     if (this.place.isRemote) this.#scheduleIn(DRAFT_DELAY);
     else void this.#schedule();
   }
@@ -165,6 +159,15 @@ export class ThreadWriter {
     return lock;
   }
 
+  #saveAttachments(): void {
+    const { text: _, ...attached } = this.unsent;
+    const address: Address = [this.place.key, this.thread.id];
+    const isEmpty = !attachmentsOf(this.unsent).length;
+    void withDatabase<unknown>((db) =>
+      isEmpty ? db.delete('attachments', address) : db.put('attachments', attached, address),
+    );
+  }
+
   #lose(): void {
     if (this.closed) return;
     this.watcher?.onProblem('deleted');
@@ -182,6 +185,11 @@ export class ThreadWriter {
     this.#lock?.release();
     this.#lock = lock;
     lock?.lost.addEventListener('abort', () => this.#lose());
+  }
+
+  /** Whether another tab or device can have the thread open too. */
+  get #isShared(): boolean {
+    return this.place.isRemote || !this.#lock;
   }
 
   get #stored(): number {
@@ -202,6 +210,7 @@ export class ThreadWriter {
       title: this.#title ?? this.thread.title,
       ...(this.#title !== undefined && { renamed: true }),
       draft: this.unsent.text,
+      ...(attachmentsOf(this.unsent).length > 0 && { attached: true }),
       events: count,
       updated: events[count - 1]?.at ?? this.#opened,
       opened: this.#opened,
@@ -240,7 +249,7 @@ export class ThreadWriter {
     const expected = this.#stored;
     const events = this.thread.events.slice(replace ? 0 : expected, count);
     if (!(await this.place.store.write({ head, events, expected, replace }))) return this.#explainRefusal();
-    if (count > expected) behindMark.set(head.id, undefined);
+    if (count > expected && count === this.#count) behindMark.set(head.id, undefined);
     this.#head = head;
     this.#rewritten = rewrites;
   }
@@ -262,9 +271,11 @@ export class ThreadWriter {
     if (!hasOwnEvents()) return this.watcher?.onStale();
 
     this.watcher?.stopRun();
-    await dropBackup(this.place, this.thread.id);
+    await dropBackup(this.place, this.thread.id, this.#token);
     this.thread.id = randomId();
     this.#head = undefined;
+    this.thread.append({ type: 'copy' });
+    this.#saveAttachments();
     this.#hold(await lockThread([key, this.thread.id]));
     this.#succeed();
     this.watcher?.onCopied();
@@ -275,7 +286,7 @@ export class ThreadWriter {
     if (!this.failing || this.closed) return;
     this.#problem = undefined;
     this.#retryDelay = FIRST_RETRY;
-    void dropBackup(this.place, this.thread.id);
+    void dropBackup(this.place, this.thread.id, this.#token);
     this.watcher?.onProblem(undefined);
   }
 
@@ -299,7 +310,10 @@ export class ThreadWriter {
 
   #backUpAtClosing(): void {
     const backup = this.#backup(this.watcher?.unloggedEvents());
-    if (!backup.events.length && backup.head.draft === (this.#head?.draft ?? '')) return;
+    const { draft } = backup.head;
+    // The thread has one stored draft, which another tab or device may have replaced with its own.
+    const isDraftStored = draft === (this.#head?.draft ?? '') && !(draft && this.#isShared);
+    if (!backup.events.length && isDraftStored) return;
     // This page may come back from the back-forward cache, and must not take that write for one of its own.
     setClosingBackup(this.place, this.thread.id, { ...backup, head: { ...backup.head, writer: randomId() } });
   }

@@ -6,11 +6,11 @@ const AXE = createRequire(import.meta.url).resolve('axe-core/axe.min.js');
 
 /**
  * Keeps one Chromium for the enclosing suite, and returns the function that opens a URL in a fresh profile. A test
- * fails if its page throws, or asks another origin for anything.
+ * fails if its page throws, or asks another origin for anything. The arguments are those of `launchChromium`.
  */
-export function useBrowser() {
+export function useBrowser(...launch) {
   let browser;
-  beforeAll(async () => void (browser = await launchChromium()));
+  beforeAll(async () => void (browser = await launchChromium(...launch)));
   afterAll(() => browser.close());
 
   return async (url, options) => {

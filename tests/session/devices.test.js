@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import Database from 'libsql';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { httpThreadStore } from '../../src/session/index.ts';
 import { threadsServer } from '../server/threads/support.js';
 import { add, deferred, listPort } from '../support/agent.js';
+import { AGENT_URL, testServer } from '../support/server-loop.js';
 import { testSession } from './support.js';
 
 let server;
@@ -84,6 +86,42 @@ describe('two devices', () => {
     expect([(await sent).status, store.items]).toEqual(['stopped', []]);
   });
 
+  it('each go on with our server loop after a conflict, and the model of the copy knows what has run', async () => {
+    const { port, store } = listPort({ add: { confirm: true } });
+    const turns = [
+      { calls: [add('tea')] },
+      'Added.',
+      'Two.',
+      { calls: [add('jam')] },
+      'Fine.',
+      'Copy.',
+      'More.',
+      'First.',
+    ];
+    const { model, fetch } = testServer({ turns });
+    const settings = { api: 'ag-ui', endpoint: AGENT_URL, fetch, ports: [port] };
+    const desk = await device(settings);
+    const approve = async () => desk.session.answer((await desk.until(({ question }) => question)).id, true);
+    await Promise.all([desk.session.send('Add tea'), approve()]);
+    await desk.session.send('Second');
+    const sent = desk.session.send('Add jam');
+    await desk.until(({ question }) => question);
+    await desk.session.listThreads();
+    const phone = await device(settings);
+    await phone.session.send('Never mind');
+    await Promise.all([approve(), sent, desk.until(({ notice }) => notice === 'copied')]);
+
+    expect(await desk.session.send('Go on')).toEqual({ status: 'done', text: 'Copy.' });
+    expect((await desk.session.send('And on')).text).toBe('More.');
+    const told = JSON.stringify(model.requests.at(-1).messages);
+    expect(told).toMatch(/Add tea.*Added\..*Second.*Two\..*Add jam.*Go on.*Copy\..*And on/);
+    expect(told).toMatch(/earlier call[^}]*tea/);
+    expect(told).not.toMatch(/Never mind|earlier call[^}]*jam/);
+    expect((await phone.session.send('Here too')).text).toBe('First.');
+    expect(JSON.stringify(model.requests.at(-1))).not.toContain('Go on');
+    expect(store.items).toEqual(['tea']);
+  });
+
   it('do not bring back a thread that the other deleted', async () => {
     const desk = await device({ turns: ['One.', 'Two.'] });
     await desk.session.send('1');
@@ -139,6 +177,43 @@ describe('a store that fails', () => {
     await desk.until(({ notice }) => !notice);
     expect(await stored(desk.session.state.thread)).toEqual(jsonOf(desk.session.events));
   });
+});
+
+it.each(['list', 'read'])('lets the chat go on when a store never answers the first %s', async (method) => {
+  await (await device({ turns: ['One.'] })).session.send('1');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const silent = deferred();
+  let isSilent = false;
+  function network(pass, url) {
+    if ((isSilent ||= method === 'list' || url.includes('id='))) return (silent.resolve(), new Promise(() => {}));
+    return pass();
+  }
+  const threadStore = httpThreadStore({
+    endpoint: 'http://app.test/threads',
+    headers: { 'x-user': 'ann' },
+    fetch: (url, init) => network(() => server.send(url, init), url),
+  });
+  const { session, until } = testSession({ threadStore, turns: ['Two.'] });
+  void session.send('2');
+  await silent.promise;
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(session.state.notice).toBe('unreachable');
+  await until(() => said({ session }).includes('Two.'));
+});
+
+it('keeps an unsent file with its thread, and shows it to no other thread or user', async () => {
+  const attachments = [{ type: 'text', name: 'pay.txt', text: 'Private' }];
+  const { session, settings } = await device({ turns: ['One.'] });
+  await session.send('1');
+  session.setDraft({ attachments });
+  await session.newThread();
+  expect(session.state.draft).toEqual({ text: '', images: [] });
+  session.setDraft({ attachments });
+  expect(await session.listThreads()).toHaveLength(2);
+  settings.threadStore = server.storeOf('bob');
+  session.open();
+  expect(session.state.draft).toEqual({ text: '', images: [] });
 });
 
 it('opens a thread of format 1 whole from the host’s store, and stores it in the current format', async () => {

@@ -8,8 +8,11 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { panelOf, useBrowser } from '../demo/browser.js';
 import { inProject } from '../hosts/guides.js';
 import { deferred } from '../support/agent.js';
+import { testServer } from '../support/server-loop.js';
 
-const openPage = useBrowser();
+const openPage = useBrowser(['--host-resolver-rules=MAP intranet.test 127.0.0.1'], {
+  ignoreDefaultArgs: ['--disable-back-forward-cache'],
+});
 
 const PORT = `<form method="post" action="/save"><button>Save</button></form>
 <script>
@@ -21,18 +24,24 @@ const PORT = `<form method="post" action="/save"><button>Save</button></form>
   const detail = { version: 1, port: { name: 'page', description: 'The page.', inspect: () => location.pathname, actions } };
   const announce = () => document.dispatchEvent(new CustomEvent('agent-port-register', { detail }));
   document.addEventListener('agent-port-discover', announce);
+  addEventListener('pageshow', ({ persisted }) => (window.isFromCache = persisted));
 </script>`;
 
 const act = (action, input) => ({ calls: [{ target: 'page', action, input }] });
 
 /** `afterSave` resolves to where a POST redirects. A page's `?receipt=` is its meta tag. */
-async function site(attributes, turns, { afterSave = () => '/list?receipt=done', start = '/list' } = {}) {
-  const model = scriptedModel(turns);
+async function site(
+  attributes,
+  turns,
+  { afterSave = () => '/list?receipt=done', start = '/list', host = '127.0.0.1' } = {},
+) {
+  const loop = attributes.includes('ag-ui') && testServer({ turns });
+  const model = loop ? loop.model : scriptedModel(turns);
   const posts = [];
   const panel = `<script type="module" src="/dist/agent-panel.js"></script>
     <agent-panel endpoint="/v1" layout="floating" ${attributes}></agent-panel>`;
   const app = new Hono()
-    .post('/v1/*', (context) => model.fetch(context.req.raw))
+    .post('/v1/*', ({ req }) => (loop ? loop.handler(req.raw) : model.fetch(req.raw)))
     .post('/save', async (context) => (posts.push(1), context.redirect(await afterSave(), 303)))
     .get('/login', (context) => context.html('<a href="/list?receipt=done">Sign in</a>'))
     .get('/shell', (context) => context.html(`${panel}<iframe src="/list?framed=1"></iframe>`))
@@ -44,7 +53,7 @@ async function site(attributes, turns, { afterSave = () => '/list?receipt=done',
   const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });
   onTestFinished(() => void server.close().closeAllConnections());
   await once(server, 'listening');
-  const page = await openPage(`http://127.0.0.1:${server.address().port}${start}`);
+  const page = await openPage(`http://${host}:${server.address().port}${start}`);
   const chat = panelOf(page);
   await chat.button('Open').click();
   const told = () =>
@@ -52,36 +61,46 @@ async function site(attributes, turns, { afterSave = () => '/list?receipt=done',
   return { page, model, posts, told, ...chat };
 }
 
-describe.each(['storage-key="ann"', ''])('a task across pages, with %j', (attributes) => {
-  it('opens a form, saves it and answers, in an open panel with the draft in place', async () => {
-    const typed = deferred();
-    const turns = [() => typed.promise.then(() => act('open', { path: '/form' })), act('save'), 'All saved.'];
-    const { page, ask, says, statuses, told, posts, model } = await site(attributes, turns);
-    await ask('Save it');
-    await page.getByRole('textbox').fill('Next');
-    typed.resolve();
-    await says('All saved.');
-    expect(told()).toEqual([
-      { status: 'done', result: { path: '/form' } },
-      { status: 'done', result: { path: '/list?receipt=done' } },
-    ]);
-    expect([await statuses(), await page.getByRole('textbox').inputValue()]).toEqual([['done', 'done'], 'Next']);
+/** Moves through the tab's history. A page from the back-forward cache has no `load` event to wait for. */
+async function go(page, steps) {
+  const options = { waitUntil: 'commit' };
+  await (steps < 0 ? page.goBack(options) : steps ? page.goForward(options) : page.reload());
+  await page.waitForFunction(() => document.readyState === 'complete' && 'isFromCache' in window);
+}
 
-    for (const move of [() => page.reload(), () => page.goBack(), () => page.goBack(), () => page.goForward()]) {
-      await move();
-      await panelOf(page).stored();
-    }
-    expect([posts.length, model.requests.length]).toEqual([1, 3]);
-  });
+describe.each(['storage-key="ann"', '', 'storage-key="ann" api="ag-ui"', 'api="ag-ui"'])(
+  'a task across pages, with %j',
+  (attributes) => {
+    it('opens a form, saves it and answers, in an open panel with the draft in place', async () => {
+      const typed = deferred();
+      const turns = [() => typed.promise.then(() => act('open', { path: '/form' })), act('save'), 'All saved.'];
+      const { page, ask, says, statuses, told, posts, model } = await site(attributes, turns);
+      await ask('Save it');
+      await page.getByRole('textbox').fill('Next');
+      typed.resolve();
+      await says('All saved.');
+      expect(told()).toEqual([
+        { status: 'done', result: { path: '/form' } },
+        { status: 'done', result: { path: '/list?receipt=done' } },
+      ]);
+      expect([await statuses(), await page.getByRole('textbox').inputValue()]).toEqual([['done', 'done'], 'Next']);
 
-  it('counts its steps across pages', async () => {
-    const turns = Array.from({ length: 4 }, (_, n) => act('open', { path: `/list?n=${n}` }));
-    const { ask, says, model } = await site(`${attributes} max-steps="2"`, turns);
-    await ask('Go round');
-    await says('step limit');
-    expect(model.requests).toHaveLength(2);
-  });
-});
+      for (const steps of [0, -1, -1, 1]) {
+        await go(page, steps);
+        await panelOf(page).stored();
+      }
+      expect([posts.length, model.requests.length]).toEqual([1, 3]);
+    });
+
+    it('counts its steps across pages', async () => {
+      const turns = Array.from({ length: 4 }, (_, n) => act('open', { path: `/list?n=${n}` }));
+      const { ask, says, model } = await site(`${attributes} max-steps="2"`, turns);
+      await ask('Go round');
+      await says('step limit');
+      expect(model.requests).toHaveLength(2);
+    });
+  },
+);
 
 describe('a write that loads another page', () => {
   const KEY = 'storage-key="ann"';
@@ -150,5 +169,50 @@ describe('a write that loads another page', () => {
       gone: [expect.stringMatching(/^page-/)],
       targets: [{ state: '/form' }],
     });
+  });
+});
+
+describe.each([
+  ['127.0.0.1', 'storage-key="ann"'],
+  ['intranet.test', 'storage-key="ann"'],
+  ['intranet.test', ''],
+])('on %s with %j, a save runs once', (host, attributes) => {
+  it('though its page comes back from the back-forward cache, where the chat goes on', async () => {
+    const { page, ask, says, posts, model } = await site(attributes, [act('save'), 'Saved.', 'Again.'], { host });
+    await ask('Save');
+    await says('Saved.');
+    await panelOf(page).stored();
+    await go(page, -1);
+    expect(await page.evaluate(() => window.isFromCache)).toBe(true);
+    const after = await page.evaluate(async () => {
+      const { session } = document.querySelector('agent-panel');
+      const { text } = await session.send('More');
+      const calls = session.state.messages.flatMap(({ parts }) => parts).filter(({ type }) => type === 'call');
+      return { text, statuses: calls.map(({ status }) => status), notice: session.state.notice };
+    });
+    // With no store, what the next page learnt has stayed there.
+    expect(after).toEqual({ text: 'Again.', statuses: [attributes ? 'done' : 'unknown'] });
+    expect([posts.length, model.requests.length]).toEqual([1, 3]);
+  });
+
+  it('though the tab is duplicated before the next page has taken the run over', async () => {
+    const { page, ask, says, posts, model } = await site(attributes, [act('save'), 'Saved.'], { host });
+    const [held, released] = [deferred(), deferred()];
+    await page.route('**/agent-panel.js', (route) => (held.resolve(), released.promise.then(() => route.continue())));
+    await ask('Save');
+    await held.promise;
+    await page.waitForFunction(() => location.search && performance.now() > 300);
+    // A window that a page opens gets a copy of its sessionStorage, as a duplicated tab does.
+    const [copy] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open('/login'))]);
+    await copy.waitForLoadState();
+    expect(await copy.evaluate(() => JSON.stringify(sessionStorage))).toContain('leftAt');
+    await copy.getByRole('link').click();
+    await copy.waitForURL(/receipt=done/);
+    await panelOf(copy).stored();
+    expect(model.requests).toHaveLength(1);
+    await copy.close();
+    released.resolve();
+    await says('Saved.');
+    expect([posts.length, model.requests.length]).toEqual([1, 2]);
   });
 });

@@ -1,5 +1,6 @@
 // Real reloads, on a page that the browser treats as plain HTTP.
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { serve } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { scriptedModel } from 'agent-panel/testing';
@@ -15,14 +16,18 @@ let browser;
 beforeAll(async () => void (browser = await launchChromium(['--host-resolver-rules=MAP intranet.test 127.0.0.1'])));
 afterAll(() => browser.close());
 
-/** Serves one page with these attributes on its panel. `open` is a new device. */
+/** Serves one page with these attributes on its panel. `open` is a new device, or with `beside` a new tab of that page's. */
 async function site(attributes) {
   const model = scriptedModel();
   const threads = createThreadsHandler({ database: new Database(':memory:'), authorize: () => 'ann' });
-  const state = { isDown: false };
+  const state = { isDown: false, bodyLimit: Infinity };
   const app = new Hono()
     .post('/v1/*', (context) => model.fetch(context.req.raw))
-    .all('/threads', (context) => (state.isDown ? context.text('Down', 503) : threads(context.req.raw)))
+    .all('/threads', (context) => {
+      if (context.req.header('content-length') > state.bodyLimit) return context.text('Too large', 413);
+      return state.isDown ? context.text('Down', 503) : threads(context.req.raw);
+    })
+    .get('/blank', (context) => context.html('<p>No panel</p>'))
     .get('/', (context) =>
       context.html(`<script type="module" src="/dist/agent-panel.js"></script>
         <agent-panel endpoint="/v1" ${attributes} style="height: 600px"></agent-panel>`),
@@ -32,10 +37,13 @@ async function site(attributes) {
   onTestFinished(() => void server.close().closeAllConnections());
   await once(server, 'listening');
 
-  async function open() {
-    const page = await browser.newPage();
-    onTestFinished(() => page.close());
-    await page.goto(`http://intranet.test:${server.address().port}/`);
+  const url = `http://intranet.test:${server.address().port}/`;
+
+  async function open(beside) {
+    const context = beside?.context() ?? (await browser.newContext());
+    onTestFinished(() => context.close());
+    const page = await context.newPage();
+    await page.goto(url);
     expect(await page.evaluate(() => [isSecureContext, navigator.locks])).toEqual([false, undefined]);
     const panel = panelOf(page);
     await panel.stored();
@@ -43,7 +51,7 @@ async function site(attributes) {
     const send = (text) => panel.root.evaluate((element, text) => element.send(text), text);
     return { page, said, send, composer: page.getByRole('textbox', { name: 'Message' }), ...panel };
   }
-  return { model, state, open };
+  return { model, state, url, open };
 }
 
 describe.each(['storage-key="ann"', 'threads-endpoint="/threads"'])('with %s', (attributes) => {
@@ -90,4 +98,116 @@ it('loses nothing that was said during an outage, though the tab is left, and a 
   await phone.send('3');
   expect(await phone.said()).toEqual(['1', 'One.', '2', 'Two.', '3', 'Three.']);
   expect(await phone.stored()).toHaveLength(1);
+});
+
+describe('in an outage', () => {
+  it('a thread that began before the store ever answered is kept under its storage key', async () => {
+    const { model, state, open } = await site('threads-endpoint="/threads" storage-key="ann"');
+    model.push('One.');
+    state.isDown = true;
+    const desk = await open();
+    await desk.send('1');
+    state.isDown = false;
+    await desk.page.reload();
+    await desk.stored();
+    expect(await desk.said()).toEqual(['1', 'One.']);
+  });
+
+  it("a second tab on the same thread leaves the first tab's unsaved messages alone", async () => {
+    const { model, state, open } = await site('threads-endpoint="/threads"');
+    model.push('One.', 'Two.');
+    const first = await open();
+    await first.send('1');
+    const second = await open(first.page);
+    state.isDown = true;
+    await first.send('2');
+    await first.page.close();
+    await second.stored();
+    state.isDown = false;
+    await second.stored();
+    expect(await (await open(second.page)).said()).toEqual(['1', 'One.', '2', 'Two.']);
+  });
+
+  it('what was said becomes one copy, if another device has gone on meanwhile', async () => {
+    const { model, state, url, open } = await site('threads-endpoint="/threads"');
+    model.push('One.', 'Two.', 'Three.');
+    const desk = await open();
+    await desk.send('1');
+    state.isDown = true;
+    await desk.send('2');
+    await desk.page.goto(`${url}blank`);
+    state.isDown = false;
+    await (await open()).send('3');
+    await desk.page.goto(url);
+    const threads = await desk.root.evaluate(async (panel) => {
+      const all = await Promise.all((await panel.listThreads()).map(({ id }) => panel.session.exportThread(id)));
+      return all.map(({ messages }) => messages.map(({ parts }) => parts[0].text).join(' '));
+    });
+    expect(threads.sort()).toEqual(['1 One. 2 Two.', '1 One. 3 Three.']);
+  });
+});
+
+it('opens other threads while the server refuses one as too large, and stores that one when it can', async () => {
+  const { model, state, open } = await site('threads-endpoint="/threads"');
+  model.push('One.', 'Two.', 'Three.');
+  const { page, root, send, said, stored } = await open();
+  await send('1');
+  const [{ id }] = await stored();
+  await root.evaluate((panel) => panel.newThread());
+  await send('2');
+  state.bodyLimit = 20_000;
+  await send('long '.repeat(5000));
+  await root.evaluate((panel, id) => panel.openThread(id), id);
+  await page.reload();
+  expect([(await stored()).length, await said()]).toEqual([2, ['1', 'One.']]);
+  state.bodyLimit = Infinity;
+  await root.evaluate(async (panel) => panel.openThread((await panel.listThreads())[0].id));
+  expect((await said()).at(-1)).toBe('Three.');
+});
+
+it('keeps a draft across a reload, though another device has stored its own empty one', async () => {
+  const { model, open } = await site('threads-endpoint="/threads"');
+  model.push('One.');
+  const desk = await open();
+  await desk.send('1');
+  const phone = await open();
+  await desk.composer.fill('Typed');
+  await desk.stored();
+  await phone.stored();
+  await desk.page.reload();
+  await desk.stored();
+  expect(await desk.composer.inputValue()).toBe('Typed');
+});
+
+it('upgrades version 1 of the database with its thread whole, while an older page has it open', async () => {
+  const sample = JSON.parse(readFileSync(new URL('samples/thread-1.json', import.meta.url)));
+  const { model, url, open } = await site('storage-key="ann"');
+  model.push('Still here.');
+  const older = await (await browser.newContext()).newPage();
+  await older.goto(`${url}blank`);
+  await older.evaluate(async ({ head, batches }) => {
+    const request = indexedDB.open('agent-panel', 1);
+    request.onupgradeneeded = () => {
+      request.result.createObjectStore('heads').put(head, ['ann', head.id]);
+      const store = request.result.createObjectStore('batches');
+      for (const [from, batch] of batches) store.put(batch, ['ann', head.id, from]);
+    };
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    request.result.onversionchange = () => request.result.close();
+  }, sample);
+
+  const { page, root, composer, statuses, send, stored } = await open(older);
+  const events = () => root.evaluate((panel) => panel.exportTrace().events);
+  const written = sample.batches.flatMap(([, batch]) =>
+    JSON.parse(batch.replaceAll('"sightings":', '"shownTargets":').replaceAll('"carry":', '"providerState":')),
+  );
+  await expect.poll(statuses).toEqual(['undone', 'failed']);
+  expect([await events(), await composer.inputValue()]).toEqual([written, '还没发送']);
+  expect((await send('Hello?')).text).toBe('Still here.');
+  await page.reload();
+  await stored();
+  expect((await events()).slice(0, written.length + 1)).toEqual([
+    ...written,
+    expect.objectContaining({ text: 'Hello?' }),
+  ]);
 });

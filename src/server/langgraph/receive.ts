@@ -56,11 +56,11 @@ export function receive(thread: Thread, input: Input, close: Close): void {
   }
 }
 
-/** Takes in the messages that a new thread was seeded with. Refuses to go on with a thread that the server has lost. */
+/** Takes in the messages that a new thread was seeded or copied with. Refuses to go on with a thread that the server has lost. */
 function startThread(thread: Thread, { messages: history, panel }: Input, added: AgUiMessage[]): void {
   const cameFromHere = ({ id, toolCalls }: AgUiMessage): boolean =>
     id.startsWith(REPLY_PREFIX) || Boolean(panel && toolCalls?.length);
-  if (!added.length || history.some(cameFromHere)) {
+  if (!added.length || (!panel?.copy && history.some(cameFromHere))) {
     throw new Refusal(404, 'unknown_thread', 'The server has no such thread. It may have been deleted, or expired.');
   }
   for (const { id, role, content } of history.slice(0, history.indexOf(added[0]!))) {
@@ -68,6 +68,7 @@ function startThread(thread: Thread, { messages: history, panel }: Input, added:
     if (text && typeof text === 'string')
       thread.append({ type: 'message', role: role as 'user' | 'assistant', id, text });
   }
+  if (panel?.copy) thread.append({ type: 'copy', updates: panel.copy.updates });
 }
 
 /** The user's messages at the end of the client's history that the log lacks. The rest of that history is ignored. */

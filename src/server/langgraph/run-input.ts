@@ -106,6 +106,7 @@ const extension = z.object({
   reports: list(report),
   basis: optional(z.object({ reply: text, targets: array(z.tuple([text, z.object({ name: text, revision })])) })),
   rewind: optional(z.object({ thread: id, dropped: array(text, MOST_MESSAGES) })),
+  copy: optional(z.object({ updates: array(bag, 100) })),
   instructions: optional(text),
   hints: list(text),
   confirmWrites: optional(z.boolean()),
