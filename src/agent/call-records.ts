@@ -127,9 +127,12 @@ export function isUnsettled({ events, calls }: Log, { op, name, target }: Subjec
 /** Whether `count` more writes would take the last message's run past `limit`, and the user has not yet agreed to that. */
 export function passesWriteLimit({ events, calls }: Log, limit: number, count: number): boolean {
   for (const event of events.slice(events.findLastIndex(({ type }) => type === 'message') + 1)) {
-    const { asked, request } = ('call' in event && calls.get(event.call)) || {};
+    const { asked, request, end } = ('call' in event && calls.get(event.call)) || {};
     if (event.type === 'approval' && event.decision === 'approved' && asked?.over !== undefined) return false;
-    if (event.type === 'call-start' && event.subject.write && !request?.server) count += event.count ?? 1;
+    if (event.type !== 'call-start' || !event.subject.write) continue;
+    // A server's call has a start even if it never ran, and only our server says which of its tools write.
+    const mayHaveRun = end && end.receipt.status !== 'refused' && end.receipt.status !== 'answered';
+    if (!request?.server || (mayHaveRun && !event.subject.target)) count += event.count ?? 1;
   }
   return count > limit;
 }
