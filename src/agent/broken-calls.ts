@@ -1,8 +1,19 @@
 import { hasMarkup, MarkupFilter } from '../models/markup.js';
-import { FaultError, type Model, type ModelOptions, type ModelRequest, type Reply } from '../models/model.js';
+import {
+  FaultError,
+  type Fault,
+  type Model,
+  type ModelOptions,
+  type ModelRequest,
+  type Reply,
+} from '../models/model.js';
 import { CALL_AGAIN } from './prompt.js';
 
 const MARKUP_KEPT = 2000;
+
+/** Whether the model tried to make a call, and the server could not read it. */
+export const isUnreadCall = (fault?: Fault): boolean =>
+  fault?.kind === 'invalid_tool_call' || fault?.kind === 'call_as_text';
 
 /**
  * Asks `model`, and asks once more if the server could not read the model's call. Markup that came in place of a call
@@ -12,7 +23,7 @@ export async function askForReadableReply(model: Model, request: ModelRequest, o
   try {
     return await askWithoutMarkup(model, request, options);
   } catch (error) {
-    if (!(error instanceof FaultError) || !/^(invalid_tool_call|call_as_text)$/.test(error.fault.kind)) throw error;
+    if (!(error instanceof FaultError) || !isUnreadCall(error.fault)) throw error;
     options.onRetry({ attempt: 1, delay: 0, fault: error.fault });
     // At a temperature of zero, the same request would get the same reply.
     const last = request.messages.at(-1)!;
