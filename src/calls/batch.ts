@@ -45,6 +45,8 @@ export async function runBatch(
       context.record(event);
     },
   };
+  const userInputs = (): number | undefined => context.targets.list()[0]?.userInputs?.();
+  const inputs = userInputs();
   const receipts: ReceiptEvent[] = [];
   let broken = false;
   for (const { expectedResult, ...request } of requests) {
@@ -56,7 +58,7 @@ export async function runBatch(
     const strayed = expectedResult !== undefined && diff(expectedResult, event.receipt.result).length > 0;
     broken = !succeeded(event.receipt) || strayed;
   }
-  if (broken) await rollBack(receipts, context);
+  if (broken) await rollBack(receipts, context, () => userInputs() !== inputs);
   const confirmed = [...statuses.values()].every((status) => status === 'done');
   context.record({ type: 'batch-end', status: broken ? 'failed' : confirmed ? 'done' : 'pending' });
 }
@@ -101,14 +103,15 @@ function batchApproval(calls: PreparedCall[]): ApprovalRequestEvent | undefined 
 }
 
 /** Undoes what was applied, newest first. Stop does not end it, so that it never leaves half a batch by choice. */
-async function rollBack(receipts: ReceiptEvent[], context: CallContext): Promise<void> {
+async function rollBack(receipts: ReceiptEvent[], context: CallContext, hasUserActed: () => boolean): Promise<void> {
   const applied = receipts
     .filter(({ subject, receipt }) => subject.write && (succeeded(receipt) || receipt.code === 'partial'))
     .map(({ call }) => call);
   const stuck = applied.findLastIndex((call) => !context.undos?.has(call));
-  // A failed action may move the revision and nothing else. Where the state has changed too, the user decides.
+  // A failed action may move the revision and nothing else. Where the state has changed too, the user decides. So
+  // they do after a click or a keystroke, since an edit to a secret field or to another page shows in no state.
   const approve: CallContext['approve'] = async (request) =>
-    request.undo?.changes.length ? context.approve(request) : 'approved';
+    request.undo?.changes.length || hasUserActed() ? context.approve(request) : 'approved';
   const undone = await context.undos?.undo(applied.slice(stuck + 1), {
     ...context,
     signal: NEVER,

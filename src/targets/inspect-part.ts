@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject } from '../util/json.js';
 import { pathKeys, pathText } from '../util/json-path.js';
 import { hideSecrets, isSecret, NAMING_FIELDS, SECRET, VALUE_FIELDS } from '../util/secrets.js';
 import { plain, snapshot } from '../util/snapshot.js';
-import { missingDataNote, secretsOf } from './describe.js';
+import { inspectUnmasked, missingDataNote, secretsOf } from './describe.js';
 import type { Target } from './target.js';
 
 export interface PartRequest {
@@ -95,6 +95,9 @@ export function statePart(target: Target, request: PartRequest): JsonObject {
   const state = target.port.inspect();
   return partOf(state, request, (range, keys) => {
     const secrets = secretsOf(target);
+    // A validation message in this part may quote a secret that lies outside it.
+    const values = new Set<string>();
+    hideSecrets(inspectUnmasked(target), secrets, values);
     // A part of `{name: 'password', value}` may leave the name out.
     const nodes = keys.reduce((path, key) => [...path, unwrapped(Reflect.get(Object(path.at(-1)), key))], [
       unwrapped(state),
@@ -107,7 +110,7 @@ export function statePart(target: Target, request: PartRequest): JsonObject {
     const narrowed = snapshot(keys.reduceRight((inner, key) => ({ [key]: inner }), range));
     const copied = keys.reduce<Json | undefined>(
       (outer, key) => (isObject(outer) ? outer[key] : undefined),
-      hideSecrets(narrowed, secrets),
+      hideSecrets(narrowed, secrets, values),
     );
     return copied === SECRET ? undefined : copied;
   });

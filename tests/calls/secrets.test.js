@@ -74,10 +74,14 @@ test('the placeholder is never saved over the real value', async () => {
   expect(outcomes()).toEqual(['invalid_input']);
 });
 
-test.each(['$.fields[0].value', '$.fields[0]', '$.user.pin', '$.user'])(
+test.each(['$.fields[0].value', '$.fields[0]', '$.user.pin', '$.user', '$.errors'])(
   'inspect of the path %s hides a secret',
   async (path) => {
-    const inspect = () => ({ user: { pin: 'hunter2' }, fields: [{ name: 'password', value: 'hunter2' }] });
+    const inspect = () => ({
+      user: { pin: 'hunter2' },
+      errors: ['hunter2 is weak'],
+      fields: [{ name: 'password', value: 'hunter2' }],
+    });
     const { results } = await play(listPort({ secrets: ['pin'], inspect }).port, [
       storeCall({ op: 'inspect', target: 'list', path }),
     ]);

@@ -1,6 +1,6 @@
 // The same rules when the loop is on a server.
 import { expect, test } from 'vitest';
-import { add, listPort } from '../support/agent.js';
+import { add, fakePage, listPort } from '../support/agent.js';
 import { boardPort, boardReducers, onBoard } from '../support/board.js';
 import { remoteAgent, testServer } from '../support/server-loop.js';
 import { onTable, usersTable } from './play.js';
@@ -68,4 +68,23 @@ test('a staged delete is asked about in the page, and a batch counts against con
     [1, 2],
   ]);
   expect(store.state.nodes).toEqual(['n1', 'n2']);
+});
+
+test('a batch that fails asks before its rollback takes an edit that the state does not show', async () => {
+  const page = fakePage();
+  const { port } = boardPort();
+  const { revision } = port;
+  let hiddenEdits = 0;
+  port.revision = () => `${revision()}.${hiddenEdits}`;
+  const turns = [{ calls: [onBoard('add'), onBoard('add')] }, 'Ok.', 'Ok.'];
+  const client = remoteAgent(testServer({ reducers: { board: boardReducers }, turns }), { ports: [port], page });
+  client.answerAll(false);
+  client.thread.subscribe(({ type }) => {
+    if (type !== 'receipt' || hiddenEdits) return;
+    page.registry.noteUserInput();
+    hiddenEdits++;
+  });
+  await client.send();
+  expect(client.events('approval-request')).toMatchObject([{ why: 'undo', undo: { changed: true, changes: [] } }]);
+  expect(client.events('undo-start')).toEqual([]);
 });
