@@ -92,6 +92,7 @@ export const GUARDS = [
   guardsIn(
     'calls/changes.ts',
     ['A card claims what its input explains', 'all.filter(isAskedFor)', 'all'],
+    ['An edited row that moves up is not new', "given.get('id')?.has(row.id)", 'false'],
     ['A row that slides is not claimed', 'all.some(isSlide)', 'false'],
   ),
   guardsIn(

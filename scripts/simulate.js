@@ -6,9 +6,12 @@ const { firstFailure, explain } = await loadSimulation();
 
 let passed = 0;
 const onPass = () => ++passed % 5000 === 0 && passed < count && console.log(`${passed} cases passed`);
-const failure = await firstFailure({ from, count, onPass });
-console.log(`${passed} of ${count} cases passed, from case ${from}.`);
-if (failure) {
+const end = from + count;
+for (let next = from; next < end;) {
+  const failure = await firstFailure({ from: next, count: end - next, onPass });
+  if (!failure) break;
   process.exitCode = 1;
   console.error(await explain(failure.seed));
+  next = failure.seed + 1;
 }
+console.log(`${passed} of ${count} cases passed, from case ${from}.`);

@@ -73,6 +73,10 @@ export function attributeChanges({ before, after, input, result, strict }: Obser
     const isWholeRow = isItem(change) && isObject(change.before ?? change.after);
     // The input is the whole new list, so the call removed what that leaves out.
     if (isRemoval(change) && isObject(input) && Array.isArray(input[field])) return !strict;
+    // A row whose id the input gives may only have been edited, and moved up from another page.
+    if (isAddition(change) && isWholeRow && row && given.get('id')?.has(row.id)) {
+      if (strict || (all.some(isRemoval) && all.every(({ rows }) => rows))) return false;
+    }
     if (isAddition(change)) return (isWholeRow && row && returnedIds.has(row.id)) || matchesInput(change.after, field);
     if (isRemoval(change)) {
       if (!isWholeRow) return givenValues.has(String(change.before)) || (!strict && given.has(field));

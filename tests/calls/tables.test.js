@@ -132,6 +132,16 @@ describe('a card claims', () => {
     expect(parts()[0]).toMatchObject({ status: 'done', overlap: 'user', changes: [] });
   });
 
+  test('no new row when an edited one moves to the top from another page', async () => {
+    const { port, store, load } = usersTable();
+    port.actions.update.run = (input) => {
+      store.db = [{ ...store.db.pop(), ...input }, ...store.db];
+      load();
+    };
+    const { parts } = await play(port, [onTable('update', { id: 5, status: 'closed' })]);
+    expect([store.rows[0].id, parts()[0].changes]).toEqual([5, []]);
+  });
+
   test('nothing of a later call, when its own end comes late', async () => {
     const { port } = listPort();
     const { run } = port.actions.add;
