@@ -3,6 +3,7 @@ import type { Correction } from './call-events.js';
 import { fitText } from '../util/fit.js';
 import { isObject, parseJson, type Json, type JsonObject } from '../util/json.js';
 import { pathText } from '../util/json-path.js';
+import type * as JsonSchema from './json-schema.js';
 import type { Issue } from './parse-call.js';
 import { inputSchema, isStandard } from '../targets/schema.js';
 
@@ -56,8 +57,11 @@ async function byStandard(schema: StandardSchema, input: Json): Promise<Validate
   };
 }
 
+/** Even an import that has loaded takes a task, which a bulk call would spend on each row. */
+let schemaErrors: typeof JsonSchema.schemaErrors | undefined;
+
 async function byJsonSchema(schema: JsonObject, input: Json): Promise<Validated> {
-  const { schemaErrors } = await import('./json-schema.js');
+  schemaErrors ??= (await import('./json-schema.js')).schemaErrors;
   const errors = schemaErrors(schema, input);
   if (!errors.length) return { value: input };
   // The validator also reports each parent of a wrong value, which tells the model nothing.
