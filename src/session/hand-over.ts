@@ -10,6 +10,8 @@ export interface Departing {
   /** The ticket's name. */
   name: string;
   fields(): Omit<Ticket, 'version' | 'call'>;
+  /** How often the user has clicked or typed in the page. */
+  userInputs(): number;
   /** Is called as the page closes. From then on, the run belongs to the next page. */
   onLeft(): void;
 }
@@ -21,8 +23,8 @@ export interface Departing {
 export function handOver({ call, write, target, go, signal }: HandOver, session: Departing): Promise<unknown> {
   const ended = new AbortController();
   const listening = { signal: ended.signal };
-  const userInputs = target?.userInputs?.();
-  const userActed = (): boolean => target?.userInputs?.() !== userInputs;
+  const userInputs = session.userInputs();
+  const userActed = (): boolean => session.userInputs() !== userInputs;
   const save = (leftAt?: number): void => {
     const ticket: Ticket = { ...session.fields(), version: FORMAT_VERSION, call, leftAt, userActed: userActed() };
     handOverMark.set(session.name, JSON.stringify(ticket));

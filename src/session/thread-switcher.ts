@@ -116,6 +116,7 @@ export class ThreadSwitcher {
     return {
       name,
       fields: () => ({ thread: thread.id, open, unstored: unstored() }),
+      userInputs: this.#owner.page.registry.userInputs,
       onLeft() {
         writer?.retire()?.release();
         agent?.stop();

@@ -73,6 +73,9 @@ export class Registry {
     page.addEventListener('agent-port-register', (event) => this.#announce((event as CustomEvent).detail, page), true);
   }
 
+  /** How often the user has clicked or typed in the page. */
+  readonly userInputs = (): number => this.#userInputs + (this.#userPage?.userInputs() ?? 0);
+
   /** Says that the user has clicked or typed in the page. The registry calls it for its own document. */
   noteUserInput(): void {
     this.#userInputs++;
@@ -137,7 +140,7 @@ export class Registry {
       ...fields,
       id,
       withdraw: () => this.#retire(mounting, 'withdrawn'),
-      userInputs: () => this.#userInputs + (this.#userPage ? this.#userPage.#userInputs : 0),
+      userInputs: this.userInputs,
     };
     this.#byId.set(id, mounting);
     this.#byPort.set(port, (this.#byPort.get(port) ?? new Set<Mounting>()).add(mounting));

@@ -19,6 +19,7 @@ const PORT = `<form method="post" action="/save"><button>Save</button></form>
   const actions = {
     open: { description: 'Open a path.', effect: 'view', run: ({ path }, call) => call.handOver(() => location.assign(path)) },
     save: { description: 'Save.', run: (_, call) => call.handOver(() => document.forms[0].submit()) },
+    wait: { description: 'Wait.', run: (_, call) => call.handOver(() => (window.isWaiting = true)) },
     stay: { description: 'Stay.', timeout: 50, run: (_, call) => call.handOver(() => {}) },
   };
   const detail = { version: 1, port: { name: 'page', description: 'The page.', inspect: () => location.pathname, actions } };
@@ -145,6 +146,22 @@ describe('a write that loads another page', () => {
     await page.reload();
     await expect.poll(statuses).toEqual(['unknown']);
     expect([posts.length, model.requests.length]).toEqual([1, 1]);
+  });
+
+  it.each([
+    ['an action', act('wait')],
+    ['a plain tool', { calls: [{ tool: 'wait' }] }],
+  ])("of %s is unknown when the user's own click loads the next page", async (_, turn) => {
+    const { page, root, ask, statuses, stored, model } = await site(KEY, [turn]);
+    /* global actions */
+    await root.evaluate((panel) => void (panel.tools = [{ name: 'wait', ...actions.wait }]));
+    await ask('Wait');
+    await page.waitForFunction(() => window.isWaiting);
+    await page.getByRole('button', { name: 'Save', exact: true }).click();
+    await page.waitForURL(/receipt=done/);
+    await stored();
+    await expect.poll(statuses).toEqual(['unknown']);
+    expect(model.requests).toHaveLength(1);
   });
 
   it('leaves nothing for a duplicate of the tab, or for a later page, if the page stays', async () => {
