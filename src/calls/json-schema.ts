@@ -1,7 +1,7 @@
 // A chunk of its own: a page whose schemas are all zod never loads it.
 import { format, Validator, type OutputUnit } from '@cfworker/json-schema';
 import { isObject, type Json, type JsonObject } from '../util/json.js';
-import { mapSubschemas, modernKeywords, type Schema } from '../util/schema-dialects.js';
+import { mapSubschemas, modernKeywords, type SchemaObject } from '../util/schema-dialects.js';
 import { unicodePattern } from './unicode-pattern.js';
 
 /** The validator compares each pair of items for `uniqueItems`, so it is left only lists up to this length. */
@@ -41,7 +41,7 @@ function longListsWithRepeats(input: Json): Json[] {
 export function schemaErrors(root: JsonObject, input: Json): OutputUnit[] {
   let repeating: Json[] | undefined;
 
-  function prepare(given: Schema): Schema {
+  function prepare(given: SchemaObject): SchemaObject {
     const schema = mapSubschemas(given, prepare);
     if (typeof schema.pattern === 'string') schema.pattern = unicodePattern(schema.pattern);
     if (isObject(schema.patternProperties)) {

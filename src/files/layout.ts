@@ -50,7 +50,7 @@ function isTotal({ cells }: Line, records: Line[]): boolean {
 }
 
 /** `header` is empty if the first line is a record already. `lines` must not be empty. */
-export function layoutOf(lines: Line[]): { header: string[]; records: Line[] } {
+export function tableLayoutOf(lines: Line[]): { header: string[]; records: Line[] } {
   const table = lines.slice(tableStart(lines));
   const header = isHeader(table[0]!, table[1]) ? table.shift()!.cells : [];
   // Files that were joined repeat their header, and text from a chat ends with a code fence.

@@ -4,7 +4,7 @@ import { pacer } from '../util/pace.js';
 import type { TableAttachment } from './attachment.js';
 import { dateOrderOf, readDate } from './dates.js';
 import { FileError } from './file-error.js';
-import { layoutOf, reachOf, type Line } from './layout.js';
+import { tableLayoutOf, reachOf, type Line } from './layout.js';
 import { COLUMN_LIMIT, ROW_LIMIT, ROWS_READ } from './limits.js';
 import { summaryOf } from './table-summary.js';
 
@@ -44,7 +44,7 @@ export async function tableOf(grid: Grid, secrets: readonly string[]): Promise<T
     await pace();
   }
   if (!all.length) return;
-  const { header, records: lines } = layoutOf(all);
+  const { header, records: lines } = tableLayoutOf(all);
   if (!lines.length) return;
   const mayBeCut = grid.rows.length >= ROWS_READ && all.at(-1)!.number > ROWS_READ - ROW_LIMIT;
   if (lines.length > ROW_LIMIT || mayBeCut) throw new FileError('rows', { name });

@@ -2,7 +2,7 @@ import { afterEveryRender, ElementRef, inject } from '@angular/core';
 import { adaptedFormPort, type FormOptions } from '../kits/form/adapted-form.js';
 import type { Values } from '../kits/records.js';
 import { routerPort, type Route, type RouterPortOptions } from '../kits/router-port.js';
-import { read, type Cell } from '../kits/source.js';
+import { currentValue, type Cell } from '../kits/source.js';
 import type { Sort, TablePortOptions } from '../kits/table/options.js';
 import { tablePort } from '../kits/table/table-port.js';
 import { reactiveForm, type Control, type ControlDirective } from './angular-form.js';
@@ -34,7 +34,12 @@ export function injectFormPort(options: InjectFormPortOptions): void {
   // The initial values are those that the form has when it is first drawn for a record.
   let opening: string | undefined;
   afterEveryRender(() => {
-    const now = [read(options.open), read(options.loading), adapter.values?.().id, options.key?.()].join();
+    const now = [
+      currentValue(options.open),
+      currentValue(options.loading),
+      adapter.values?.().id,
+      options.key?.(),
+    ].join();
     if (opening !== (opening = now)) port.revision!();
   });
 }

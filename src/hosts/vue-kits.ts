@@ -12,7 +12,7 @@ import { adaptedFormPort, type FormOptions } from '../kits/form/adapted-form.js'
 import { valuesForm } from '../kits/form/values-form.js';
 import type { Values } from '../kits/records.js';
 import { routerPort, type RouterPortOptions } from '../kits/router-port.js';
-import { read, type Cell } from '../kits/source.js';
+import { currentValue, type Cell } from '../kits/source.js';
 import type { Sort, TablePortOptions } from '../kits/table/options.js';
 import { tablePort } from '../kits/table/table-port.js';
 import { componentsIn } from './vue-components.js';
@@ -44,7 +44,7 @@ export function useFormPort(options: UseFormPortOptions): void {
   usePort(port);
   // The initial values are those that the form has once its dialog is drawn.
   watch(
-    () => [instance(), read(options.open), read(options.loading), form.values?.().id, options.key?.()],
+    () => [instance(), currentValue(options.open), currentValue(options.loading), form.values?.().id, options.key?.()],
     () => nextTick(port.revision!),
     { flush: 'post', immediate: true },
   );

@@ -21,13 +21,13 @@ const textOf = (value: unknown): string =>
   value && typeof value === 'object' ? JSON.stringify(value) : `${value ?? ''}`;
 
 /** The names in `values` for which `record` has another value. */
-export const differences = (values: Values, record: unknown): string[] =>
+export const differingFields = (values: Values, record: unknown): string[] =>
   Object.keys(values).filter((name) => textOf(values[name]) !== textOf(valueAt(record, name)));
 
 /** Whether a stored record has `values`. A field that it never gives back, such as a password, proves nothing. */
-export function holds(record: unknown, values: Values): boolean {
+export function hasValues(record: unknown, values: Values): boolean {
   const names = Object.keys(values).filter((name) => valueAt(record, name) !== undefined);
-  return names.length > 0 && !differences(values, record).some((name) => names.includes(name));
+  return names.length > 0 && !differingFields(values, record).some((name) => names.includes(name));
 }
 
 /** A date picker's value for a text such as `2030-01-31`, which `Date` alone would read as UTC. */
@@ -35,7 +35,7 @@ export const toDate = (value: unknown): unknown =>
   typeof value === 'string' && value ? new Date(value.length === 10 ? `${value}T00:00` : value) : value;
 
 /** What people call a record. */
-export const nameOf = ({ name, title, label, username, id }: Values): string =>
+export const recordTitle = ({ name, title, label, username, id }: Values): string =>
   `${name ?? title ?? label ?? username ?? id ?? ''}`;
 
 /** The JSON Schema of each field, and the names of those that are required. */

@@ -3,7 +3,7 @@ import { rejection } from './evidence.js';
 import { confirmLeaving, pagePorts } from './page-ports.js';
 import { until } from './polling.js';
 import { objectSchema } from './records.js';
-import { read, type Source } from './source.js';
+import { currentValue, type Source } from './source.js';
 import { say, titled } from './words.js';
 
 /** How long a page that names no port is given to offer one, once it is shown. */
@@ -44,7 +44,7 @@ export function routerPort(options: RouterPortOptions): Port {
   const { name = 'router', description = 'Each page has its own targets.' } = options;
 
   function routes(): Route[] {
-    const all = Array.isArray(options.routes) ? options.routes : read(options.routes as Source<Route[]>);
+    const all = Array.isArray(options.routes) ? options.routes : currentValue(options.routes as Source<Route[]>);
     const open = (all as Route[]).filter(({ path, hidden }) => !hidden && !/[:*]|^\/\//.test(path));
     return [...new Map(open.map((route) => [route.path, route])).values()];
   }
@@ -57,7 +57,7 @@ export function routerPort(options: RouterPortOptions): Port {
     name,
     description,
     title: () => say('Pages', '页面'),
-    inspect: () => ({ path: read(options.path) }),
+    inspect: () => ({ path: currentValue(options.path) }),
     actions: {
       open: titled('Open page', '打开页面', {
         get description() {
@@ -65,16 +65,16 @@ export function routerPort(options: RouterPortOptions): Port {
         },
         input: objectSchema({ path: { type: 'string' } }, ['path']),
         effect: 'view',
-        confirm: ({ path }) => path !== read(options.path) && Boolean(routeAt(path)) && confirmLeaving(),
+        confirm: ({ path }) => path !== currentValue(options.path) && Boolean(routeAt(path)) && confirmLeaving(),
         preview: ({ path }) => ({ subject: titleAt(path) }),
         summary: ({ path }) => titleAt(path),
         async run({ path }, call) {
-          const from = read(options.path);
+          const from = currentValue(options.path);
           if (path === from) return;
           if (!routeAt(path)) throw rejection(say(`${path} is not one of the pages.`, `${path} 不是可打开的页面。`));
           const before = pagePorts();
           await options.navigate(path);
-          const reached = read(options.path);
+          const reached = currentValue(options.path);
           if (reached !== path) {
             const message =
               reached === from

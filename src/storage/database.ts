@@ -19,15 +19,15 @@ interface Schema extends DBSchema {
   backups: { key: [...Address, writer: string]; value: string };
 }
 
-export type Database = IDBPDatabase<Schema>;
+export type BrowserDatabase = IDBPDatabase<Schema>;
 
 /** Every key that starts with `prefix`. Arrays sort after strings and numbers. */
 export const under = (...prefix: string[]): IDBKeyRange => IDBKeyRange.bound(prefix, [...prefix, []]);
 
-let connection: Promise<Database> | undefined;
+let connection: Promise<BrowserDatabase> | undefined;
 
 /** The page's one connection. It is opened again after a failure, and yields to an upgrade or a deletion. */
-export async function database(): Promise<Database> {
+export async function database(): Promise<BrowserDatabase> {
   const forget = (): void => void (connection = undefined);
   connection ??= openDB<Schema>('agent-panel', 2, {
     upgrade(db) {
@@ -48,7 +48,9 @@ export async function database(): Promise<Database> {
 }
 
 /** For what is kept in the browser beside a store. Where the browser refuses, or in Node, only that is lost. */
-export async function withDatabase<Result>(work: (db: Database) => Promise<Result>): Promise<Result | undefined> {
+export async function withDatabase<Result>(
+  work: (db: BrowserDatabase) => Promise<Result>,
+): Promise<Result | undefined> {
   try {
     return await work(await database());
   } catch {

@@ -1,14 +1,14 @@
 // Schemas come from OpenAPI 3.0, from older drafts of JSON Schema, and from languages with other regular expressions.
 import { isObject } from './json.js';
 
-export type Schema = Record<string, unknown>;
+export type SchemaObject = Record<string, unknown>;
 
 const NAMED_SCHEMAS = /^(properties|patternProperties|dependentSchemas|dependencies|\$defs|definitions)$/;
 const SCHEMAS =
   /^(items|prefixItems|(additional|unevaluated)(Items|Properties)|propertyNames|contains|(any|one|all)Of|not|if|then|else)$/;
 
 /** A copy of `schema` in which `change` has replaced each schema directly below it. */
-export function mapSubschemas(schema: Schema, change: (part: Schema) => Schema): Schema {
+export function mapSubschemas(schema: SchemaObject, change: (part: SchemaObject) => SchemaObject): SchemaObject {
   const each = (part: unknown): unknown =>
     Array.isArray(part) ? part.map(each) : isObject(part) ? change(part) : part;
   return Object.fromEntries(
@@ -21,7 +21,7 @@ export function mapSubschemas(schema: Schema, change: (part: Schema) => Schema):
 }
 
 /** One level of a schema, with the keywords of OpenAPI 3.0 and of older drafts as JSON Schema 2020-12 writes them. */
-export function modernKeywords({ nullable, ...schema }: Schema): Schema {
+export function modernKeywords({ nullable, ...schema }: SchemaObject): SchemaObject {
   for (const [exclusive, limit] of [
     ['exclusiveMinimum', 'minimum'],
     ['exclusiveMaximum', 'maximum'],

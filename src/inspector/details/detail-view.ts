@@ -19,9 +19,9 @@ import { replyView } from './reply-view.js';
 import { requestView } from './request-view.js';
 import { labelOf, rowStatus } from '../timeline/row-facts.js';
 import { nameCell } from '../list/row-view.js';
-import { holds } from '../timeline/search.js';
+import { hasMatch } from '../timeline/search.js';
 import { clock, duration } from '../strings/strings.js';
-import type { Row, RunRow, StepRow, TrimRow } from '../timeline/timeline.js';
+import type { TimelineRow, RunRow, StepRow, TrimRow } from '../timeline/timeline.js';
 import { lengthOf, spansOf, type Phase } from '../timeline/timing.js';
 import { lossOf } from '../timeline/trims.js';
 import { readMessage } from './wire-messages.js';
@@ -68,7 +68,7 @@ function stepView(row: StepRow, side: Side, context: Context): unknown {
   ${(side === 'request' ? requestView : replyView)(row, context)}`;
 }
 
-function contentOf(row: Row, side: Side, context: Context): unknown {
+function contentOf(row: TimelineRow, side: Side, context: Context): unknown {
   if (row.kind === 'step') return stepView(row, side, context);
   if (row.kind === 'call') return callView(row, context);
   if (row.kind === 'run') return runView(row, context);
@@ -76,12 +76,12 @@ function contentOf(row: Row, side: Side, context: Context): unknown {
 }
 
 /** A side's tab is marked where the search found something on it. */
-function sideLabel({ events }: Row, side: Side, { t, pattern }: Context): unknown {
+function sideLabel({ events }: TimelineRow, side: Side, { t, pattern }: Context): unknown {
   const own = events.filter(({ type }) => (type === 'request') === (side === 'request'));
-  return pattern && holds(own.map(Object.values), pattern) ? html`<mark>${t(side)}</mark>` : t(side);
+  return pattern && hasMatch(own.map(Object.values), pattern) ? html`<mark>${t(side)}</mark>` : t(side);
 }
 
-export function detailView(row: Row, sides: Sides, context: Context): unknown {
+export function detailView(row: TimelineRow, sides: Sides, context: Context): unknown {
   const { t } = context;
   const isStep = row.kind === 'step';
   const [name, about] = labelOf(row, t);

@@ -5,7 +5,7 @@ import { fold, more } from '../parts/fold.js';
 import { preview } from '../parts/json-tree.js';
 import { excerpt, marked } from '../parts/highlight.js';
 import { badge, pretty, textBlock, textSection, treeSection, type Context } from '../parts/parts.js';
-import { holds } from '../timeline/search.js';
+import { hasMatch } from '../timeline/search.js';
 import type { WireMessage } from './wire-messages.js';
 
 const PAGE = 60;
@@ -45,7 +45,7 @@ function contentOf({ raw, text, calls, result, page }: WireMessage, context: Con
 /** The newest messages and those that the search finds, with a way to the rest. */
 export function messageList(messages: WireMessage[], context: Context): unknown {
   const { t, pattern } = context;
-  const found = pattern ? messages.filter(({ raw }) => holds(raw, pattern)).slice(0, PAGE) : [];
+  const found = pattern ? messages.filter(({ raw }) => hasMatch(raw, pattern)).slice(0, PAGE) : [];
   const item = (message: WireMessage, index: number): unknown =>
     fold(
       guard([message, pattern, t], () => summaryOf(message, index + 1, context)),

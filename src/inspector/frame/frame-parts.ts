@@ -1,7 +1,7 @@
 // What stands around the panes: notices, the empty states and the totals.
 import { html, nothing } from 'lit';
 import { tokenText } from '../parts/parts.js';
-import type { Source } from '../source/source.js';
+import type { LogSource } from '../source/source.js';
 import { dateTime, type InspectorTranslate } from '../strings/strings.js';
 import type { Timeline } from '../timeline/timeline.js';
 
@@ -19,7 +19,7 @@ const linkButton = (label: string, press: () => void): unknown =>
 const selectAll = ({ target }: { target: HTMLTextAreaElement }): void => target.select();
 
 export function notices(
-  source: Source,
+  source: LogSource,
   { canGoBack, uncopied, dismiss }: NoticeOptions,
   t: InspectorTranslate,
 ): unknown {

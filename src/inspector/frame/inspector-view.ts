@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { InspectorOptions } from '../source/inspector-options.js';
-import { Connection } from '../source/connection.js';
+import { SourceConnection } from '../source/connection.js';
 import { define } from '../parts/define.js';
 import type { Side } from '../details/detail-view.js';
 import { detailStyles } from '../details/detail.styles.js';
@@ -18,10 +18,10 @@ import { revealMark } from '../parts/highlight.js';
 import { logPane, paneView, portsPane, type Pane, type Tab } from './panes.js';
 import { tabs, type Context } from '../parts/parts.js';
 import { FILTERS, Search, type Filter } from '../timeline/search.js';
-import { Source } from '../source/source.js';
+import { LogSource } from '../source/source.js';
 import { count, translator, type InspectorTranslate } from '../strings/strings.js';
 import { themeStyles } from './theme.styles.js';
-import type { Row } from '../timeline/timeline.js';
+import type { TimelineRow } from '../timeline/timeline.js';
 
 /** Milliseconds between renders during a run, and between runs: pending work and a port's state move with no event. */
 const RUNNING_TICK = 100;
@@ -57,8 +57,8 @@ class InspectorView extends LitElement {
   private picked: Partial<Record<Tab, unknown>> = {};
   /** The last copy. If it did not reach the clipboard, its text is offered in a field. */
   private copying?: { text?: string };
-  readonly #connection: Connection = new Connection(this);
-  readonly #source = new Source(this, this.#connection);
+  readonly #connection: SourceConnection = new SourceConnection(this);
+  readonly #source = new LogSource(this, this.#connection);
   #t!: InspectorTranslate;
   #lang?: string;
   #tick?: ReturnType<typeof setTimeout>;
@@ -218,7 +218,7 @@ class InspectorView extends LitElement {
   }
 
   /** Goes to a row from a link, wherever the tab, the search or the filter would hide it. */
-  #open(row: Row): void {
+  #open(row: TimelineRow): void {
     if (row.kind !== 'call' || this.tab === 'ports') this.#choose(row.kind === 'call' ? 'calls' : 'timeline');
     if (!this.#pane().keys.includes(row)) this.#clear();
     this.#pick(row);

@@ -6,10 +6,10 @@ import type { Context } from '../parts/parts.js';
 import { portsHead, portsRow, portView } from '../ports/port-view.js';
 import { hintsFor, type PortRow } from '../ports/ports.js';
 import { callsHead, callsRow, timelineHead, timelineRow } from '../list/row-view.js';
-import { holds, withRuns, type Filter, type Search } from '../timeline/search.js';
+import { hasMatch, withRuns, type Filter, type Search } from '../timeline/search.js';
 import { splitter } from './splitter.js';
 import type { InspectorTranslate } from '../strings/strings.js';
-import type { CallRow, Row } from '../timeline/timeline.js';
+import type { CallRow, TimelineRow } from '../timeline/timeline.js';
 import '../list/virtual-list.js';
 
 export type Tab = 'timeline' | 'calls' | 'ports';
@@ -38,7 +38,7 @@ export function logPane(tab: 'timeline' | 'calls', { context, search, filter, si
   const isLog = tab === 'calls';
   const all = isLog ? [...timeline.calls.values()] : timeline.rows;
   const found = search.filter(all, filter, t);
-  const rows: Row[] = found === all || isLog ? found : withRuns(found);
+  const rows: TimelineRow[] = found === all || isLog ? found : withRuns(found);
   return {
     keys: rows,
     matches: found === all ? undefined : found.length,
@@ -55,8 +55,8 @@ export function portsPane(all: PortRow[], { context, filter }: PaneOptions, sess
     row.standing === 'refused' || hintsFor(row.name, row.details(), t).length > 0;
   const isFound = (row: PortRow): boolean =>
     !pattern ||
-    holds([row.name, row.id, row.title, row.departure?.problem, t(row.standing)], pattern) ||
-    holds(Object.values(row.details()), pattern);
+    hasMatch([row.name, row.id, row.title, row.departure?.problem, t(row.standing)], pattern) ||
+    hasMatch(Object.values(row.details()), pattern);
   const rows = all.filter((row) => (filter !== 'problems' || hasProblem(row)) && isFound(row));
   return {
     keys: rows.map(({ key }) => key),

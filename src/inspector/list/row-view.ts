@@ -5,7 +5,7 @@ import { excerpt, marked } from '../parts/highlight.js';
 import { badge, bars, tokenText, type Context } from '../parts/parts.js';
 import { approvalOf, approverOf, labelOf, rowStatus } from '../timeline/row-facts.js';
 import { clock, compact, duration, type InspectorTranslate } from '../strings/strings.js';
-import type { CallRow, Row } from '../timeline/timeline.js';
+import type { CallRow, TimelineRow } from '../timeline/timeline.js';
 import { lengthOf, spansOf } from '../timeline/timing.js';
 
 export const nameCell = ([name, about]: [string, string], pattern?: RegExp): unknown =>
@@ -18,7 +18,7 @@ export const timelineHead = (t: InspectorTranslate): unknown =>
     <span class="medium number">${t('time')}</span><span>${t('waterfall')}</span>`;
 
 /** Each run has a scale of its own: on one for the whole thread, the pauses between runs would leave only slivers. */
-export function timelineRow(row: Row, { t, pattern, now }: Context): unknown {
+export function timelineRow(row: TimelineRow, { t, pattern, now }: Context): unknown {
   const spans = spansOf(row, now);
   const scale = row.run ? spansOf(row.run, now) : spans;
   const tokens = 'tokens' in row && row.tokens?.input ? row.tokens : undefined;

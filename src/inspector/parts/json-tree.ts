@@ -1,7 +1,7 @@
 import { html, LitElement, nothing } from 'lit';
 import { define } from './define.js';
 import { excerpt, marked } from './highlight.js';
-import { holds } from '../timeline/search.js';
+import { hasMatch } from '../timeline/search.js';
 import type { InspectorTranslate } from '../strings/strings.js';
 
 const PAGE = 100;
@@ -83,7 +83,8 @@ class JsonTree extends LitElement {
     const shown = PAGE * (this.#pages.get(path) ?? 1);
     let hidden = 0;
     let found = 0;
-    const isFound = (entry: unknown): unknown => this.pattern && found < PAGE && holds(entry, this.pattern) && ++found;
+    const isFound = (entry: unknown): unknown =>
+      this.pattern && found < PAGE && hasMatch(entry, this.pattern) && ++found;
     entries.forEach(([key, value], index) => {
       if (index < shown || isFound([key, value])) this.#addLine(key, value, `${path}/${JSON.stringify(key)}`, level);
       else hidden++;
@@ -96,7 +97,7 @@ class JsonTree extends LitElement {
     const hasRoom = this.#lines.push(line) < AUTO_LINES;
     if (typeof value === 'string' && value.length > LONG_TEXT) line.open = this.#chosen.get(path) ?? false;
     if (!isBranch(value) || !Object.keys(value).length) return;
-    const isWanted = (): boolean => level <= this.depth || Boolean(this.pattern && holds(value, this.pattern));
+    const isWanted = (): boolean => level <= this.depth || Boolean(this.pattern && hasMatch(value, this.pattern));
     line.open = this.#chosen.get(path) ?? (hasRoom && isWanted());
     if (line.open) this.#addChildren(value, path, level + 1);
   }

@@ -7,7 +7,7 @@ import { excerpt, marked } from './highlight.js';
 import type { Tone } from '../../ui/call-status.js';
 import type { Status } from '../timeline/row-facts.js';
 import { count, duration, type InspectorTranslate } from '../strings/strings.js';
-import type { Row, Timeline, Tokens } from '../timeline/timeline.js';
+import type { TimelineRow, Timeline, Tokens } from '../timeline/timeline.js';
 import { lengthOf, type Span } from '../timeline/timing.js';
 
 const LONG_TEXT = 4000;
@@ -21,7 +21,7 @@ export interface Context {
   timeline: Timeline;
   /** The time up to which unfinished work is drawn. */
   now: number;
-  open(row: Row): void;
+  open(row: TimelineRow): void;
   /** A part of the log as an export would have it: without secrets, and after the host's `redact`. */
   redacted<Value>(value: Value): Value;
   /** Resolves to whether the text reached the clipboard. */

@@ -7,7 +7,7 @@ type Panel = Element & { session?: Session };
 type Host = ReactiveControllerHost & Element & { inspector: InspectorOptions };
 
 /** Follows the inspector's session. Its panel may be defined, attached or replaced at any time. */
-export class Connection implements ReactiveController {
+export class SourceConnection implements ReactiveController {
   session?: Session;
   lang = 'en';
   readonly #host: Host;

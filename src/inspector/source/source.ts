@@ -3,7 +3,7 @@ import type { Session } from '../../session/session.js';
 import { readTrace } from '../../storage/read-trace.js';
 import { redactedPart, type Trace } from '../../storage/trace.js';
 import type { Json } from '../../util/json.js';
-import type { Connection } from './connection.js';
+import type { SourceConnection } from './connection.js';
 import { livePorts, type PortRow } from '../ports/ports.js';
 import { recordedPorts } from '../ports/recorded-ports.js';
 import type { InspectorTranslate } from '../strings/strings.js';
@@ -13,7 +13,7 @@ import { openTrace, saveTrace, traceFault } from './trace-files.js';
 const NO_EVENTS: never[] = [];
 
 /** What is on show: a trace that was given or imported, or else the panel's thread. */
-export class Source {
+export class LogSource {
   timeline = new Timeline(NO_EVENTS);
   /** How many logs have been on show. */
   count = 0;
@@ -21,10 +21,10 @@ export class Source {
   /** Why the last import or export failed. What was on show stays. */
   fault?: (t: InspectorTranslate) => string;
   readonly #host: ReactiveControllerHost;
-  readonly #connection: Connection;
+  readonly #connection: SourceConnection;
   #given: unknown;
 
-  constructor(host: ReactiveControllerHost, connection: Connection) {
+  constructor(host: ReactiveControllerHost, connection: SourceConnection) {
     this.#host = host;
     this.#connection = connection;
   }
@@ -92,12 +92,12 @@ export class Source {
     this.#fail(undefined);
   }
 
-  #show(opened: Source['opened']): void {
+  #show(opened: LogSource['opened']): void {
     this.opened = opened;
     this.#fail(undefined);
   }
 
-  #fail(fault: Source['fault']): void {
+  #fail(fault: LogSource['fault']): void {
     this.fault = fault;
     this.#host.requestUpdate();
   }

@@ -6,7 +6,7 @@ import type { Receipt } from '../../calls/receipt.js';
 import { callStatusOf } from '../../session/call-part.js';
 import { CALL_LOOKS, undoProblemText, type Tone } from '../../ui/call-status.js';
 import type { InspectorTranslate } from '../strings/strings.js';
-import type { Row, StepRow, Timeline } from './timeline.js';
+import type { TimelineRow, StepRow, Timeline } from './timeline.js';
 
 export interface Status {
   text: string;
@@ -45,7 +45,7 @@ function stepStatus({ replies, calls, endedAt }: StepRow, t: InspectorTranslate)
   return reply ? statusFor(reply.kind) : { text: t('noReplyGiven'), tone: 'plain' };
 }
 
-export function rowStatus(row: Row, t: InspectorTranslate): Status | undefined {
+export function rowStatus(row: TimelineRow, t: InspectorTranslate): Status | undefined {
   const running: Status = { text: t('running'), tone: 'busy' };
   if (row.kind === 'call') return callStatus(row.record, t);
   if (row.kind === 'step') return stepStatus(row, t);
@@ -66,7 +66,7 @@ function aboutOf({ subject, request }: CallRecord): [string, string] {
 const opOf = ({ op }: Subject): string => (op === 'tool' ? '' : 'frontend_store');
 
 /** A name, and the words that follow it. */
-export function labelOf(row: Row, t: InspectorTranslate): [name: string, about: string] {
+export function labelOf(row: TimelineRow, t: InspectorTranslate): [name: string, about: string] {
   switch (row.kind) {
     case 'run':
       return [t(row.dropped ? 'droppedRun' : 'run', row.number), row.text ?? t('retried')];

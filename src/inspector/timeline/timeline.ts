@@ -23,7 +23,7 @@ export interface RunRow extends BaseRow {
   /** Absent for a retry. */
   text?: string;
   end?: EventOf<'run-end'>;
-  rows: Row[];
+  rows: TimelineRow[];
   tokens: Tokens;
 }
 
@@ -69,10 +69,10 @@ export interface NoteRow extends BaseRow {
   endedAt?: number;
 }
 
-export type Row = RunRow | StepRow | CallRow | TrimRow | NoteRow;
+export type TimelineRow = RunRow | StepRow | CallRow | TrimRow | NoteRow;
 
 export class Timeline {
-  readonly rows: Row[] = [];
+  readonly rows: TimelineRow[] = [];
   readonly calls = new Map<string, CallRow>();
   readonly totals = { runs: 0, steps: 0, tokens: { input: 0, output: 0 } as Tokens };
   /** The conversation's newest request. */
@@ -177,7 +177,7 @@ export class Timeline {
     if (first >= 0) this.rows.splice(first, 0, this.rows.pop()!);
   }
 
-  #add<Kind extends Row>(row: Kind): Kind {
+  #add<Kind extends TimelineRow>(row: Kind): Kind {
     row.run = this.run;
     this.run?.rows.push(row);
     this.rows.push(row);

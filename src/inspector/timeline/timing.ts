@@ -1,5 +1,5 @@
 // How each row's time divides into phases.
-import type { CallRow, Row, StepRow } from './timeline.js';
+import type { CallRow, TimelineRow, StepRow } from './timeline.js';
 
 export type Phase = 'whole' | 'retrying' | 'waiting' | 'streaming' | 'checking' | 'approval' | 'running' | 'pending';
 
@@ -48,7 +48,7 @@ function callSpans({ record: { asked, answered, start, end, lateEnd } }: CallRow
 }
 
 /** What is still under way lasts until `now`. */
-export function spansOf(row: Row, now: number): Span[] {
+export function spansOf(row: TimelineRow, now: number): Span[] {
   if (row.kind === 'step') return stepSpans(row, now);
   if (row.kind === 'call') return callSpans(row, now);
   if (row.kind === 'run') return chain([['whole', row.at]], row.end?.at ?? now);

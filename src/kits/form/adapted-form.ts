@@ -3,9 +3,9 @@ import type { Action, Call, Port, StandardSchema } from '../../port/types.js';
 import { confirmSaved, rejectInvalid, rejection } from '../evidence.js';
 import type { PagePort } from '../page-ports.js';
 import { sleep, until } from '../polling.js';
-import { differences, holds, nameOf, objectSchema, parse, pick, shapeOf } from '../records.js';
+import { differingFields, hasValues, recordTitle, objectSchema, parse, pick, shapeOf } from '../records.js';
 import type { FieldErrors, Values } from '../records.js';
-import { read, type Source } from '../source.js';
+import { currentValue, type Source } from '../source.js';
 import { say, titled } from '../words.js';
 import { schemaOf, type Field, type FormAdapter } from './adapter.js';
 
@@ -42,11 +42,11 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
   let opening: string | undefined;
   let [text, revision] = ['', 0];
 
-  const isOpen = (): boolean => Boolean((!options.open || read(options.open)) && (form.shown?.() ?? true));
+  const isOpen = (): boolean => Boolean((!options.open || currentValue(options.open)) && (form.shown?.() ?? true));
   /** A form that closes becomes a new target, which ends the offers to undo its fills. */
   const key = (): string => (isOpen() ? `${options.key?.() ?? form.key?.() ?? form.values?.().id ?? ''}` : 'closed');
-  const isLoading = (): boolean => Boolean(read(options.loading));
-  const storedRecords = (): Values[] => [read(options.saved) ?? []].flat() as Values[];
+  const isLoading = (): boolean => Boolean(currentValue(options.loading));
+  const storedRecords = (): Values[] => [currentValue(options.saved) ?? []].flat() as Values[];
 
   const fields = (): Field[] => (isOpen() ? form.fields() : []);
 
@@ -81,9 +81,9 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
     // In the form's order, since choosing a province may clear the city.
     const names = Object.keys(before).filter((name) => name in values);
     for (const name of names)
-      if (name in follow() && differences(values, follow()).includes(name)) await form.set(name, values[name]);
+      if (name in follow() && differingFields(values, follow()).includes(name)) await form.set(name, values[name]);
     await sleep();
-    const changed = differences(before, follow());
+    const changed = differingFields(before, follow());
     call?.undo(() => fill(pick(before, changed)));
     if (!call) return;
     await check(names);
@@ -95,13 +95,14 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
 
   async function save(_: unknown, call: Call): Promise<unknown> {
     const draft = follow();
-    const [checked, id, label] = [revision, form.values?.().id, nameOf(draft)];
+    const [checked, id, label] = [revision, form.values?.().id, recordTitle(draft)];
     const [values, errors] = await check();
     rejectInvalid(errors);
     follow();
     if (revision !== checked) throw rejection(say('The form was edited meanwhile.', '表单刚刚被修改过。'));
 
-    const matches = (): Values[] => storedRecords().filter((record) => holds(record, id ? { ...draft, id } : draft));
+    const matches = (): Values[] =>
+      storedRecords().filter((record) => hasValues(record, id ? { ...draft, id } : draft));
     const matched = matches().length;
     const readBack = async (): Promise<unknown> => (await until(() => !isLoading()), matches()[matched]);
     const record = await confirmSaved(
@@ -143,7 +144,7 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
       confirm: options.confirm,
       async preview() {
         rejectInvalid((await check())[1]);
-        return { subject: nameOf(follow()), values: follow() };
+        return { subject: recordTitle(follow()), values: follow() };
       },
       summary: (_, result) => (result as { saved: string }).saved,
       run: save,
@@ -157,7 +158,7 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
     key,
     revision: () => (follow(), revision),
     loading: () => isOpen() && isLoading(),
-    unsaved: () => differences(follow(), initial).length > 0,
+    unsaved: () => differingFields(follow(), initial).length > 0,
     get labels() {
       return {
         ...Object.fromEntries(fields().flatMap(({ name, label }) => (label ? [[name, label]] : []))),

@@ -1,6 +1,6 @@
 import type { StandardSchema } from '../../port/types.js';
 import { shapeOf, type Values } from '../records.js';
-import { read, write, type Cell } from '../source.js';
+import { currentValue, write, type Cell } from '../source.js';
 import type { FormAdapter } from './adapter.js';
 
 /** A form that is only values in a store. Its fields are those of `schema`. */
@@ -8,13 +8,13 @@ export function valuesForm(values: Cell<Values>, schema?: StandardSchema): FormA
   const { properties, required } = shapeOf(schema);
   return {
     fields: () =>
-      Object.keys(properties ?? read(values)).map((name) => ({
+      Object.keys(properties ?? currentValue(values)).map((name) => ({
         name,
-        value: read(values)[name],
+        value: currentValue(values)[name],
         required: required?.includes(name),
         readOnly: name === 'id',
       })),
-    values: () => read(values),
-    set: (name, value) => write(values, { ...read(values), [name]: value }),
+    values: () => currentValue(values),
+    set: (name, value) => write(values, { ...currentValue(values), [name]: value }),
   };
 }

@@ -1,6 +1,6 @@
 import type { Action, Port } from '../../port/types.js';
 import { pick, shapeOf, type Values } from '../records.js';
-import { read } from '../source.js';
+import { currentValue } from '../source.js';
 import { say } from '../words.js';
 import type { TablePortOptions } from './options.js';
 import { tableRows } from './table-rows.js';
@@ -34,25 +34,27 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
     loading: rows.loading,
     // Many pages catch a failed load, and show no rows.
     loadError: () =>
-      read(options.loadError) ||
-      (!rows.shown().length && read(options.total) && say('This page of rows did not load.', '本页数据未能加载。')),
+      currentValue(options.loadError) ||
+      (!rows.shown().length &&
+        currentValue(options.total) &&
+        say('This page of rows did not load.', '本页数据未能加载。')),
     get labels() {
       return options.columns;
     },
     inspect() {
-      const filters = Object.entries(read(options.filters) ?? {}).filter(([, value]) => value !== '');
-      const selected = read(options.selection)?.map(rows.idOf);
+      const filters = Object.entries(currentValue(options.filters) ?? {}).filter(([, value]) => value !== '');
+      const selected = currentValue(options.selection)?.map(rows.idOf);
       return {
-        total: read(options.total) ?? rows.shown().length,
-        page: read(options.page),
+        total: currentValue(options.total) ?? rows.shown().length,
+        page: currentValue(options.page),
         filters: filters[0] && Object.fromEntries(filters),
-        sort: read(options.sort),
+        sort: currentValue(options.sort),
         selected: selected?.length ? selected : undefined,
         rows: rows.shown().map(describe),
       };
     },
     get actions() {
-      const isOff = { sort: !options.sortable?.length, select: !read(options.selection) } as Values;
+      const isOff = { sort: !options.sortable?.length, select: !currentValue(options.selection) } as Values;
       const offered = actions.filter(([name, action]) => action && !isOff[name]);
       return Object.fromEntries(offered) as Record<string, Action>;
     },

@@ -2,8 +2,8 @@
 import { isBuiltIn } from '../../util/json.js';
 import { rejection } from '../evidence.js';
 import { sleep, until } from '../polling.js';
-import { differences, nameOf, pick, type Values } from '../records.js';
-import { read } from '../source.js';
+import { differingFields, recordTitle, pick, type Values } from '../records.js';
+import { currentValue } from '../source.js';
 import { say } from '../words.js';
 import type { TablePortOptions } from './options.js';
 
@@ -38,14 +38,14 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
   let timer: ReturnType<typeof setTimeout> | undefined;
   let [revision, busy] = [0, 0];
 
-  const shown = (): readonly Values[] => read(options.rows) ?? [];
+  const shown = (): readonly Values[] => currentValue(options.rows) ?? [];
   const idOf = (row: Values): unknown => row[rowKey];
-  const idle = (): Promise<void> => until(() => !read(options.loading));
+  const idle = (): Promise<void> => until(() => !currentValue(options.loading));
 
   function note(row: Values): void {
     const id = `${idOf(row)}`;
     if (written.has(id)) return;
-    if (differences(lastValues.get(id) ?? {}, row).some((name) => name in row)) revision++;
+    if (differingFields(lastValues.get(id) ?? {}, row).some((name) => name in row)) revision++;
     lastValues.set(id, JSON.parse(JSON.stringify(pick(row, writable))));
     known.set(id, row);
   }
@@ -76,7 +76,7 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
       await change?.();
       // The host may watch its page number, and start the load by itself.
       await sleep();
-      const result = read(options.loading) ? undefined : load?.();
+      const result = currentValue(options.loading) ? undefined : load?.();
       await result;
       await sleep();
       await (load && !options.loading && !isBuiltIn(result, 'Promise') ? until(isNew, SILENT_LOAD_LIMIT) : idle());
@@ -88,8 +88,8 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
 
   /** A name stands for an id only if one row has it, and every row that matches the filters is shown. */
   function idFor(given: unknown): unknown {
-    const [row, namesake] = shown().filter((row) => nameOf(row) === given);
-    const isUnique = row && !namesake && shown().length >= (read(options.total) ?? 0);
+    const [row, namesake] = shown().filter((row) => recordTitle(row) === given);
+    const isUnique = row && !namesake && shown().length >= (currentValue(options.total) ?? 0);
     return isUnique && !known.has(`${given}`) && /\D/.test(`${given}`) ? idOf(row) : given;
   }
 
@@ -103,7 +103,7 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
     shown,
     idOf,
     revision: follow,
-    loading: () => Boolean(busy || timer || read(options.loading)),
+    loading: () => Boolean(busy || timer || currentValue(options.loading)),
     reload,
     async locate(input) {
       const before = follow();

@@ -3,8 +3,8 @@ import type { Action, JsonSchema } from '../../port/types.js';
 import { rejection } from '../evidence.js';
 import { confirmLeaving } from '../page-ports.js';
 import { sleep } from '../polling.js';
-import { nameOf, objectSchema, type Values } from '../records.js';
-import { read, write } from '../source.js';
+import { recordTitle, objectSchema, type Values } from '../records.js';
+import { currentValue, write } from '../source.js';
 import { say, titled } from '../words.js';
 import type { TablePortOptions } from './options.js';
 import type { TableRows } from './table-rows.js';
@@ -22,13 +22,13 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
     run,
   });
   const fromFirstPage = (change: () => unknown): Promise<unknown> =>
-    rows.reload(() => Promise.all([change(), page && read(page) !== 1 && write(page, 1)])).then(() => {});
+    rows.reload(() => Promise.all([change(), page && currentValue(page) !== 1 && write(page, 1)])).then(() => {});
   const eachFilter = (map: (value: unknown, name: string) => unknown): Values =>
-    Object.fromEntries(Object.entries(read(filters)).map(([name, value]) => [name, map(value, name)]));
+    Object.fromEntries(Object.entries(currentValue(filters)).map(([name, value]) => [name, map(value, name)]));
   const filterSchema = (value: unknown, name: string): object =>
     options.filterSchema?.[name] ?? (typeof value === 'string' ? { type: 'string' } : {});
   /** What the page's Reset button would give. It may hold a page size or a scope, which must not be blanked. */
-  const unfiltered: Values = { ...read(filters) };
+  const unfiltered: Values = { ...currentValue(filters) };
 
   function shownRow(id: unknown): Values {
     const row = rows.shown().find((row) => `${rows.idOf(row)}` === `${id}`);
@@ -95,7 +95,7 @@ export function viewActions(options: TablePortOptions, rows: TableRows): Record<
               // Its promise may last until the dialog closes.
               await Promise.race([openForm(row), sleep(500)]);
               await sleep();
-              return row && nameOf(row);
+              return row && recordTitle(row);
             },
           ),
           { confirm: confirmLeaving, summary: (_: unknown, name: unknown) => `${name ?? ''}` },

@@ -1,8 +1,17 @@
 // The actions of a table that change one row, with no dialog.
 import type { Action, Call } from '../../port/types.js';
 import { confirmSaved, rejectInvalid } from '../evidence.js';
-import { differences, holds, nameOf, objectSchema, parse, pick, shapeOf, type Values } from '../records.js';
-import { read } from '../source.js';
+import {
+  differingFields,
+  hasValues,
+  recordTitle,
+  objectSchema,
+  parse,
+  pick,
+  shapeOf,
+  type Values,
+} from '../records.js';
+import { currentValue } from '../source.js';
 import { titled } from '../words.js';
 import type { TablePortOptions } from './options.js';
 import type { TableRows } from './table-rows.js';
@@ -13,14 +22,14 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
   const { properties, required } = shapeOf(schema);
   if ((create || update) && !properties)
     throw new Error(`Table "${options.name}" needs a "schema" of the fields to set.`);
-  const count = (): number => read(options.total) ?? rows.shown().length;
+  const count = (): number => currentValue(options.total) ?? rows.shown().length;
   const shownRow = (id: unknown): Values | undefined => rows.shown().find((row) => rows.idOf(row) === id);
-  const resultOf = (row: Values): Values => ({ id: rows.idOf(row), name: nameOf(row) });
+  const resultOf = (row: Values): Values => ({ id: rows.idOf(row), name: recordTitle(row) });
   const summary: Action['summary'] = (_, result) => (result as { name: string }).name;
 
   /** Only rows that came after the write count: a handler may have changed the old ones ahead of its request. */
   const afterLoading = (look: () => unknown): (() => Promise<unknown>) | undefined =>
-    load && (async () => (await rows.reload()) && !read(options.loadError) && look());
+    load && (async () => (await rows.reload()) && !currentValue(options.loadError) && look());
 
   async function prepareUpdate(given: Values): Promise<[Values, Values]> {
     const row = await rows.locate(given);
@@ -34,9 +43,9 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
 
   async function saveChanges(row: Values, changes: Values): Promise<void> {
     const id = rows.idOf(row);
-    const changed = differences(changes, row);
+    const changed = differingFields(changes, row);
     const ifSaved = (stored: unknown): unknown =>
-      holds(stored, changed[0] ? pick(changes, changed) : changes) && stored;
+      hasValues(stored, changed[0] ? pick(changes, changed) : changes) && stored;
     await rows.writing(id, async () => {
       const readBack = find ? async () => ifSaved(await find(id)) : afterLoading(() => ifSaved(shownRow(id)));
       const saved = await confirmSaved(await update!({ ...row, ...changes }, changes), readBack);
@@ -56,7 +65,7 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
   }
 
   async function createRow(values: Values, call: Call): Promise<Values> {
-    const matches = (): Values[] => rows.shown().filter((row) => holds(row, values));
+    const matches = (): Values[] => rows.shown().filter((row) => hasValues(row, values));
     const [before, twins] = [count(), matches().map(rows.idOf)];
     const added = (): unknown => count() > before && matches().find((row) => !twins.includes(rows.idOf(row)));
     const row = (await rows.writing(undefined, async () => {
@@ -73,7 +82,7 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
       titled('Add', '新增', {
         description: 'Add a row and save it.',
         input: schema!['~standard'] ? schema : objectSchema(properties!, required),
-        preview: (values) => ({ subject: nameOf(values), values }),
+        preview: (values) => ({ subject: recordTitle(values), values }),
         summary,
         run: createRow,
       }),
@@ -84,7 +93,7 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
         input: objectSchema({ ...properties, id: ID }, ['id']),
         async preview(input) {
           const [row, values] = await prepareUpdate(input);
-          return { subject: nameOf(row), values };
+          return { subject: recordTitle(row), values };
         },
         async run(input, call) {
           const [row, changes] = await prepareUpdate(input);
@@ -106,7 +115,7 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
         input: objectSchema({ id: ID }, ['id']),
         async preview(input) {
           const row = await rows.locate(input);
-          return { subject: nameOf(row), values: pick(row, Object.keys(options.columns ?? row)) };
+          return { subject: recordTitle(row), values: pick(row, Object.keys(options.columns ?? row)) };
         },
         summary,
         run: removeRow,

@@ -1,7 +1,7 @@
 // The fields of a form, from the JSON Schema of its answer, and the answer from what was entered in them.
 import { isObject, parseJson, type Json, type JsonObject } from '../../util/json.js';
 
-export interface Field {
+export interface QuestionField {
   /** Absent where the whole answer is this one value. */
   name?: string;
   /** `json` is for whatever has no control of its own, such as a nested object. */
@@ -25,7 +25,7 @@ function resolve(given: unknown, root: JsonObject, depth = 0): JsonObject {
   return inner && depth < 5 ? { ...resolve(inner, root, depth + 1), ...schema } : schema;
 }
 
-function optionsOf(schema: JsonObject): Field['options'] {
+function optionsOf(schema: JsonObject): QuestionField['options'] {
   const named = listOf(schema.oneOf ?? schema.anyOf).map((one) => Object(one) as JsonObject);
   return [...listOf(schema.enum).map((value): JsonObject => ({ const: value })), ...named].flatMap(
     ({ const: value = null, title }) =>
@@ -33,10 +33,10 @@ function optionsOf(schema: JsonObject): Field['options'] {
   );
 }
 
-function fieldOf(schema: JsonObject, root: JsonObject): Omit<Field, 'name' | 'required'> {
+function fieldOf(schema: JsonObject, root: JsonObject): Omit<QuestionField, 'name' | 'required'> {
   const type = [schema.type].flat().find((name) => name !== 'null');
   const options = optionsOf(type === 'array' ? resolve(schema.items, root) : schema);
-  let kind: Field['kind'] = type === 'number' || type === 'integer' || type === 'boolean' ? type : 'json';
+  let kind: QuestionField['kind'] = type === 'number' || type === 'integer' || type === 'boolean' ? type : 'json';
   if (type === 'string') kind = schema.format === 'date' ? 'date' : 'text';
   if (options.length) kind = type === 'array' ? 'choices' : 'choice';
   return {
@@ -48,7 +48,7 @@ function fieldOf(schema: JsonObject, root: JsonObject): Omit<Field, 'name' | 're
   };
 }
 
-export function fieldsOf(root: JsonObject): Field[] {
+export function fieldsOf(root: JsonObject): QuestionField[] {
   const schema = resolve(root, root);
   if (!isObject(schema.properties)) return [{ ...fieldOf(schema, root), required: true }];
   return Object.entries(schema.properties).map(([name, property]) => ({
@@ -58,7 +58,7 @@ export function fieldsOf(root: JsonObject): Field[] {
   }));
 }
 
-function valueOf({ kind, options, required }: Field, entered: string[]): Json | undefined {
+function valueOf({ kind, options, required }: QuestionField, entered: string[]): Json | undefined {
   const chosen = entered.map((index) => options[Number(index)]?.value ?? null);
   const text = entered[0]?.trim();
   if (kind === 'boolean') return entered.length > 0;
@@ -70,7 +70,7 @@ function valueOf({ kind, options, required }: Field, entered: string[]): Json | 
 }
 
 /** Each control is named by its field's index, and an option's value is its index. Empty fields are left out. */
-export function answerOf(fields: Field[], data: FormData): Json {
+export function answerOf(fields: QuestionField[], data: FormData): Json {
   const values = fields.map((field, index) => valueOf(field, data.getAll(`${index}`) as string[]));
   if (fields.length === 1 && fields[0]!.name === undefined) return values[0] ?? '';
   return Object.fromEntries(

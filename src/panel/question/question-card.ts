@@ -6,14 +6,14 @@ import { isObject, type Json } from '../../util/json.js';
 import { inWords } from '../cards/field-names.js';
 import type { RowContext } from '../transcript/row-context.js';
 import type { Translate } from '../strings/strings.js';
-import { answerOf, fieldsOf, type Field } from './fields.js';
+import { answerOf, fieldsOf, type QuestionField } from './fields.js';
 
 export { questionStyles as styles } from './question.styles.js';
 
 /** A field of a form that has more options than this is a drop-down list. */
 const MOST_RADIOS = 5;
 
-const labelOf = ({ name, title }: Field, t: Translate): string =>
+const labelOf = ({ name, title }: QuestionField, t: Translate): string =>
   title || (name === undefined || title === '' ? t('question.answer') : inWords(name));
 
 export function questionCard(part: QuestionPart, context: RowContext): TemplateResult {
@@ -39,15 +39,20 @@ export function questionCard(part: QuestionPart, context: RowContext): TemplateR
   </div>`;
 }
 
-function formView({ call, freeText }: QuestionPart, fields: Field[], { t, session }: RowContext): TemplateResult {
+function formView(
+  { call, freeText }: QuestionPart,
+  fields: QuestionField[],
+  { t, session }: RowContext,
+): TemplateResult {
   async function answer(control: Element, value: Json): Promise<void> {
     const card = control.closest<HTMLElement>('.question')!;
     const problem = card.querySelector('.form-problem')!;
     // The form is about to go, and focus must not fall back to the page's start.
     card.focus({ preventScroll: true });
     const issues = await session.answer(call, value);
-    const isMissing = ({ name, required }: Field): boolean => required && !Object.hasOwn(Object(value), name ?? '');
-    const isNamed = ({ name }: Field): boolean => issues.some(({ path }) => path.split(/[.[]/)[1] === name);
+    const isMissing = ({ name, required }: QuestionField): boolean =>
+      required && !Object.hasOwn(Object(value), name ?? '');
+    const isNamed = ({ name }: QuestionField): boolean => issues.some(({ path }) => path.split(/[.[]/)[1] === name);
     const wrong = fields.filter((field) => isMissing(field) || isNamed(field));
     const names = (wrong.length ? wrong : fields).map((field) => labelOf(field, t)).join(', ');
     problem.textContent = issues.length ? t('question.invalid', { fields: names }) : '';
@@ -62,7 +67,7 @@ function formView({ call, freeText }: QuestionPart, fields: Field[], { t, sessio
   };
   const [first] = fields;
   const isOneClick = fields.length === 1 && first!.kind === 'choice' && !first!.description;
-  const optionButton = ({ value, label }: Field['options'][number]): TemplateResult =>
+  const optionButton = ({ value, label }: QuestionField['options'][number]): TemplateResult =>
     html`<button
       type="button"
       class="option"
@@ -84,7 +89,7 @@ function formView({ call, freeText }: QuestionPart, fields: Field[], { t, sessio
   </form>`;
 }
 
-function fieldView(field: Field, name: string, t: Translate): TemplateResult {
+function fieldView(field: QuestionField, name: string, t: Translate): TemplateResult {
   const { kind, options, required, initial, description } = field;
   const label = labelOf(field, t);
   const isNamed = field.name !== undefined && field.title !== '';
@@ -127,8 +132,8 @@ function fieldView(field: Field, name: string, t: Translate): TemplateResult {
   /></label>`;
 }
 
-function answerView(answer: Json, fields: Field[], t: Translate): TemplateResult {
-  const words = (value: Json, field?: Field): string => {
+function answerView(answer: Json, fields: QuestionField[], t: Translate): TemplateResult {
+  const words = (value: Json, field?: QuestionField): string => {
     if (Array.isArray(value)) return value.map((item) => words(item, field)).join(', ');
     if (typeof value === 'boolean') return t(value ? 'question.yes' : 'question.no');
     const label = field?.options.find((option) => option.value === value)?.label;

@@ -8,7 +8,7 @@ import { usableTools } from '../../targets/check-port.js';
 import type { GuardOptions } from '../guards.js';
 import { upstreamAccess, type UpstreamOptions } from '../upstream.js';
 import type { ThreadLock } from './locks.js';
-import { withoutSecrets } from './public-faults.js';
+import { hidingSecrets } from './public-faults.js';
 
 /** Whose thread it is. */
 export interface Owner {
@@ -24,7 +24,12 @@ export type ServerTool<Input = InputOf<unknown>, Schema = Tool['input']> = Omit<
   run: (input: Input, call: ServerCall) => unknown;
 };
 
-/** Returns `tool` as it is, with its input type inferred from its schema. */
+/**
+ * Returns `tool` as it is, with its input type inferred from its schema.
+ * @example
+ * const input = z.object({ order: z.string() });
+ * const refund = defineServerTool({ name: 'refund', description, input, run: ({ order }, call) => pay(call.user, order) });
+ */
 export const defineServerTool = <Schema>(tool: ServerTool<InputOf<Schema>, Schema>): ServerTool => tool as ServerTool;
 
 export interface AgentOptions extends UpstreamOptions, GuardOptions, Omit<ModelSettings, 'endpoint' | 'headers'> {
@@ -93,5 +98,5 @@ export function modelOf(options: AgentOptions): Model {
     // A redirect would take the key to another address.
     fetch: (url, init) => send(url, { ...init, redirect: 'manual' }),
   });
-  return withoutSecrets(model, secrets);
+  return hidingSecrets(model, secrets);
 }

@@ -15,7 +15,7 @@ export function publicFault({ kind, status, retryAfter }: Fault): Fault {
 }
 
 /** A model whose replies hold none of `secrets`, however the provider splits them into deltas. */
-export function withoutSecrets(model: Model, secrets: string[]): Model {
+export function hidingSecrets(model: Model, secrets: string[]): Model {
   if (!secrets.length) return model;
   const clean = (text: string): string => redact(text, secrets);
 
