@@ -6,8 +6,6 @@ export const loadAgUi = chunk(() => import('../ag-ui/loop.js'));
 export const loadValidator = chunk(() => import('../calls/json-schema.js'));
 export const loadMarkedForms = chunk(() => import('../kits/form/marked-forms.js'));
 export const loadOpenRequests = chunk(() => import('../calls/open-requests.js'));
-export const loadSearch = chunk(() => import('./search-threads.js'));
-export const loadExport = chunk(() => import('./export-thread.js'));
 export const loadFileReader = chunk(() => import('./read-file.js'));
 export const loadResponses = chunk(() => import('../models/responses.js'));
 export const loadServerThreads = chunk(() => import('./server-threads.js'));

@@ -13,7 +13,8 @@ import { traceOf, type Trace } from '../storage/trace.js';
 import { frozen } from '../util/frozen.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
-import { loadFileReader, loadRewind, loadExport, loadSearch, loadServerThreads } from './chunks.js';
+import { chunk } from './chunk.js';
+import { loadFileReader, loadRewind, loadServerThreads } from './chunks.js';
 import type { ExportedThread } from './export-thread.js';
 import type { ThreadMatch } from './search-threads.js';
 import type { OpenThreadOwner } from './open-thread.js';
@@ -35,6 +36,9 @@ export interface SessionView {
   /** Is called in the instant that another thread is open. */
   onSwitch?(thread: string): void;
 }
+
+const loadSearch = chunk(() => import('./search-threads.js'));
+const loadExport = chunk(() => import('./export-thread.js'));
 
 const NO_MESSAGES: never[] = [];
 

@@ -78,6 +78,11 @@ export const SENTENCES_ZH: Record<string, string> = {
   'available() must not be async': 'available() 不能是异步函数',
   'revision() threw': 'revision() 抛出了错误',
   'inspect() threw: {}': 'inspect() 抛出了错误：{0}',
+  '"{}" can be read as a decimal or as thousands. Write it without grouping.':
+    '“{0}”既可能是小数，也可能带千位分隔符。请去掉分隔符。',
+  '"{}" is not a number.': '“{0}”不是数字。',
+  '"{}" has more digits than a number keeps.': '“{0}”的位数太多，无法作为数字保存。',
+  'Duplicate items.': '有重复的项。',
 
   // Our server
   'The server failed. Its log says why.': '服务器出错了，原因见服务器日志。',

@@ -1,5 +1,8 @@
 import 'axe-core/axe.min.js';
 import { expect } from 'chai';
+import { CHAT_STRINGS } from '../../src/panel/strings/strings.chat.ts';
+import { IMAGE_STRINGS } from '../../src/panel/strings/strings.images.ts';
+import { THREAD_STRINGS } from '../../src/panel/strings/strings.threads.ts';
 import { CHINESE } from '../../src/panel/strings/strings.zh.ts';
 import { ENGLISH } from '../../src/panel/strings/strings.ts';
 import { box, counter, deferred, mountPanel, nextFrame, onCleanUp, setTo, until } from '../support/panel.js';
@@ -160,7 +163,9 @@ describe("the panel's appearance", function () {
 
   it('has the same values in each Chinese text as in the English', () => {
     const marks = (strings) => Object.entries(strings).map(([key, text]) => [key, text.match(/\{\w+\}/g)?.sort()]);
-    expect(marks(CHINESE)).to.have.deep.members(marks(ENGLISH));
+    for (const { en, zh } of [{ en: ENGLISH, zh: CHINESE }, CHAT_STRINGS, IMAGE_STRINGS, THREAD_STRINGS]) {
+      expect(marks(zh)).to.have.deep.members(marks(en));
+    }
   });
 
   it('mirrors right to left', async () => {

@@ -14,7 +14,7 @@ export const imageViewerStyles = css`
     max-height: none;
     padding: 0;
     border: 0;
-    background: #14161bf5;
+    background: #14161b;
     color: var(--_text);
     color-scheme: dark;
   }

@@ -1,7 +1,9 @@
 import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { loadImageViewer } from '../chunks.js';
+import { chunk } from '../../session/chunk.js';
 import type { Translate } from '../strings/strings.js';
+
+const loadImageViewer = chunk(() => import('./image-viewer.js'));
 
 /** Twice the largest size shown, for dense screens. */
 const SIDE = 400;

@@ -10,7 +10,11 @@ import { lineOf } from '../cards/changes-view.js';
 import { fieldNamer } from '../cards/field-names.js';
 import { brief } from '../cards/values.js';
 import { loadSentences, ownWords } from '../strings/own-words.js';
+import { addStrings } from '../strings/language.js';
+import { CHAT_STRINGS } from '../strings/strings.chat.js';
 import type { Translate } from '../strings/strings.js';
+
+addStrings(CHAT_STRINGS);
 
 const CHANGES_LISTED = 50;
 const NAME_LENGTH = 60;

@@ -19,10 +19,14 @@ import { activityView } from './activity.js';
 import { QuestionMarker } from './question-marker.js';
 import { buttonRowOf, rowsOf, rowView, type TranscriptRow } from './rows.js';
 import type { RowContext } from './row-context.js';
+import { addStrings } from '../strings/language.js';
+import { CHAT_STRINGS } from '../strings/strings.chat.js';
 import type { Translate } from '../strings/strings.js';
 import { transcriptStyles } from './transcript.styles.js';
 
 export { warmUp } from '../markdown/warm-up.js';
+
+addStrings(CHAT_STRINGS);
 
 /** Only the newest rows are drawn, so a long thread costs what a short one does. */
 const FIRST_PAGE = 12;
