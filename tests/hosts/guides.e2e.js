@@ -1,12 +1,11 @@
 // Every guide builds the same small app, so one set of tests fits them all.
-import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { serve } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { scriptedModel } from 'agent-panel/testing';
 import { Hono } from 'hono';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { panelOf, useBrowser } from '../demo/browser.js';
+import { serveWithModel } from '../docs/site.js';
 import { buildGuide, GUIDES } from './guide-apps.js';
 import { inProject } from './guides.js';
 
@@ -18,18 +17,14 @@ async function open(site) {
   const model = scriptedModel();
   const saved = [];
   const app = new Hono()
-    .post('/v1/*', (context) => model.fetch(context.req.raw))
     .put('/api/profile', async (context) => {
       const { name } = await context.req.json();
       if (name === 'Taken') return context.json({}, 409);
       saved.push(name);
       return context.json({});
     })
-    .use(serveStatic({ root: site }));
-  const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
-  onTestFinished(() => void server.close());
-  await once(server, 'listening');
-  const page = await openPage(`http://127.0.0.1:${server.address().port}/`);
+    .get('*', serveStatic({ root: site }));
+  const page = await openPage(await serveWithModel(app, model));
   const heading = (name) => page.getByRole('heading', { name }).waitFor();
   await heading('Ada');
 
