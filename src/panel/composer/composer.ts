@@ -5,6 +5,7 @@ import type { UserMessage } from '../../agent/agent.js';
 import { MESSAGE_LIMIT } from '../../agent/limits.js';
 import { loadAttachments, loadImages } from '../chunks.js';
 import { FocusKeeper } from '../../ui/focus-keeper.js';
+import { isComposing } from '../../ui/own-events.js';
 import { icon, iconButton } from '../../ui/icons.js';
 import type { Language } from '../strings/language.js';
 import type { PanelOptions } from '../options.js';
@@ -15,14 +16,9 @@ import { adoptStyles } from '../../ui/adopt-styles.js';
 import { thumbnailStyles } from './thumbnail.styles.js';
 import { thumbnail } from './thumbnail.js';
 
-const KEY_EVENTS = ['keydown', 'keypress', 'keyup'] as const;
-
 const IMAGE_TYPES = 'image/png,image/jpeg,image/webp,image/gif';
 /** Lines with tabs from the first on, or one long column. */
 const CELLS = /^[^\n]*\t[^\n]*\n.|^([^\n]*\n){30}/;
-
-/** Safari ends a composition before the Enter that confirmed it, and marks that key with 229 alone. */
-const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
 
 /** A touch keyboard has no Shift+Enter, and covers half of the screen whenever the text box has the focus. */
 export const isTouch = (): boolean => matchMedia('(pointer: coarse)').matches;
@@ -31,7 +27,6 @@ export interface ComposerOptions {
   session: Session;
   language: Language;
   onSend(message: UserMessage): void;
-  onEscape(): void;
 }
 
 /** The text box, its images and its buttons. */
@@ -74,10 +69,6 @@ export class Composer implements ReactiveController {
 
   hostConnected(): void {
     adoptStyles(this.#panel.renderRoot as ShadowRoot, thumbnailStyles.styleSheet!);
-  }
-
-  hostDisconnected(): void {
-    this.#guardKeys(false);
   }
 
   hostUpdated(): void {
@@ -151,11 +142,7 @@ export class Composer implements ReactiveController {
           .value=${live(draft)}
           @input=${this.#onInput}
           @paste=${this.#onPaste}
-          @focus=${() => this.#guardKeys(true)}
-          @blur=${() => this.#guardKeys(false)}
           @keydown=${this.#onKey}
-          @keypress=${this.#onKey}
-          @keyup=${this.#onKey}
         ></textarea>
         ${
           !this.#takesFiles
@@ -184,27 +171,9 @@ export class Composer implements ReactiveController {
     if (event.type === 'drop') this.#attach([...event.dataTransfer.files]);
   };
 
-  /** Shortcut libraries listen on the document, some while capturing. The window hears each key before them. */
-  #guardKeys(on: boolean): void {
-    for (const type of KEY_EVENTS) {
-      if (on) window.addEventListener(type, this.#onKey, true);
-      else window.removeEventListener(type, this.#onKey, true);
-    }
-  }
-
   readonly #onKey = (event: KeyboardEvent): void => {
-    const { key, type, ctrlKey, metaKey, shiftKey } = event;
-    if (event.currentTarget === window && (this.#panel.renderRoot as ShadowRoot).activeElement !== this.#box) return;
-    // Ctrl+K and its kind stay the host's, as in any text field. So do Tab and Escape, for its focus traps and dialogs.
-    const isCommand = (ctrlKey || metaKey) && !event.altKey && /^[^acvxyz]$/i.test(key);
-    if (
-      isComposing(event) ||
-      !(isCommand || key === 'Tab' || (key === 'Escape' && this.#panel.layout !== 'floating'))
-    ) {
-      event.stopImmediatePropagation();
-    }
-    if (type !== 'keydown' || isComposing(event)) return;
-    if (key === 'Escape') this.#options.onEscape();
+    const { key, ctrlKey, metaKey, shiftKey } = event;
+    if (isComposing(event)) return;
     if (key !== 'Enter' || shiftKey || (isTouch() && !ctrlKey && !metaKey)) return;
     event.preventDefault();
     void this.#submit();

@@ -52,7 +52,7 @@ export class Frame implements ReactiveController {
     this.#session = session;
     const language = (this.#language = new Language(panel));
     this.#threads = new ThreadList(session);
-    this.composer = new Composer(panel, { session, language, onSend: this.#send, onEscape: this.#escape });
+    this.composer = new Composer(panel, { session, language, onSend: this.#send });
     panel.addEventListener('agent-link', () => this.#lower(true));
   }
 
