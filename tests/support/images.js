@@ -16,7 +16,9 @@ export async function imageFile(
 export function hand(target, type, files, types = ['Files']) {
   const event = new Event(type, { bubbles: true, composed: true, cancelable: true });
   target.dispatchEvent(
-    Object.assign(event, { [type === 'paste' ? 'clipboardData' : 'dataTransfer']: { files, types } }),
+    Object.assign(event, {
+      [type === 'paste' ? 'clipboardData' : 'dataTransfer']: { files, types, getData: () => '' },
+    }),
   );
   return event;
 }
