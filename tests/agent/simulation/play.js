@@ -2,8 +2,11 @@
 import fc from 'fast-check';
 import { cases } from './cases.js';
 import { fakeClock } from './clock.js';
+import { RARE_CASES } from './rare-cases.js';
 import { simulate } from './simulate.js';
 
+const FIRST_CASE = -RARE_CASES.length;
+const casesOf = (seed) => (seed < 0 ? fc.constant(RARE_CASES[-seed - 1]) : cases);
 const parametersOf = (seed) => ({ seed, numRuns: 1, unbiased: true });
 
 /** Takes time and chance away from the product while `work` runs. */
@@ -38,20 +41,20 @@ async function withFakeClock(work) {
 }
 
 /** Resolves to the first of `count` cases that breaks an invariant, as `{seed, fault}`. `onPass` gets the others' events. */
-export const firstFailure = ({ from = 1, count, onPass }) =>
+export const firstFailure = ({ from = FIRST_CASE, count, onPass }) =>
   withFakeClock(async (play) => {
     for (let seed = from; seed < from + count; seed++) {
-      const [plan] = fc.sample(cases, parametersOf(seed));
+      const [plan] = fc.sample(casesOf(seed), parametersOf(seed));
       const { faults, events } = await play(plan);
       if (faults.length) return { seed, fault: faults[0] };
-      onPass?.(events, plan);
+      onPass?.(events);
     }
   });
 
 /** Describes the smallest form of a failing case that still fails. */
 export const explain = (seed) =>
   withFakeClock(async (play) => {
-    const holds = fc.asyncProperty(cases, async (plan) => !(await play(plan)).faults.length);
+    const holds = fc.asyncProperty(casesOf(seed), async (plan) => !(await play(plan)).faults.length);
     const [plan] = (await fc.check(holds, parametersOf(seed))).counterexample;
     return `Case ${seed}: ${(await play(plan)).faults[0]}\n${JSON.stringify(plan)}`;
   });
