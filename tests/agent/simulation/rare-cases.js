@@ -39,5 +39,7 @@ export const RARE_CASES = [
     moves: [move('running', 'remount')],
   }),
   // That write succeeds while the model is repeating it.
-  plan(['doc'], [], { replies: [{ calls: [{ ...call('add', 'ends-late'), optimistic: true }] }, { calls: [call('add')], delay: 2000 }] }),
+  plan(['doc'], [], {
+    replies: [{ calls: [{ ...call('add', 'ends-late'), optimistic: true }] }, { calls: [call('add')], delay: 2000 }],
+  }),
 ];
