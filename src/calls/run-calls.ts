@@ -4,6 +4,7 @@ import { showState } from '../targets/frontend-store.js';
 import { waitForData } from '../targets/loading.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import { messageOf } from '../util/json.js';
+import { giveWay } from '../util/waiting.js';
 import type { CallContext } from './call-context.js';
 import type { CallRequest, ReceiptEvent } from './call-events.js';
 import { invoke } from './invoke.js';
@@ -50,7 +51,10 @@ export async function runToolCall(resolved: ToolCall, context: CallContext): Pro
       ({ runBulk }) => runBulk(resolved, context),
       (error) => refused('unavailable', messageOf(error)),
     );
-    return finishToolCall(resolved, ending, context);
+    const event = finishToolCall(resolved, ending, context);
+    // Its card is drawn in a task of its own, and the next request is built in another.
+    await giveWay();
+    return event;
   }
   const call = await prepareToolCall(resolved, context);
   if ('ending' in call) return finishToolCall(call, call.ending, context);

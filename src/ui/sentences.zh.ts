@@ -3,6 +3,7 @@
  * value in the Chinese. tests/ui/sentences.test.js keeps this in step with the source.
  */
 export const SENTENCES_ZH: Record<string, string> = {
+  'An action that loads another page takes one row at a time.': '会跳转页面的操作一次只能处理一行。',
   '{} is not a number.': '{0}不是数字。',
   '{} has more digits than a number keeps.': '{0}的位数太多，数字类型存不下。',
   '{} can be read as a decimal or as thousands. Write it without grouping.':

@@ -1,8 +1,8 @@
 /** Milliseconds of work after which the page gets a turn. */
 const SLICE = 10;
 
-/** A hidden tab holds timers back, and does not hold messages back. */
-const nextTask = (): Promise<void> =>
+/** Lets the page draw and take input. A hidden tab holds timers back, and does not hold messages back. */
+export const nextTask = (): Promise<void> =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());

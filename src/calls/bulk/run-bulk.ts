@@ -3,7 +3,9 @@ import { attempt, read, revisionOf } from '../../targets/describe.js';
 import { showState } from '../../targets/frontend-store.js';
 import { waitForNewData } from '../../targets/loading.js';
 import { inputSchema } from '../../targets/schema.js';
+import { fit } from '../../util/fit.js';
 import type { JsonObject } from '../../util/json.js';
+import { nextTask } from '../../util/pace.js';
 import type { CallContext } from '../call-context.js';
 import type { BulkEvent } from '../call-events.js';
 import { followedBy } from '../invoke.js';
@@ -23,6 +25,9 @@ import { undoRows } from './undo-rows.js';
 
 const ALL_RUN_BEFORE =
   'An earlier call has applied this action to every row of the table, or may have. Only if the user asks to run them again, add "_again": true.';
+
+/** Characters of the target's state in the receipt. A state may now hold every row, and the model can inspect the rest. */
+const STATE_LIMIT = 4000;
 
 interface BulkPlan extends Pick<CheckedRows, 'ready'> {
   bulk: BulkEvent;
@@ -60,6 +65,7 @@ async function planRows(call: RunnableCall, context: CallContext): Promise<BulkP
   context.record({ type: 'bulk-check', call: id, subject });
   const watch = new TargetWatch(call);
   const { shown, ready, refusals, isAsked } = await checkRows(call, { given, leftOut, watch }, context);
+  await nextTask();
   const changed = checkPreconditions(call, context);
   if (changed) return changed;
   const bulk: BulkEvent = {
@@ -71,6 +77,7 @@ async function planRows(call: RunnableCall, context: CallContext): Promise<BulkP
     ...(leftOut.size > 0 && { leftOut: leftOut.size }),
   };
   context.record(bulk);
+  await nextTask();
   const log = new RowLog(id, context);
   for (const refusal of refusals) log.add(refusal);
   if (refusals.length) log.write();
@@ -119,12 +126,14 @@ async function applyRows(call: RunnableCall, { bulk, log, ready }: BulkPlan, con
   context.record({ type: 'call-start', call: id, subject, input, count: ready.length });
   const lateEnds = await runRows(call, { rows: ready, log, watch, onApplied: (row) => applied.add(row) }, context);
 
+  await nextTask();
   const loaders = [...(target ? [target] : []), ...others].filter(({ port }) => port.loading);
   if (loaders.length) await waitForNewData(loaders, context.interrupt);
   if (watch.isUntouched) watch.follow({ isLast: true });
   if (others[0]?.userInputs?.() === userInputs)
     for (const other of others) revisions.set(other.id, { name: other.port.name, revision: revisionOf(other) });
   offerUndo();
+  await nextTask();
 
   const outcome = bulkOutcome(bulk, log.events);
   if (!lateEnds.length) overlap.end();
@@ -138,5 +147,7 @@ async function applyRows(call: RunnableCall, { bulk, log, ready }: BulkPlan, con
       context.record(lateResultEvent(id, bulkOutcome(bulk, log.events), live() && read(target!).state));
     });
   }
-  return { ...outcome, overlap: overlap.overlap, ...(live() && showState(target!)) };
+  const shown = live() && showState(target!);
+  if (shown) shown.data.state = fit(shown.data.state!, STATE_LIMIT);
+  return { ...outcome, overlap: overlap.overlap, ...shown };
 }

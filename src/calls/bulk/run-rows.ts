@@ -16,6 +16,9 @@ export const UNKNOWN_STREAK = 3;
 /** Characters of each row's result, where the results are what the call is for. */
 const READ_RESULT_LIMIT = 2000;
 
+const refuseHandOver = (): Promise<never> =>
+  Promise.reject(new Error('An action that loads another page takes one row at a time.'));
+
 export interface AppliedRow extends ReadyRow {
   undoing: Undoing;
 }
@@ -62,6 +65,7 @@ export async function runRows(call: RunnableCall, run: RowRun, context: CallCont
       signal: context.interrupt,
       targets: context.targets,
       onProgress() {},
+      handOver: refuseHandOver,
       onApplied(undoing) {
         // Followed now, not after pending work: an edit that is made meanwhile must still count as a conflict.
         if (!isOver) watch.follow();
