@@ -25,9 +25,21 @@ function hostOf(request: Request): string {
 }
 
 /**
+ * Whether a browser sent the request from another machine's page, to an address that is not this machine's. Such a
+ * page can call this machine directly, but a browser always marks that as cross-site.
+ */
+function isFromProxiedPage({ method, headers }: Request): boolean {
+  // A preflight does nothing, and the request that follows it is judged.
+  if (method === 'OPTIONS' || headers.get('sec-fetch-site') === 'cross-site') return false;
+  // A page's GET to its own origin has no Origin header.
+  const pages = [headers.get('origin') ?? '', headers.get('referer') ?? ''];
+  return pages.some((page) => /^https?:/.test(page) && URL.canParse(page) && !isLoopback(new URL(page).host));
+}
+
+/**
  * Refuses a request unless its socket is known to be local and nothing else about it points away from this machine.
- * The host gives away DNS rebinding. A reverse proxy gives itself away by its headers, or, as a bare nginx does, by
- * speaking HTTP/1.0, which no browser does.
+ * The host gives away DNS rebinding. A reverse proxy gives itself away by its headers, by the browser's, or, as a
+ * bare nginx does, by speaking HTTP/1.0, which no browser does.
  */
 export function requireLocal(request: Request, { address, httpVersion }: Connection): void {
   const refuse = (why: string): never => {
@@ -36,7 +48,8 @@ export function requireLocal(request: Request, { address, httpVersion }: Connect
   };
   const { headers } = request;
   if (!address) refuse('it cannot see where this request came from');
-  if (httpVersion === '1.0' || headers.has('via')) refuse('this request came through a reverse proxy');
+  const isProxied = httpVersion === '1.0' || headers.has('via') || isFromProxiedPage(request);
+  if (isProxied) refuse('this request came through a reverse proxy');
   const forwarded = [...(headers.get('forwarded') ?? '').matchAll(/\b(?:for|host)="?([^";,]+)/gi)];
   const addresses = [
     hostOf(request),

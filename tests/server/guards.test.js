@@ -34,12 +34,12 @@ describe('a server for this machine', () => {
     // A development server that forwards to this one.
     [{ headers: { origin: 'http://localhost:5173', 'sec-fetch-site': 'same-origin' } }, 'admitted'],
     [{ headers: { origin: 'http://localhost:5173' } }, 'origin_not_allowed'],
-    [{ headers: { origin: 'https://other.test' } }, 'origin_not_allowed'],
+    [{ headers: { origin: 'https://other.test', 'sec-fetch-site': 'cross-site' } }, 'origin_not_allowed'],
     [{ headers: { origin: 'null' } }, 'origin_not_allowed'],
     [{ headers: { 'sec-fetch-site': 'cross-site' } }, 'origin_not_allowed'],
     // DNS rebinding, direct and through a development server.
     [{ url: 'http://other.test/', peer: '127.0.0.1', headers: { origin: 'http://other.test' } }, 'not_loopback'],
-    [{ headers: { origin: 'http://other.test', 'sec-fetch-site': 'same-origin' } }, 'origin_not_allowed'],
+    [{ headers: { origin: 'http://other.test', 'sec-fetch-site': 'same-origin' } }, 'not_loopback'],
     [{ url: 'http://127.0.0.1.other.test/' }, 'not_loopback'],
     [{ url: 'http://localhost.other.test/' }, 'not_loopback'],
     // Next.js shows a handler no socket, and a bare nginx rewrites the host and adds no header.
@@ -56,6 +56,25 @@ describe('a server for this machine', () => {
     [{ body: '[]' }, 'invalid_json'],
   ])('%j is %s', async (request, expected) => {
     expect(await outcome(await setUp()(request))).toBe(expected);
+  });
+});
+
+describe('a server for this machine, behind a reverse proxy that speaks HTTP/1.1 and adds no header', () => {
+  const origin = 'https://app.example.com';
+  const plain = 'http://intranet.test';
+
+  it.each([
+    [{ origin, 'sec-fetch-site': 'same-origin' }, 'not_loopback'],
+    [{ origin, 'sec-fetch-site': 'same-site' }, 'not_loopback'],
+    // A browser sends no Sec-Fetch header over plain HTTP, and no Origin with a GET to the page's own.
+    [{ origin: plain }, 'not_loopback'],
+    [{ referer: `${plain}/orders` }, 'not_loopback'],
+    [{ referer: `${origin}/orders`, 'sec-fetch-site': 'same-origin' }, 'not_loopback'],
+    // A page that calls this machine directly, and one on this machine.
+    [{ origin, referer: `${origin}/`, 'sec-fetch-site': 'cross-site' }, 'admitted'],
+    [{ referer: 'http://localhost:5173/', 'sec-fetch-site': 'same-origin' }, 'admitted'],
+  ])('finds that a listed page with %j is %s', async (headers, expected) => {
+    expect(await outcome(await setUp({ origins: [origin, plain] })({ headers }))).toBe(expected);
   });
 });
 
