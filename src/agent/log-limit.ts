@@ -12,8 +12,11 @@ const REFILL = 0.75;
 
 const sizeOf = (event: ThreadEvent): number => JSON.stringify(event).length;
 
-/** `inWindow` events keep all that the model sees of them, so later requests stay the same. */
-function stub(event: ThreadEvent, inWindow: boolean): void {
+/**
+ * `inWindow` events keep all that the model sees of them, so later requests stay the same. So does the digest whose
+ * functions are still on offer, which `isOffered` marks.
+ */
+function stub(event: ThreadEvent, inWindow: boolean, isOffered: boolean): void {
   const limit = inWindow ? MODEL_LIMIT : STUB;
   if (event.type === 'request') delete event.body;
   if (event.type === 'reply') {
@@ -31,6 +34,7 @@ function stub(event: ThreadEvent, inWindow: boolean): void {
   if (event.type === 'bulk') event.rows = event.rows.map(({ row, name }) => ({ row, name, input: null }));
   if (event.type === 'shared-state') event.value = fit(event.value, STUB);
   if (event.type === 'digest' && !inWindow) event.page = { ...event.page, targets: event.page.targets && [] };
+  if (event.type === 'digest' && event.actionTools && !isOffered) event.actionTools = [];
   if (event.type === 'call-start' && event.before !== undefined) event.before = fit(event.before, STUB);
   if ('input' in event && event.input !== undefined) event.input = fit(event.input, limit);
   if ('state' in event && event.state !== undefined) event.state = fit(event.state, STUB);
@@ -64,6 +68,7 @@ export class LogLimit {
     const trim = this.#thread.counted.findLast((event) => event.type === 'trim');
     const newest = events.findLast((event) => event.type === 'request');
     const sharedState = events.findLast((event) => event.type === 'shared-state');
+    const offer = this.#thread.counted.findLast((event) => event.type === 'digest' && event.actionTools);
     let body: JsonObject = {};
     let index = 0;
     for (; index < events.length && this.#size > this.#limit * REFILL; index++) {
@@ -71,7 +76,7 @@ export class LogLimit {
       if (event.type === 'request' && event.body) body = applyDelta(body, event.body);
       // The newest request is the base of the next one's delta.
       if (event === newest) newest.body &&= diffBody({}, body);
-      else if (event !== sharedState) this.#resize(event, () => stub(event, index >= (trim?.from ?? 0)));
+      else if (event !== sharedState) this.#resize(event, () => stub(event, index >= (trim?.from ?? 0), event === offer));
     }
     // The first request that keeps its body has lost the one that it was a change to.
     const next = events.slice(index).find((event) => event.type === 'request');

@@ -91,3 +91,11 @@ test('after any number of stubbings, a request is rebuilt exactly or not at all'
   }
   expect(thread.events.find(({ type }) => type === 'reply')).toMatchObject({ stubbed: true });
 });
+
+test('the functions of old digests become stubs, and those on offer stay', () => {
+  const thread = new Thread();
+  const tool = (name) => ({ name, port: 'list', action: name, description: 'x'.repeat(5000), input: {} });
+  for (const name of ['a', 'b', 'c']) thread.append({ type: 'digest', page: {}, actionTools: [tool(name)] });
+  new LogLimit(thread, 1000).enforce();
+  expect(thread.events.map(({ actionTools }) => actionTools)).toEqual([[], [], [tool('c')]]);
+});
