@@ -7,7 +7,8 @@ import { FaultError, type Fault, type ModelOptions, type ModelSettings } from '.
 const SILENCE_SECONDS = 120;
 const MAX_RETRIES = 2;
 const FIRST_BACKOFF_MS = 500;
-const LONGEST_WAIT_MS = 30_000;
+/** Most rate limits count by the minute, so they are waited out for this long in all. No single wait is longer. */
+const MINUTE_MS = 60_000;
 const MAX_FAULT_TEXT = 4000;
 
 /** A wire format's part in one request. `body` and `reader` are called anew for each attempt. */
@@ -23,7 +24,7 @@ type Watch = Omit<ModelOptions, 'onDelta'>;
 
 /** Posts a request and reads its event stream, with retries. Rejects as a `Model` does. */
 export async function post<Result>(settings: ModelSettings, exchange: Exchange<Result>, watch: Watch): Promise<Result> {
-  for (let attempt = 1; ; attempt++) {
+  for (let attempt = 1, waited = 0; ; attempt++) {
     const secrets: string[] = [];
     try {
       return await untilSilent(watch.signal, async (signal, onProgress) => {
@@ -41,7 +42,9 @@ export async function post<Result>(settings: ModelSettings, exchange: Exchange<R
       if (!(error instanceof FaultError)) throw error;
       const fault = recordable(error.fault, secrets);
       const delay = exchange.amend?.(fault) ? 0 : backoff(fault, attempt);
-      if (attempt > MAX_RETRIES || delay > LONGEST_WAIT_MS) throw new FaultError(fault);
+      const hasTriedEnough = fault.kind === 'rate_limit' && delay ? waited >= MINUTE_MS : attempt > MAX_RETRIES;
+      if (hasTriedEnough || delay > MINUTE_MS) throw new FaultError(fault);
+      waited += delay;
       watch.onRetry({ attempt, delay, fault });
       await sleep(delay, watch.signal);
     }
@@ -119,7 +122,8 @@ function recordable({ kind, ...rest }: Fault, secrets: string[]): Fault {
 /** How long to wait before another attempt: for ever, if it would fail in the same way. */
 function backoff({ kind, status, retryAfter = 0 }: Fault, attempt: number): number {
   const passing = kind === 'network' || (status && (kind === 'rate_limit' || kind === 'server'));
-  const jittered = Math.round(FIRST_BACKOFF_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4));
+  const growth = kind === 'rate_limit' ? 3 : 2;
+  const jittered = Math.round(FIRST_BACKOFF_MS * growth ** (attempt - 1) * (1 + Math.random() / 4));
   return passing ? Math.max(retryAfter, jittered) : Infinity;
 }
 

@@ -38,17 +38,17 @@ describe('a fault', () => {
       429,
       error('Provider error', { metadata: { raw: '{"message":"Busy"}' } }),
       'Provider error: Busy',
-      3,
+      6,
     ],
-    ['rate_limit', 429, [error('You exceeded your current quota', { details: [{ retryDelay: '2s' }] })], 'quota', 3],
+    ['rate_limit', 429, [error('You exceeded your current quota', { details: [{ retryDelay: '2s' }] })], 'quota', 6],
     [
       'rate_limit',
       429,
       error('You exceeded your current quota. See /error-code#token-limit', { code: 'insufficient_quota' }),
       'quota',
-      3,
+      6,
     ],
-    ['rate_limit', 429, error('Allocated quota exceeded.', { code: 'insufficient_quota' }), 'quota', 3],
+    ['rate_limit', 429, error('Allocated quota exceeded.', { code: 'insufficient_quota' }), 'quota', 6],
     ['quota', 429, error('Free allocated quota exceeded.', { code: 'insufficient_quota' }), 'quota', 1],
     ['body_too_large', 413, '<html><title>413 Request Entity Too Large</title></html>', 'Entity', 1],
     ['context_overflow', 413, error('Request too large for model m on tokens per minute'), 'tokens', 1],
@@ -102,6 +102,18 @@ describe('retries', () => {
     expect((await askNow([failing(429, '', headers), OK])).retries).toMatchObject([{ delay }]);
     expect(Date.now()).toBe(delay);
   });
+
+  it.each([undefined, { 'retry-after': '60' }, { 'retry-after': '1' }])(
+    'outlast a limit per minute, with %j, and no longer',
+    async (headers) => {
+      const limited = failing(429, error('Requests rate limit exceeded'), headers);
+      const { reply } = await askNow(() => (Date.now() < 60_000 ? limited() : new Response(OK)));
+      expect(reply.text).toBe('Hi');
+      vi.setSystemTime(0);
+      expect((await askNow(limited)).fault.kind).toBe('rate_limit');
+      expect(Date.now()).toBeLessThan(80_000);
+    },
+  );
 
   it('give up at once on a long wait', async () => {
     expect(await ask(failing(429, '', { 'retry-after': '3600' }))).toMatchObject({
