@@ -83,7 +83,11 @@ export class Recorder implements RunListener {
 
   onMessage(message: AgUiMessage): void {
     if (message.role === 'tool') return this.#onResult(message);
-    if (message.content || message.role === 'reasoning') this.#keep(message);
+    const withdrawn = extensionOf(message.metadata)?.withdrawn;
+    if (withdrawn) {
+      this.#messages = this.#messages.filter(({ id }) => id !== `${withdrawn}-reasoning`);
+      this.#draft = { text: '', reasoning: '' };
+    } else if (message.content || message.role === 'reasoning') this.#keep(message);
   }
 
   onCall(call: StreamedCall): void {

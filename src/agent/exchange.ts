@@ -3,7 +3,7 @@ import { FaultError, type Fault, type Model, type ModelRequest, type Reply } fro
 import { messageOf, type JsonObject } from '../util/json.js';
 import { untilAborted } from '../util/waiting.js';
 import { bodyAt, diffBody, type BodyDelta } from './body-delta.js';
-import { askForReadableReply } from './broken-calls.js';
+import { askForReadableReply, isUnreadCall } from './broken-calls.js';
 import type { Budget, ReplyEvent } from './events.js';
 import type { Thread } from './thread.js';
 
@@ -99,6 +99,8 @@ export async function exchange(
       calls: [],
       ...(signal.aborted ? { kind: 'stopped' } : { kind: 'failed', fault: faultOf(error) }),
     };
+    // Words such as "Saving." announce a call that never ran.
+    if (isUnreadCall(ending.fault)) ending.text = '';
   }
   const event: ReplyEvent = { type: 'reply', step, ...flags, ...ending, firstToken, duration: elapsed() };
   thread.append(event);

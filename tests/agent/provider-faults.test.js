@@ -44,13 +44,30 @@ describe.each(BOTH_LOOPS)('in the loop of the %s', (_, agentOf) => {
   test('markup is never an answer, and the run names the cause', async () => {
     const { statuses, events, model } = start(`Saving.\n${MARKUP}`);
     expect(await statuses('Save')).toEqual(['call_as_text']);
-    expect(events('reply').filter(({ text }) => text.includes('DSML'))).toEqual([]);
-    expect(model.requests.length).toBeLessThanOrEqual(2);
+    expect(events('reply').map(({ text }) => text)).toEqual(['']);
+    expect(model.requests).toHaveLength(2);
+  });
+
+  test('the words before markup are taken back', async () => {
+    const broken = { reasoning: 'Hm.', text: ['Saving.\n', MARKUP] };
+    const { send, events, thread } = agentOf({ turns: [broken, 'Nothing to save.'] });
+    expect(await send()).toEqual({ status: 'done', text: 'Nothing to save.' });
+    expect(events('reply')).toMatchObject([{ text: 'Nothing to save.', reasoning: '' }]);
+    expect(JSON.stringify(events('remote'))).not.toMatch(/Saving|Hm\./);
+    expect(thread.messages.map(({ content }) => content)).toEqual(['Go', 'Nothing to save.']);
+  });
+
+  test('reasoning that only a closing tag gives away is not said, before a call either', async () => {
+    const turns = [{ text: 'Hm.\n</think>\nAdding.', calls: [add('a')] }, 'Added.'];
+    const { send, events } = agentOf({ ports: [listPort().port], turns });
+    await send();
+    const said = events('reply').filter(({ text }) => text);
+    expect(said).toMatchObject([{ text: 'Adding.', reasoning: 'Hm.\n' }, { text: 'Added.' }]);
   });
 
   test('a tag that closes reasoning is not shown', async () => {
     const { text } = await agentOf({ turns: ['Hm.\n</think>\n\nHello.<|im_end|>'] }).send();
-    expect(text).toMatch(/^[^<]*Hello\.$/);
+    expect(text).toBe('Hello.');
   });
 
   test('a tool with any name works', async () => {

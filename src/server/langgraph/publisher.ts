@@ -69,6 +69,14 @@ export class Publisher {
     }
   }
 
+  /** Takes back what has been streamed of the reply in progress. If the log has that reply, it is later sent whole. */
+  withdraw(): void {
+    if (!this.#open) return;
+    this.#endPart(extend({ withdrawn: this.#open.id }));
+    this.#known.delete(this.#open.id);
+    this.#open = undefined;
+  }
+
   /** A message ends only once it is in a checkpoint, so that a client never keeps as whole what a crash has lost. */
   #endStream(): void {
     this.#endPart();
@@ -105,11 +113,12 @@ export class Publisher {
     this.#send({ type: 'RUN_FINISHED', ...this.#ids, outcome, usage, ...extend(extension) });
   }
 
-  #endPart(): void {
+  #endPart(fields?: object): void {
     const { id, kind } = this.#open ?? {};
-    if (kind === 'text') this.#send({ type: 'TEXT_MESSAGE_END', messageId: id });
+    if (kind === 'text') this.#send({ type: 'TEXT_MESSAGE_END', messageId: id, ...fields });
     if (kind !== 'reasoning') return;
-    for (const type of ['REASONING_MESSAGE_END', 'REASONING_END']) this.#send({ type, messageId: `${id}-reasoning` });
+    this.#send({ type: 'REASONING_MESSAGE_END', messageId: `${id}-reasoning`, ...fields });
+    this.#send({ type: 'REASONING_END', messageId: `${id}-reasoning` });
   }
 
   /** The time tells apart two attempts that had the same place in the log, one of them lost in a crash. */

@@ -2,7 +2,7 @@
 import type { WireRevisions } from '../../ag-ui/extension.js';
 import { endEvent, isUnsettled, openApproval, passesWriteLimit, type CallRecord } from '../../agent/call-records.js';
 import { ContextWindow } from '../../agent/context-window.js';
-import type { EventOf, NewEvent } from '../../agent/events.js';
+import type { EventOf, NewEvent, ThreadEvent } from '../../agent/events.js';
 import { faultOf } from '../../agent/exchange.js';
 import { mayRepeatRemaining } from '../../agent/remaining-calls.js';
 import { DEFAULT_MAX_STEPS } from '../../agent/run.js';
@@ -41,6 +41,11 @@ export interface ServerRunOptions {
 }
 
 const NEVER = new AbortController().signal;
+
+/** Whether `event` shows that the streamed `text` is not the reply: the model is asked again, or the reply differs. */
+function replaces(event: ThreadEvent, text: string): boolean {
+  return event.type === 'reply' ? event.text.trim() !== text.trim() : event.type === 'retry' || event.type === 'request';
+}
 
 export class Run implements Work {
   fault?: Fault;
@@ -140,23 +145,28 @@ export class Run implements Work {
     const { targets, tools } = this.#page;
     const instructions = await instructionsOf(this.#given);
     const holding = log.planOf(thread).length > 0;
-    let spoken = false;
+    /** The text that has gone out of the reply in progress. Undefined until anything of that reply has. */
+    let spoken: string | undefined;
     const model: Model = (request, watch) =>
       this.#given.model(request, {
         ...watch,
         // The log on a server keeps no bodies, so none is compared with the one before.
         onRequest: (sent) => watch.onRequest({ ...sent, body: {} }),
         onRetry(retry) {
-          // AG-UI cannot take words back, and a second attempt would leave the first half standing as a message.
-          if (spoken) throw new FaultError(retry.fault);
+          // Only our client can take words back. In another, the first attempt's would stay as a message.
+          if (spoken !== undefined && !input.panel) throw new FaultError(retry.fault);
           watch.onRetry(retry);
         },
       });
     const { actionTools = input.panel?.actionTools } = options;
     const unsubscribe = thread.subscribe((event) => {
+      if (spoken !== undefined && input.panel && replaces(event, spoken)) {
+        spoken = undefined;
+        publisher.withdraw();
+      }
       if (event.type === 'window-notice') publisher.notify({ window: { kind: event.kind, tokens: event.tokens } });
       if (event.type === 'trim' && event.dropped) publisher.notify({ window: { kind: 'trimmed' } });
-      if (event.type !== 'retry' || spoken) return;
+      if (event.type !== 'retry') return;
       publisher.notify({ retry: { attempt: event.attempt, delay: event.delay, fault: publicFault(event.fault) } });
     });
     try {
@@ -179,19 +189,20 @@ export class Run implements Work {
         newId: randomId,
         onDraft(draft) {
           if (holding) return;
-          spoken = true;
+          spoken = draft.text;
           publisher.stream(draft);
         },
       });
       if (reply.kind === 'calls') return;
       this.fault = reply.fault;
     } catch (error) {
-      this.fault = faultOf(error);
+      if (!signal.aborted) this.fault = faultOf(error);
     } finally {
       unsubscribe();
     }
     // The context window learns from this that a message was refused, or too long to be answered.
-    thread.append({ type: 'run-end', status: this.fault ? 'failed' : 'done', error: this.fault });
+    const status = this.fault ? 'failed' : signal.aborted ? 'stopped' : 'done';
+    thread.append({ type: 'run-end', status, error: this.fault });
   }
 
   async #simulate(record: CallRecord): Promise<void> {

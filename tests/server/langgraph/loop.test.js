@@ -201,6 +201,13 @@ describe('a run through the server', () => {
     await remoteAgent(server).agent.send({ text: 'What?', images: ['data:image/png;base64,AAAA'] });
     expect(server.model.requests[0].messages[1].content[1].image_url.url).toBe('data:image/png;base64,AAAA');
   });
+
+  it('goes on after it has refused an image', async () => {
+    const client = remoteAgent(testServer({ turns: ['Hello.'] }));
+    const refused = await client.agent.send({ text: 'What?', images: ['https://app.test/dot.png'] });
+    expect(refused.error.message).toContain('base64 data URL');
+    expect((await client.send('Hi')).text).toBe('Hello.');
+  });
 });
 
 describe('a provider’s trouble', () => {
@@ -216,15 +223,35 @@ describe('a provider’s trouble', () => {
     ]);
   });
 
-  it('in the middle of a reply does not leave its first half standing as a message', async () => {
+  describe('in the middle of a reply', () => {
     const events = [{ choices: [{ delta: { content: 'Hel' } }] }, { error: { message: 'Overloaded', code: 502 } }];
-    const broken = new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
-    const client = remoteAgent(testServer({ turns: [broken, 'Hello.'] }));
+    const broken = () => new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+
+    it('does not leave its first half standing as a message', async () => {
+      const client = remoteAgent(testServer({ turns: [broken(), 'Hello.'] }));
+      expect((await client.send()).status).toBe('done');
+      expect(client.thread.messages.map(({ content }) => content)).toEqual(['Go', 'Hello.']);
+    });
+
+    it('fails the run of a client that cannot take words back', async () => {
+      const log = serverLog();
+      const sent = await testServer({ turns: [broken(), 'Hello.'] }).run({ messages: [say('Hi')] });
+      expect(sent.at(-1)).toMatchObject({ type: 'RUN_ERROR', code: 'server' });
+      expect(log[0]).toContain('Overloaded');
+    });
+  });
+
+  it('is not what the log calls a Stop', async () => {
     const log = serverLog();
-    expect((await client.send()).error.kind).toBe('server');
-    expect(log[0]).toContain('Overloaded');
-    await client.agent.retry();
-    expect(client.thread.messages.map(({ content }) => content)).toEqual(['Go', 'Hello.']);
+    const [asked, instructions] = [deferred(), deferred()];
+    const server = testServer({ turns: ['Hello.'], instructions: () => (asked.resolve(), instructions.promise) });
+    const client = remoteAgent(server);
+    const first = client.send();
+    await asked.promise;
+    client.agent.stop();
+    expect((await first).status).toBe('stopped');
+    instructions.resolve('');
+    expect([(await client.send()).text, log]).toEqual(['Hello.', []]);
   });
 
   it.each([
