@@ -70,6 +70,8 @@ export interface EventExtension {
   subject?: Subject;
   /** TOOL_CALL_RESULT: how it ended. */
   outcome?: Outcome;
+  /** The end of a text or reasoning message: the id of a reply whose text and reasoning so far do not count. */
+  withdrawn?: string;
   /** An interrupt: what the card shows. */
   approval?: { why: 'confirm' | 'repeat' } & Pick<ApprovalRequestEvent, 'input' | 'preview' | 'over'>;
   /** RUN_ERROR. */
@@ -87,7 +89,7 @@ export const NOTICE = 'agentPanel';
 
 /** What became of a model request, where AG-UI has no event for it. */
 export interface RequestNotice {
-  /** It failed before its first word, and the server waits to make it again. */
+  /** It failed, and the server waits to make it again. */
   retry?: { attempt: number; delay: number; fault: Fault };
   /** The reply that has just been sent, which may have no words, was cut. */
   finish?: Reply['finish'];

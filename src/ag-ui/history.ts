@@ -3,6 +3,7 @@ import { mergeMetadata } from '@ag-ui/core';
 import { contentOf, textOf, type AgUiCall, type AgUiMessage } from './wire.js';
 import { fit, fitText, MODEL_LIMIT } from '../util/fit.js';
 import { asData } from '../util/json.js';
+import type { Fault } from '../models/model.js';
 import type { Decision } from '../calls/call-events.js';
 import type { Outcome } from '../calls/receipt.js';
 import { withAttachments } from '../agent/attachments.js';
@@ -88,7 +89,8 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
   const waiting: AgUiMessage[] = [];
   let interrupts: StoredInterrupt[] = [];
   let api: string | undefined;
-  let overflowed = false;
+  /** What the last run failed with. */
+  let fault: Fault | undefined;
 
   function add({ toolCalls, ...message }: AgUiMessage): void {
     const answered = message.role === 'tool' && slots.get(message.toolCallId!);
@@ -116,11 +118,14 @@ export function messagesOf(thread: Thread): AgUiMessage[] {
     if (event.type === 'dropped') return;
     const id = messageIdOf(index, event);
     interrupts = trackInterrupts(event);
-    if (event.type === 'run-end') overflowed = isTooLarge(event.error);
+    if (event.type === 'run-end') fault = event.error;
     if (event.type === 'message') {
-      // A message that was too large to be answered would get every later request refused too.
-      const last = overflowed ? items.at(-1)?.message : undefined;
-      if (last?.role === 'user') last.content = fitText(textOf(last.content), UNSENDABLE_LIMIT) || AN_IMAGE;
+      // A message that was too large, or whose image was refused, would get every later request refused too.
+      const last = items.at(-1)?.message;
+      if (last?.role === 'user' && (isTooLarge(fault) || fault?.kind === 'bad_request')) {
+        const text = textOf(last.content);
+        last.content = (isTooLarge(fault) ? fitText(text, UNSENDABLE_LIMIT) : text) || AN_IMAGE;
+      }
       waiting.push({
         id,
         role: event.role,

@@ -76,7 +76,8 @@ export class LogLimit {
       if (event.type === 'request' && event.body) body = applyDelta(body, event.body);
       // The newest request is the base of the next one's delta.
       if (event === newest) newest.body &&= diffBody({}, body);
-      else if (event !== sharedState) this.#resize(event, () => stub(event, index >= (trim?.from ?? 0), event === offer));
+      else if (event !== sharedState)
+        this.#resize(event, () => stub(event, index >= (trim?.from ?? 0), event === offer));
     }
     // The first request that keeps its body has lost the one that it was a change to.
     const next = events.slice(index).find((event) => event.type === 'request');

@@ -44,7 +44,9 @@ const NEVER = new AbortController().signal;
 
 /** Whether `event` shows that the streamed `text` is not the reply: the model is asked again, or the reply differs. */
 function replaces(event: ThreadEvent, text: string): boolean {
-  return event.type === 'reply' ? event.text.trim() !== text.trim() : event.type === 'retry' || event.type === 'request';
+  return event.type === 'reply'
+    ? event.text.trim() !== text.trim()
+    : event.type === 'retry' || event.type === 'request';
 }
 
 export class Run implements Work {
