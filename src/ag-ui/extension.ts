@@ -59,6 +59,8 @@ export interface RequestExtension {
   confirmWrites?: boolean;
   /** The limit of `confirm-over`, until the user has agreed to pass it. */
   confirmOver?: number;
+  /** The rows that this message's bulk calls wrote, apart from the one write that the server counts for each call. */
+  extraRows?: number;
   maxSteps?: number;
   actionTools?: boolean;
   /** When and where the user wrote the last message. */

@@ -80,6 +80,7 @@ export function runInput(
           // A server cannot call the page's function, so it then asks about every write of its own.
           confirmWrites: confirm ? true : undefined,
           confirmOver: passesWriteLimit(thread, confirmOver, Infinity) ? confirmOver : undefined,
+          extraRows: extraRowsOf(thread) || undefined,
           maxSteps,
           actionTools: actionTools ? true : undefined,
           user: userContextOf(thread),
@@ -134,6 +135,12 @@ function lastTurns(thread: Thread, isCopy: boolean): AgUiMessage[] {
     if (!keeps) return isCopy && content && role !== 'tool' ? { id, role, content: textOf(content) } : [];
     return at === from ? { ...message, content: textOf(message.content) } : message;
   });
+}
+
+function extraRowsOf({ events }: Thread): number {
+  const turn = events.slice(events.findLastIndex(({ type }) => type === 'message'));
+  const writes = turn.filter((event) => event.type === 'call-start').filter(({ subject }) => subject.write);
+  return writes.reduce((sum, { count = 1 }) => sum + count - 1, 0);
 }
 
 function snapshotOf(targets: Target[]): TargetSnapshot[] {

@@ -111,6 +111,7 @@ const extension = z.object({
   hints: list(text),
   confirmWrites: optional(z.boolean()),
   confirmOver: optional(z.number()),
+  extraRows: optional(z.number()),
   actionTools: optional(z.boolean()),
   user: optional(z.object({ time: id, zone: id, language: optional(id) })),
   // JSON writes Infinity as null.

@@ -273,13 +273,13 @@ export class Run implements Work {
 
   #context(): CallContext {
     const { signal, input } = this.#given;
-    const { confirmWrites, confirmOver = Infinity } = input.panel ?? {};
+    const { confirmWrites, confirmOver = Infinity, extraRows = 0 } = input.panel ?? {};
     const thread = this.#thread;
     return {
       ...this.#page,
       signal,
       policy: confirmWrites,
-      writeLimitPassed: (count) => (passesWriteLimit(thread, confirmOver, count) ? confirmOver : undefined),
+      writeLimitPassed: (count) => (passesWriteLimit(thread, confirmOver, count + extraRows) ? confirmOver : undefined),
       interrupt: NEVER,
       isUnsettled: (subject) => isUnsettled(thread, subject) || mayRepeatRemaining(thread, subject),
       approve: async () => 'cancelled',

@@ -89,6 +89,18 @@ describe('a run through the server', () => {
     },
   );
 
+  it('with confirm-over, counts each row of a bulk call before a server tool', async () => {
+    const rows = { ...add(), input: { _rows: [{ word: 'A' }, { word: 'B' }] } };
+    const server = testServer({ tools: [countedTool('pay')], turns: [{ calls: [rows, { tool: 'pay' }] }, 'Done.'] });
+    const client = remoteAgent(server, { ports: [listPort().port], confirmOver: 2 });
+    client.answerAll(true);
+    await client.send();
+    expect(client.events('approval-request').map(({ subject, over }) => [subject.name, over])).toEqual([
+      ['add', undefined],
+      ['pay', 2],
+    ]);
+  });
+
   it('shows a server tool’s preview when it asks', async () => {
     const tool = countedTool('pay', { confirm: true, preview: () => ({ subject: 'Order A7' }) });
     const client = remoteAgent(testServer({ tools: [tool], turns: [{ calls: [{ tool: 'pay' }] }, 'No.'] }));
