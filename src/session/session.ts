@@ -335,10 +335,10 @@ export class Session {
   }
 
   /**
-   * Deletes the given stored threads, or all of them. Rejects if storage fails. Threads that are given by id are
-   * deleted on the server loop too.
+   * Deletes the given stored threads, or all of them. Rejects if storage fails. Only threads that are given by id are
+   * deleted on the server loop too. With `threadsEndpoint` or `threadStore`, they go for every device.
    * @example
-   * await session.deleteThreads(); // at sign-out
+   * await session.deleteThreads(); // at sign-out, where the threads are in this browser
    */
   async deleteThreads(ids?: string[]): Promise<void> {
     if (ids && !Array.isArray(ids)) throw new TypeError('deleteThreads(ids): "ids" must be an array.');
