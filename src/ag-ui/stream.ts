@@ -9,7 +9,7 @@ import {
   type RunErrorEvent,
   type RunFinishedEvent,
 } from '@ag-ui/core';
-import { endpointUrl, redact, secretsOf } from '../models/endpoint.js';
+import { endpointUrl, redact, credentialsOf } from '../models/endpoint.js';
 import type { EventReader } from '../models/event-stream.js';
 import { fail } from '../models/faults.js';
 import { checkCallCount, replyMeter } from '../models/limits.js';
@@ -62,7 +62,7 @@ export async function runAgent(
   let end: RunFinishedEvent | RunErrorEvent | undefined;
 
   const send: typeof fetch = async (target, init) => {
-    secrets = secretsOf(url, new Headers(init?.headers));
+    secrets = credentialsOf(url, new Headers(init?.headers));
     const response = await request(target, init);
     if (!response.ok || !response.body) return response;
     return new Response(response.body.pipeThrough(new TransformStream(), hangUp), response);

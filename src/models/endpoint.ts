@@ -46,7 +46,7 @@ export async function readHeaders({ headers: source }: ModelSettings): Promise<H
 }
 
 /** What a provider might echo and no log may hold. Shorter values are placeholders, and would match ordinary words. */
-export function secretsOf(url: URL, headers: Iterable<[string, string]>): string[] {
+export function credentialsOf(url: URL, headers: Iterable<[string, string]>): string[] {
   const query = [...url.searchParams].filter(([name]) => name !== 'api-version');
   return [...headers, ...query]
     .flatMap(([, value]) => [value, value.replace(/^\w+ +/, '')])

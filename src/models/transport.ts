@@ -1,4 +1,4 @@
-import { publicUrl, readHeaders, redact, secretsOf } from './endpoint.js';
+import { publicUrl, readHeaders, redact, credentialsOf } from './endpoint.js';
 import { readEvents, type EventReader } from './event-stream.js';
 import { fail } from './faults.js';
 import type { WireObject } from './wire-object.js';
@@ -30,7 +30,7 @@ export async function post<Result>(settings: ModelSettings, exchange: Exchange<R
       return await untilSilent(watch.signal, async (signal, onProgress) => {
         const headers = await readHeaders(settings);
         signal.throwIfAborted();
-        secrets.push(...secretsOf(exchange.url, headers));
+        secrets.push(...credentialsOf(exchange.url, headers));
         const body = serialize({ ...exchange.body(), ...settings.extraBody });
         watch.onRequest({ url: publicUrl(exchange.url), body: JSON.parse(body) as WireObject });
         const response = await send(settings, exchange.url, { headers, body, signal });

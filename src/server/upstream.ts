@@ -1,4 +1,4 @@
-import { endpointUrl, secretsOf } from '../models/endpoint.js';
+import { endpointUrl, credentialsOf } from '../models/endpoint.js';
 
 export interface UpstreamOptions {
   /** The provider's base URL, such as `https://api.openai.com/v1`. Its query, such as `api-version`, is kept. */
@@ -39,6 +39,6 @@ export function upstreamAccess(options: UpstreamOptions): { headers: Record<stri
   // A header such as OpenRouter's `x-title` holds ordinary words, which a reply must be free to use.
   const credentials = [...headers].filter(([name]) => name === keyHeader || CREDENTIAL.test(name));
   // Some JSON writers escape slashes, which base64 keys have.
-  const secrets = secretsOf(url, credentials).flatMap((secret) => [secret, secret.replaceAll('/', '\\/')]);
+  const secrets = credentialsOf(url, credentials).flatMap((secret) => [secret, secret.replaceAll('/', '\\/')]);
   return { headers: Object.fromEntries(headers), secrets: [...new Set(secrets)] };
 }
