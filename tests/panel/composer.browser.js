@@ -107,6 +107,21 @@ describe('the composer', () => {
     expect(model.requests).to.be.empty;
   });
 
+  it('keeps the browser from opening a dropped file that it does not take', async () => {
+    const { panel, root } = await mountPanel({ noImages: true });
+    const footer = panel.appendChild(Object.assign(document.createElement('div'), { slot: 'footer' }));
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(await imageFile(8, 8));
+    const isCancelled = (target, type) =>
+      !target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, composed: true, cancelable: true }));
+    for (const type of ['dragover', 'drop']) {
+      expect([isCancelled(root.querySelector('.welcome'), type), isCancelled(footer, type)]).to.deep.equal([
+        true,
+        false,
+      ]);
+    }
+  });
+
   it('sends pasted, dropped and picked images, scaled down', async () => {
     const { all, textarea, root, press, model } = await mountPanel({ turns: ['Three.'] });
     hand(textarea, 'paste', [await imageFile(3136, 200)]);

@@ -80,6 +80,28 @@ describe('a question from the model', () => {
     expect(answerIn(chat.model)).to.deep.equal({ choice: ['Milk'], note: 'Hot', count: 2.5, rush: false, size: '2' });
   });
 
+  it('names an optional number that cannot be read, and neither leaves it out nor rounds it', async () => {
+    const fields = [{ name: 'note' }, { name: 'order', type: 'number' }];
+    const chat = await narrow({ askUser: true, turns: [ask({ question: 'Which?', fields }), 'OK.'] });
+    const result = chat.panel.send('Go');
+    const input = await chat.find('.question [type=number]');
+    async function submit(text) {
+      input.value = '';
+      input.focus();
+      document.execCommand('insertText', false, text);
+      await chat.click('Submit');
+    }
+    for (const text of ['12e', '12345678901234567891']) {
+      chat.root.querySelector('.form-problem').textContent = '';
+      await submit(text);
+      await chat.shows('Missing or not valid: Order');
+      expect(chat.root.activeElement).to.equal(input);
+    }
+    await submit('12');
+    await result;
+    expect(answerIn(chat.model)).to.deep.equal({ order: 12 });
+  });
+
   it("reads a server's schema with references, null branches and named options", () => {
     const fields = fieldsOf({
       $defs: { Size: { enum: [1, 2] }, Loop: { $ref: '#/$defs/Loop' } },
@@ -137,6 +159,31 @@ describe('Edit and Regenerate', () => {
       /^From a reply that was removed: Send mail Done.*Six New reply\.$/,
     );
     expect(root.activeElement).to.equal(chat.textarea);
+  });
+
+  it('keeps what was typed in one editor when another is opened', async () => {
+    const chat = await narrow({ turns: ['One.', 'Two.'] });
+    for (const text of ['A', 'B']) await chat.panel.send(text);
+    await chat.click('Edit');
+    const first = await chat.find('.editor textarea');
+    await until(() => first.value === 'A');
+    first.value = 'A, at length';
+    await chat.click('Edit');
+    await until(() => chat.root.activeElement?.value === 'B');
+    expect(chat.all('.editor textarea').map(({ value }) => value)).to.deep.equal(['A, at length', 'B']);
+  });
+
+  it('opens a closed side bar to ask, and words the inputs as a card does', async () => {
+    const chat = await mountPanel({
+      layout: 'docked',
+      lang: 'zh',
+      tools: [{ name: 'save', description: 'Save.', input: { type: 'object' }, run() {} }],
+      turns: [{ calls: [{ tool: 'save', input: { id: 7, enabled: true, password: 'hunter2' } }] }, '好了。'],
+    });
+    await chat.panel.send('保存');
+    void chat.panel.regenerate();
+    expect(wordsOf(await chat.find('.rewind li .muted'))).to.equal('7, 是, ••••••');
+    await until(() => chat.panel.open);
   });
 
   it('closes the editor on Escape, and leaves the floating window open', async () => {

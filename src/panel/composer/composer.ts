@@ -166,9 +166,12 @@ export class Composer implements ReactiveController {
 
   /** For `dragover` and `drop`, anywhere on the panel. */
   readonly onDrag = (event: DragEvent): void => {
-    if (!this.#takesFiles || !event.dataTransfer?.types.includes('Files')) return;
+    const isForHost = !this.#takesFiles && this.#panel.contains(event.target as Node);
+    if (isForHost || !event.dataTransfer?.types.includes('Files')) return;
+    // The page does not hear this event, so it cannot keep the browser from opening the file in its place.
     event.preventDefault();
-    if (event.type === 'drop') this.#attach([...event.dataTransfer.files]);
+    if (!this.#takesFiles) event.dataTransfer.dropEffect = 'none';
+    else if (event.type === 'drop') this.#attach([...event.dataTransfer.files]);
   };
 
   readonly #onKey = (event: KeyboardEvent): void => {

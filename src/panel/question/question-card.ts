@@ -16,6 +16,10 @@ const MOST_RADIOS = 5;
 const labelOf = ({ name, title }: QuestionField, t: Translate): string =>
   title || (name === undefined || title === '' ? t('question.answer') : inWords(name));
 
+/** Half a date would count as an empty field, and a number with too many digits would be rounded. */
+const isUnreadable = ({ type, validity, valueAsNumber }: HTMLInputElement): boolean =>
+  validity.badInput || (type === 'number' && Math.abs(valueAsNumber) > Number.MAX_SAFE_INTEGER);
+
 export function questionCard(part: QuestionPart, context: RowContext): TemplateResult {
   const { t } = context;
   const { text, status, schema, answer } = part;
@@ -44,9 +48,13 @@ function formView(
   fields: QuestionField[],
   { t, session }: RowContext,
 ): TemplateResult {
+  function showWrong(card: Element, wrong: QuestionField[]): void {
+    const names = wrong.map((field) => labelOf(field, t)).join(', ');
+    card.querySelector('.form-problem')!.textContent = t('question.invalid', { fields: names });
+    card.querySelector<HTMLElement>(`[name="${fields.indexOf(wrong[0]!)}"]`)?.focus();
+  }
   async function answer(control: Element, value: Json): Promise<void> {
     const card = control.closest<HTMLElement>('.question')!;
-    const problem = card.querySelector('.form-problem')!;
     // The form is about to go, and focus must not fall back to the page's start.
     card.focus({ preventScroll: true });
     const issues = await session.answer(call, value);
@@ -54,16 +62,18 @@ function formView(
       required && !Object.hasOwn(Object(value), name ?? '');
     const isNamed = ({ name }: QuestionField): boolean => issues.some(({ path }) => path.split(/[.[]/)[1] === name);
     const wrong = fields.filter((field) => isMissing(field) || isNamed(field));
-    const names = (wrong.length ? wrong : fields).map((field) => labelOf(field, t)).join(', ');
-    problem.textContent = issues.length ? t('question.invalid', { fields: names }) : '';
-    if (issues.length) card.querySelector<HTMLElement>(`[name="${Math.max(fields.indexOf(wrong[0]!), 0)}"]`)?.focus();
+    if (issues.length) showWrong(card, wrong.length ? wrong : fields);
   }
   // The second click of a double click must not answer the next question.
   const onClick = (value: Json) => (event: MouseEvent) => event.detail < 2 && answer(event.target as Element, value);
   const onSubmit = (event: Event): void => {
     const form = event.target as HTMLFormElement;
     event.preventDefault();
-    void answer(form, answerOf(fields, new FormData(form)));
+    const unreadable = [...form.querySelectorAll('input')]
+      .filter(isUnreadable)
+      .map(({ name }) => fields[Number(name)]!);
+    if (unreadable.length) showWrong(form, unreadable);
+    else void answer(form, answerOf(fields, new FormData(form)));
   };
   const [first] = fields;
   const isOneClick = fields.length === 1 && first!.kind === 'choice' && !first!.description;

@@ -7,7 +7,10 @@ import type { RewindQuestion } from '../../agent/questions.js';
 import type { CallPart } from '../../session/call-part.js';
 import type { Message } from '../../session/state.js';
 import { icon } from '../../ui/icons.js';
-import { callTitle } from '../cards/call-words.js';
+import { callTitle, wordingOf } from '../cards/call-words.js';
+import { brief } from '../cards/values.js';
+import { layoutOf } from '../frame/shape.js';
+import type { Translate } from '../strings/strings.js';
 import { announce } from '../transcript/announcer.js';
 import { isComposing } from '../../ui/own-events.js';
 import type { RowContext } from '../transcript/row-context.js';
@@ -101,12 +104,9 @@ export function editorView({ id, parts }: Message, context: RowContext, onClose:
 }
 
 /** Enough of a call's input to tell it from the others. */
-function briefInput({ summary, subjectName, input }: CallPart): string {
+function briefInput({ subject, summary, subjectName, input = {} }: CallPart, t: Translate): string {
   const values = Object.values(typeof input === 'object' ? (input ?? {}) : { input });
-  const text =
-    summary ??
-    subjectName ??
-    values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))).join(', ');
+  const text = summary ?? subjectName ?? values.map((value) => brief(value, wordingOf(subject, t))).join(', ');
   return text.length > INPUT_LENGTH ? `${text.slice(0, INPUT_LENGTH)}…` : text;
 }
 
@@ -121,7 +121,7 @@ export function rewindView({ id, undo, remaining }: RewindQuestion, context: Row
     html`<li>
       <bdi>${callTitle(call.subject, t)}</bdi>
       <span class="muted" dir="auto"
-        >${[briefInput(call), call.status !== 'done' && t(`call.${call.status}`)].filter(Boolean).join(' · ')}</span
+        >${[briefInput(call, t), call.status !== 'done' && t(`call.${call.status}`)].filter(Boolean).join(' · ')}</span
       >
     </li>`;
   const list = (kind: 'undo' | 'remaining', ids: readonly string[]): unknown =>
@@ -134,7 +134,7 @@ export function rewindView({ id, undo, remaining }: RewindQuestion, context: Row
 
   // The card takes the focus and not its button, so that the Enter which sent the edit cannot confirm it too.
   function show(card: HTMLElement): void {
-    if (panel.layout === 'floating') panel.open = true;
+    if (layoutOf(panel) !== 'inline') panel.open = true;
     if (root.activeElement) card.focus({ preventScroll: true });
     card.scrollIntoView({ block: 'nearest' });
     announce(root.querySelector('.live'), card.innerText);

@@ -29,7 +29,7 @@ export interface RowPlace {
   reply?: Message;
   canRegenerate: boolean;
   isEditing: boolean;
-  setEditing(id?: string): void;
+  setEditing(id: string, isEditing: boolean): void;
 }
 
 /** The row of a reply that carries its buttons: its last words, or else its end. None until it has ended. */
@@ -117,7 +117,9 @@ function userView(message: Message, place: RowPlace, context: RowContext): View 
   const files = parts.filter((part) => part.type === 'file');
   const images = parts.flatMap((part) => (part.type === 'image' ? part.url : []));
   const editor = place.isEditing
-    ? withFeature('rewind', context, ({ editorView }) => editorView(message, context, () => place.setEditing()))
+    ? withFeature('rewind', context, ({ editorView }) =>
+        editorView(message, context, () => place.setEditing(id, false)),
+      )
     : nothing;
   const sent = html`<div class="bubble" part="message user-message">
       ${images.length ? html`<div class="thumbnails">${images.map((url) => thumbnail(url, t, images))}</div>` : nothing}
@@ -126,7 +128,7 @@ function userView(message: Message, place: RowPlace, context: RowContext): View 
     </div>
     <div class="actions">
       ${text ? copyButton(text, t) : nothing}
-      ${session.state.busy ? nothing : actionButton('edit', t, () => place.setEditing(id))}
+      ${session.state.busy ? nothing : actionButton('edit', t, () => place.setEditing(id, true))}
     </div>`;
   return html`<div class="row user" role="article" aria-label=${t('you')}>${editor === nothing ? sent : editor}</div>`;
 }

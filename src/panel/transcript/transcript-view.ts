@@ -43,8 +43,8 @@ export class TranscriptView {
   readonly #marker = new QuestionMarker();
   /** Whether the next message has been waiting for its turn. */
   #isNextQueued = false;
-  /** The id of the user's message that is being edited. */
-  readonly #editing = signal<string | undefined>(undefined);
+  /** The user's messages that are being edited, by id. Opening one editor must not lose what was typed in another. */
+  readonly #editing = signal<Record<string, boolean>>({});
   /** The index of the first message drawn. */
   #from?: number;
 
@@ -87,11 +87,12 @@ export class TranscriptView {
     // Only the end of the last run offers a way to go on.
     const last = rows.findLast((row) => 'role' in row || row.type === 'end');
     const replies = new Map<unknown, Message>(messages.slice(this.#from).map((reply) => [buttonRowOf(reply), reply]));
-    const setEditing = (id?: string): void => this.#editing.set(id);
+    const setEditing = (id: string, isEditing: boolean): void =>
+      this.#editing.set({ ...this.#editing.get(), [id]: isEditing });
     const view = (row: TranscriptRow): unknown => {
       const reply = replies.get(row);
       const canRegenerate = !busy && reply === messages.at(-1);
-      const isEditing = 'role' in row && row.id === this.#editing.get();
+      const isEditing = 'role' in row && Boolean(this.#editing.get()[row.id]);
       const place = { isLast: row === last, reply, canRegenerate, isEditing, setEditing };
       const hasButtons = 'role' in row || row.type === 'call' || row.type === 'end';
       const own = hasButtons ? [busy, panel.cards, panel.endpoint, sentences.get(), row === last] : [];
