@@ -7,8 +7,14 @@ import type { RewindEvent } from './events.js';
 import type { Thread } from './thread.js';
 
 const INPUT_LIMIT = 500;
-const NOTE =
-  'You made this call in a reply that the user removed. It was not undone. Do not make it again unless asked.';
+
+/** An undo that did not succeed may still have changed something. */
+function noteOn({ undo }: CallRecord): string {
+  const { status, code } = undo?.receipt ?? {};
+  const isUnsure = status === 'unknown' || status === 'pending';
+  const fate = isUnsure ? 'may or may not have been' : code === 'partial' ? 'was only partly' : 'was not';
+  return `You made this call in a reply that the user removed. It ${fate} undone. Do not make it again unless asked.`;
+}
 
 /** The calls that the model or its server has made since the event at `from`, oldest first. */
 export const callsSince = ({ events, calls }: Thread, from: number): CallRecord[] =>
@@ -50,7 +56,7 @@ export const remainingUpdates = ({ calls }: Thread, { remaining }: RewindEvent):
       ...(subject.target && { target: subject.target.id }),
       ...(asked?.question && { question: fit(asked.question, INPUT_LIMIT) }),
       input: fit(end.input ?? start?.input ?? null, INPUT_LIMIT),
-      receipt: { status: outcomeOf(record)!.receipt.status, message: NOTE },
+      receipt: { status: outcomeOf(record)!.receipt.status, message: noteOn(record) },
     };
   });
 

@@ -160,6 +160,20 @@ test('an undo that fails is asked about again, as a call that remains', async ()
   expect(lastDigest(chat.model.requests.at(-1)).updates).toMatchObject([{ event: 'not undone', action: 'mail' }]);
 });
 
+test.each([
+  ['rejected', 'was not undone'],
+  ['unknown', 'may or may not have been undone'],
+  ['partial', 'was only partly undone'],
+])('after an undo that ends as %s, the model is told that the call %s', async (outcome, words) => {
+  const run = (_, call) => call.undo(() => Promise.reject(Object.assign(new Error('Locked.'), { outcome })));
+  const chat = testSession({ tools: [mailTool({ run })], turns: [{ calls: [mail('Ann')] }, 'Done.', 'New.'] });
+  await chat.session.send('Go');
+  const result = chat.session.regenerate();
+  await agree(chat);
+  await agree(chat, result);
+  expect(lastDigest(chat.model.requests.at(-1)).updates[0].receipt.message).toContain(words);
+});
+
 test("the user's own edit is kept unless they agree to lose it", async () => {
   const { store, edit, port } = listPort();
   const chat = testSession({ ports: [port], turns: [{ calls: [add('a')] }, 'Added.', 'New.'] });
