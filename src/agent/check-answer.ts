@@ -1,12 +1,10 @@
 // Whether an answer fits its question's schema, and what a typed message means as an answer.
-import type { Issue } from '../calls/parse-call.js';
-import { validate } from '../calls/validate.js';
+import { validate, type Validated } from '../calls/validate.js';
 import { isObject, parseJson, type Json, type JsonObject } from '../util/json.js';
 
-/** What is wrong with `answer`. Rejects if the schema cannot be used. */
-export async function issuesOf(schema: JsonObject, answer: Json): Promise<Issue[]> {
-  return (await validate({ description: '', input: schema, run() {} }, answer, [])).issues ?? [];
-}
+/** What is wrong with `answer`, or else its value, in which "2" has become the number that the schema wants. Rejects if the schema cannot be used. */
+export const checkAnswer = (schema: JsonObject, answer: Json): Promise<Validated> =>
+  validate({ description: '', input: schema, run() {} }, answer, []);
 
 const plain = (value: Json): string => `${value}`.normalize('NFKC').trim().toLowerCase();
 
@@ -21,7 +19,7 @@ export async function answerIn(text: string, schema: JsonObject): Promise<Json |
   const option = options.find((option) => plain(option) === plain(text));
   for (const value of [option, text.trim(), parseJson(plain(text))]) {
     if (value === undefined) continue;
-    const answer = name === undefined ? value : { [name]: value };
-    if (!(await issuesOf(schema, answer)).length) return answer;
+    const checked = await checkAnswer(schema, name === undefined ? value : { [name]: value });
+    if (!checked.issues) return checked.value as Json;
   }
 }

@@ -85,9 +85,9 @@ export class Questions {
     }
     try {
       const value: Json = JSON.parse(JSON.stringify(answer));
-      const issues = await (await loadChecks()).issuesOf(open.request!.form!, value);
-      if (!issues.length) open.settle('approved', 'user', value);
-      return issues;
+      const checked = await (await loadChecks()).checkAnswer(open.request!.form!, value);
+      if (!checked.issues) open.settle('approved', 'user', checked.value as Json);
+      return checked.issues ?? [];
     } catch (error) {
       return [{ path: '$', message: messageOf(error) }];
     }

@@ -155,6 +155,16 @@ export const pageLeft = (): Outcome => ({
   },
 });
 
+/** For a call that came after `ask_user` in the same reply. */
+export const madeBeforeAnswer = (): Outcome => ({
+  receipt: {
+    status: 'refused',
+    code: 'skipped',
+    message: 'Not run. You wrote this call before the user could answer. Call again only if the answer calls for it.',
+  },
+  reason: 'It was planned before you could answer the question.',
+});
+
 export const noUndo = (): Outcome => failed('The action offers no undo.');
 
 /** For a call that the other side of an AG-UI run never answered. */

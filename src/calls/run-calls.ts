@@ -12,7 +12,15 @@ import { isBulk } from './parse-call.js';
 import { checkPreconditions } from './preconditions.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall, type ToolCall } from './prepare-call.js';
 import { lateResultEvent, receiptEvent, type Ending } from './receipt-events.js';
-import { refused, succeeded } from './receipt.js';
+import { madeBeforeAnswer, refused, succeeded } from './receipt.js';
+
+const isQuestion = ({ name }: CallRequest): boolean => name === 'ask_user';
+
+/** Whether a call comes after a question in its reply, so that the model wrote it without the answer. It may ask more. */
+export const followsQuestion = (call: CallRequest, reply: readonly CallRequest[]): boolean =>
+  !isQuestion(call) &&
+  reply.some(isQuestion) &&
+  reply.findIndex(isQuestion) < reply.findIndex(({ id }) => id === call.id);
 
 /**
  * Runs the calls of one reply in order, and records exactly one receipt for each, whatever happens. `revisions` is what
@@ -34,10 +42,11 @@ export async function runCalls(
     }
     // A write may rest on a search, and leaving the page after a failed save would lose the draft.
     const isChange = call.subject.write || call.subject.effect === 'view';
-    const skipped = changeFailed && isChange && !context.signal.aborted;
-    const event: ReceiptEvent = skipped
-      ? finishToolCall(call, refused('skipped'), context)
-      : await runToolCall(call, context);
+    const skip = followsQuestion(request, requests)
+      ? madeBeforeAnswer()
+      : changeFailed && isChange && refused('skipped');
+    const event: ReceiptEvent =
+      skip && !context.signal.aborted ? finishToolCall(call, skip, context) : await runToolCall(call, context);
     changeFailed ||= isChange && !succeeded(event.receipt);
     receipts.push(event);
   }

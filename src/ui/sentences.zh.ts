@@ -70,6 +70,7 @@ export const SENTENCES_ZH: Record<string, string> = {
   'There is no page to leave.': '当前没有可以离开的页面。',
   'The conversation cannot be kept for the next page, so this one was not left.':
     '无法把对话带到下一个页面，因此没有跳转。',
+  'It was planned before you could answer the question.': '这一步是在你回答问题之前计划的。',
   'The page sent no receipt.': '页面没有发来回执。',
   'The server did not say how it ended.': '服务器没有说明结果。',
   'The server stopped while the tool was running. Check whether it went through.':

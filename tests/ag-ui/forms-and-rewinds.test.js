@@ -49,6 +49,8 @@ test.each([
 test.each([
   [SIZE, ' large ', 'Large'],
   [object({ count: { type: 'integer' } }), '１２', { count: 12 }],
+  [object({ count: { type: 'integer' } }), '12', { count: 12 }],
+  [{ type: 'number' }, '2.5', 2.5],
   [object({ name: { type: 'string' }, note: { type: 'string' } }, ['name']), '007', { name: '007' }],
 ])('a typed message that fits the schema is the answer: %j', async (schema, text, payload) => {
   const { session, inputs } = await asked(schema);

@@ -4,7 +4,7 @@ import { Thread } from '../../src/agent/thread.ts';
 import { MessageList } from '../../src/session/message-list.ts';
 import { replay } from '../../src/testing/index.ts';
 import { add, listPort, toolResults } from '../support/agent.js';
-import { countedTool } from '../support/server-loop.js';
+import { AGENT_URL, countedTool, testServer } from '../support/server-loop.js';
 import { LOOPS } from './loops.js';
 import { testSession } from './support.js';
 
@@ -64,6 +64,52 @@ describe.each(LOOPS)('with the loop %s', (_, start) => {
     expect(receiptIn(model).code).toBe('cancelled');
     expect(parts('question').map(({ status }) => status)).toEqual(['skipped', 'cancelled']);
   });
+
+  test.each([
+    ['an answer', 'Alice B'],
+    ['Skip', false],
+  ])('calls that follow the question in its reply do not run after %s', async (_, answer) => {
+    const { store, port } = listPort();
+    const view = countedTool('show', { effect: 'view' });
+    const calls = [add('before'), ...WHICH.calls, add('guess'), { target: 'list', action: 'count' }, { tool: 'show' }];
+    const turns = [{ calls }, { calls: [add('after')] }, 'Done.'];
+    const { session, model, parts, result, question } = await asked(start, turns, { ports: [port], tools: [view] });
+    await session.answer(question.id, answer);
+    expect((await result).text).toBe('Done.');
+    expect([store.items, view.runs]).toEqual([['before', 'after'], []]);
+    const skipped = { status: 'refused', code: 'skipped', message: expect.stringContaining('before the user could') };
+    const receipts = toolResults(model.requests[1]).map(({ receipt }) => receipt);
+    expect(receipts.slice(2)).toMatchObject([skipped, skipped, skipped]);
+    const cards = parts('call').filter(({ reason }) => !reason?.includes('before you could answer'));
+    expect(cards.map(({ status, input }) => `${input.word} ${status}`)).toEqual(['before done', 'after done']);
+  });
+
+  test('a second question in the same reply is asked too', async () => {
+    const turns = [{ calls: [...WHICH.calls, ...ask({ question: 'Why?' }).calls] }, 'Thanks.'];
+    const { session, model, until, result } = await asked(start, turns);
+    void session.send('Alice B');
+    await until((state) => state.question?.question === 'Why?');
+    await session.send('Because');
+    await result;
+    expect(receiptIn(model).result).toEqual({ answer: 'Because' });
+  });
+
+  test('a number that is given as text reaches the model as a number', async () => {
+    const turns = [ask({ question: 'When?', fields: FIELDS }), 'Thanks.'];
+    const { session, model, result, question } = await asked(start, turns);
+    await session.answer(question.id, { count: '2' });
+    await result;
+    expect(receiptIn(model).result).toEqual({ answer: { count: 2 } });
+  });
+});
+
+test('our server does not run a tool of its own that follows the question', async () => {
+  const mail = countedTool('mail');
+  const server = testServer({ tools: [mail], turns: [{ calls: [...WHICH.calls, { tool: 'mail' }] }, 'Done.'] });
+  const settings = { api: 'ag-ui', endpoint: AGENT_URL, fetch: server.fetch };
+  const { session, result, question } = await asked(testSession, undefined, settings);
+  await session.answer(question.id, 'Alice B');
+  expect([(await result).text, mail.runs, receiptIn(server.model).code]).toEqual(['Done.', [], 'skipped']);
 });
 
 test('a reload leaves the question unanswered', async () => {

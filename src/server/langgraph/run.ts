@@ -12,11 +12,11 @@ import { FaultError, type Fault, type Model } from '../../models/model.js';
 import type { Tool } from '../../port/types.js';
 import type { CallContext } from '../../calls/call-context.js';
 import { randomId } from '../../util/ids.js';
-import { refused, stagedReceipt, type DiscardCode, type Outcome } from '../../calls/receipt.js';
+import { madeBeforeAnswer, refused, stagedReceipt, type DiscardCode, type Outcome } from '../../calls/receipt.js';
 import { resolveCall, type Resolved } from '../../calls/resolve-call.js';
 import { isBulk } from '../../calls/parse-call.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall } from '../../calls/prepare-call.js';
-import { executeToolCall, finishToolCall, runCalls, startToolCall } from '../../calls/run-calls.js';
+import { executeToolCall, finishToolCall, followsQuestion, runCalls, startToolCall } from '../../calls/run-calls.js';
 import type { ExpectedRevisions } from '../../targets/shown.js';
 import type { CheckpointedThread } from './checkpoints.js';
 import type { NodeName, Work } from './graph.js';
@@ -129,12 +129,18 @@ export class Run implements Work {
     return resolveCall(request, this.#page, this.#revisions, []);
   }
 
+  /** The outcome of a call that must not run, because of what came before it in its reply. */
+  #skip({ request }: CallRecord, write: boolean): Outcome | undefined {
+    if (followsQuestion(request, log.lastCalls(this.#thread)!.calls)) return madeBeforeAnswer();
+    if (write && log.skipsWrites(this.#thread)) return refused('skipped');
+  }
+
   /** Who answers a call. Whatever needs neither the page nor a server tool is answered from the shadow. */
   #nodeFor(record: CallRecord): NodeName {
     const call = this.#resolve(record);
     const { op, name, target, write } = call.subject;
     const shadow = this.#page.targets;
-    if (write && log.skipsWrites(this.#thread)) return 'simulate';
+    if (this.#skip(record, write)) return 'simulate';
     if ('ending' in call) return op === 'inspect' && shadow.isCut(target!.id) ? 'client' : 'simulate';
     // Only the page has the attached tables, and it gives each row a receipt.
     if (target) return shadow.simulates(target.id, name) && !isBulk(call.input) ? 'simulate' : 'client';
@@ -210,7 +216,8 @@ export class Run implements Work {
   async #simulate(record: CallRecord): Promise<void> {
     const thread = this.#thread;
     const { write } = this.#resolve(record).subject;
-    if (write && log.skipsWrites(thread)) return this.#close(record, refused('skipped'));
+    const skip = this.#skip(record, write);
+    if (skip) return this.#close(record, skip);
     await runCalls([record.request], this.#revisions, {
       ...this.#context(),
       // The page asks when the batch reaches it.
