@@ -115,6 +115,25 @@ describe('submit', () => {
     ['false in an envelope', 'unknown', () => ({ code: 0, data: false })],
     ["false in axios's response", 'unknown', () => ({ status: 200, headers: {}, data: false })],
     ['{error}', 'unknown', () => ({ error: 'No.' })],
+    ["axios's error response", 'failed', () => ({ status: 422, statusText: '', headers: {}, data: {} })],
+    ['a count of changed rows', 'done', () => ({ affectedRows: 1 })],
+    ['a count of no rows', 'unknown', () => ({ affectedRows: 0 })],
+    ['the body of a 400, with errors by field', 'unknown', () => ({ phone: ['Taken.'] })],
+    ['the body of a 404', 'unknown', () => ({ detail: 'Not found.' })],
+    ['the empty object of a catch', 'unknown', () => ({})],
+    ['an error of JSON-RPC', 'unknown', () => ({ jsonrpc: '2.0', id: 1, error: { code: -1 } })],
+    ["an error with the request's id", 'unknown', () => ({ id: 'f3a9', code: 500 })],
+    ['status: false under the status 200', 'unknown', () => Response.json({ status: false })],
+    ['an error code in capitals', 'unknown', () => Response.json({ Code: 500 })],
+    ['errno', 'unknown', () => Response.json({ errno: 1001 })],
+    [
+      'a 200 whose body it has read',
+      'unknown',
+      (_, response = Response.json({})) => response.json().then(() => response),
+    ],
+    ['the record with its old value', 'unknown', () => ({ code: 0, data: { id: 1, phone: '555' } })],
+    ['the record with a tidied value', 'done', () => ({ id: 1, phone: '+1 777' })],
+    ['the values that it was given', 'unknown', (values) => values],
     ['a web page', 'unknown', () => new Response('<form>')],
     ['nothing', 'unknown', () => {}],
     ["validate's true", 'unknown', () => true],
@@ -122,7 +141,7 @@ describe('submit', () => {
     ['the handle of a toast', 'unknown', () => ({ close() {} })],
     ['a subscription', 'unknown', () => new Subscription()],
   ])('with a handler that resolves to %s is %s', async (_, status, result) => {
-    expect((await submitted({ submit: async () => result() })).receipt.status).toBe(status);
+    expect((await submitted({ submit: async (values) => result(values) })).receipt.status).toBe(status);
   });
 
   it('is done when a handler that returned early shows up in the rows, and only in its own row', async () => {
@@ -136,6 +155,16 @@ describe('submit', () => {
     });
     expect((await submitted(saveAs(1))).receipt.status).toBe('unknown');
     expect((await submitted(saveAs(0))).receipt).toMatchObject({ status: 'done', result: { id: 1 } });
+  });
+
+  it('is not done by a row that the page changes ahead of its request, until the rows load again', async () => {
+    let rows;
+    const optimistic = (then) => {
+      rows = [{ id: 1, name: 'ACME', phone: '555' }];
+      return { saved: () => rows, submit: (values) => void (Object.assign(rows[0], values), setTimeout(then, 5)) };
+    };
+    expect((await submitted(optimistic(() => {}))).receipt.status).toBe('unknown');
+    expect((await submitted(optimistic(() => (rows = structuredClone(rows))))).receipt.status).toBe('done');
   });
 
   it('is unknown if the dialog only closes, or if the form edits the row itself', async () => {

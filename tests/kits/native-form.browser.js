@@ -95,6 +95,34 @@ describe('formPort with a native form', () => {
     expect((await callPort(port, 'submit')).receipt.fields).to.have.keys('scan');
   });
 
+  it('passes hidden fields to the handler, so that it saves the record that is being edited', async () => {
+    const saved = [];
+    const port = formPort({ name: 'customer', form: formWith(), submit: (values) => (saved.push(values), { id: 7 }) });
+    const result = await callPort(port, 'submit');
+    expect(saved[0]).to.include({ id: '7', csrf: 't0ps3cr3t', name: 'ACME', active: true });
+    expect(JSON.stringify(result)).to.not.include('t0ps3cr3t');
+  });
+
+  it("does not reset to the last record's values in a dialog that closed unobserved", async () => {
+    const [dialog, form] = [attach('dialog'), formWith('', '<input name="name">')];
+    dialog.append(form);
+    const port = formPort({ name: 'customer', form });
+    const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    const keys = new Set();
+    for (const name of ['Ann', 'Bob']) {
+      dialog.close();
+      await drawn();
+      control(form, 'name').value = name;
+      dialog.showModal();
+      await drawn();
+      port.revision();
+      keys.add(port.key());
+    }
+    await callPort(port, 'reset');
+    dialog.close();
+    expect([control(form, 'name').value, keys.size]).to.eql(['Bob', 2]);
+  });
+
   it('is unavailable in a closed <dialog>, and a new target for another record', async () => {
     const [dialog, form] = [attach('dialog'), formWith()];
     dialog.append(form);

@@ -59,6 +59,84 @@ describe('what is shown', () => {
   });
 });
 
+describe('a load that fails in silence', () => {
+  it('is not taken for an empty table when it is the first', async () => {
+    const { port, page } = usersPage();
+    Object.assign(page, { rows: [], total: 0 });
+    const users = port();
+    expect(users.inspect().warning).toMatch(/may have failed/);
+    expect(port({ loadError: () => null }).inspect().warning).toBeUndefined();
+    await callPort(users, 'search', {});
+    await callPort(users, 'search', { name: 'nobody' });
+    expect([users.inspect().total, users.inspect().warning]).toEqual([0, undefined]);
+  });
+
+  it('does not pass the old rows off as the result of a search', async () => {
+    const { port, load, server, api } = usersPage(2);
+    const users = port({ load: async () => server.down || load(), update: api.update });
+    server.down = true;
+    expect((await callPort(users, 'search', { name: '2' })).state.warning).toMatch(/rows from before/);
+    await expect(users.actions.update.preview({ id: 'user2' })).rejects.toThrow(/No row/);
+    server.down = false;
+    expect((await callPort(users, 'search', { name: '2' })).state.warning).toBeUndefined();
+  });
+});
+
+describe('no other row is written', () => {
+  it('if the rows have no id', async () => {
+    const { port, page } = usersPage(3);
+    page.rows = page.rows.map(({ id, name }) => ({ _id: id, name }));
+    const remove = vi.fn();
+    expect((await callPort(port({ remove }), 'remove', { id: 'user1' })).reason).toMatch(/rowKey/);
+    expect(remove).not.toHaveBeenCalled();
+  });
+
+  it.each([
+    ["an error's body", () => ({ message: 'Not found' })],
+    ['the row that the server took the id for', (id) => ({ id: parseInt(id), name: 'user3', role: 'editor' })],
+  ])('if `find` resolves to %s', async (_, find) => {
+    const remove = vi.fn();
+    expect(await statusOf(usersPage().port({ find, remove }), 'remove', { id: '3M' })).not.toBe('done');
+    expect(remove).not.toHaveBeenCalled();
+  });
+
+  it('by a name, on pages whose total is not known', async () => {
+    const { port, api, server } = usersPage();
+    await statusOf(port({ total: undefined, remove: api.remove }), 'remove', { id: 'user1' });
+    expect(server.writes).toBe(0);
+  });
+
+  it.each([
+    ["the request's id", { id: 5, result: true }],
+    ['a row that was there already', { id: 2, name: 'user2' }],
+  ])('by the Undo of a new row that was answered with %s', async (_, answer) => {
+    const undo = vi.fn();
+    const { create } = usersPage().port({ create: () => answer, remove() {} }).actions;
+    await create.run({ name: 'user2' }, { undo });
+    expect(undo).not.toHaveBeenCalled();
+  });
+});
+
+describe('a write is unknown', () => {
+  it('if the server ignores the field and answers with the row', async () => {
+    const { port, api } = usersPage();
+    const users = port({ update: (row) => api.update({ ...row, role: 'editor' }) });
+    expect(await statusOf(users, 'update', { id: 1, role: 'admin' })).toBe('unknown');
+  });
+
+  it('if the handler returns the row that it was given', async () => {
+    expect(await statusOf(usersPage().port({ update: (row) => row }), 'update', { id: 1, role: 'admin' })).toBe(
+      'unknown',
+    );
+  });
+
+  it('if `find` finds nothing only because the server is down', async () => {
+    const { port, api, server } = usersPage();
+    const users = port({ find: (id) => api.find(id).catch(() => null), remove: () => void (server.down = true) });
+    expect(await statusOf(users, 'remove', { id: 1 })).toBe('unknown');
+  });
+});
+
 describe('writes', () => {
   it('creates, updates and removes, and undoes the first two', async () => {
     const { port, api, server } = usersPage();

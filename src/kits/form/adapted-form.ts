@@ -40,11 +40,12 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
   const secrets = new Set(options.secrets);
   let lastCheck: [Values, FieldErrors] = [{}, {}];
   let opening: string | undefined;
-  let [text, revision] = ['', 0];
+  let [text, revision, closings] = ['', 0, 0];
 
   const isOpen = (): boolean => Boolean((!options.open || currentValue(options.open)) && (form.shown?.() ?? true));
-  /** A form that closes becomes a new target, which ends the offers to undo its fills. */
-  const key = (): string => (isOpen() ? `${options.key?.() ?? form.key?.() ?? form.values?.().id ?? ''}` : 'closed');
+  /** A form that closes becomes a new target, which ends the offers to undo its fills. With no id, each opening is one. */
+  const key = (): string =>
+    isOpen() ? `${options.key?.() ?? form.values?.().id ?? `${form.key?.() ?? ''}${closings || ''}`}` : 'closed';
   const isLoading = (): boolean => Boolean(currentValue(options.loading));
   const storedRecords = (): Values[] => [currentValue(options.saved) ?? []].flat() as Values[];
 
@@ -56,9 +57,10 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
       fields().map(({ name, value = null }) => [name, Array.isArray(value) ? [...value] : value]),
     );
     const now = key();
+    if (now === 'closed' && (opening ?? now) !== now) closings++;
     if (now !== opening) [initial, lastCheck] = [form.defaults?.() ?? draft, [{}, {}]];
     // A record that is still on its way is taken as the initial one when it comes.
-    if (now !== opening && !isLoading()) opening = now;
+    if (now === 'closed' || !isLoading()) opening = now;
     initial = { ...draft, ...initial };
     // A counter, since a hash of the values would put a hash of the password in the log.
     if (text !== (text = JSON.stringify([now, draft]))) revision++;
@@ -104,11 +106,18 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
     const matches = (): Values[] =>
       storedRecords().filter((record) => hasValues(record, id ? { ...draft, id } : draft));
     const matched = matches().length;
-    const readBack = async (): Promise<unknown> => (await until(() => !isLoading()), matches()[matched]);
-    const record = await confirmSaved(
-      await submit!({ ...form.values?.(), ...values }, call),
-      options.saved && readBack,
-    );
+    // What matches before any request can have ended was put there by the page, which may not take it back.
+    const early = sleep()
+      .then(matches)
+      .catch((): Values[] => []);
+    const readBack = async (): Promise<unknown> => {
+      const [optimistic] = await Promise.all([early, until(() => !isLoading())]);
+      return matches()[matched] && matches().find((record) => !optimistic.includes(record));
+    };
+    const whole = { ...form.hidden?.(), ...form.values?.(), ...values };
+    const write = { values: draft, before: initial, id: id || undefined, readBack: options.saved && readBack };
+    const local = [whole, form.values?.(), ...storedRecords()];
+    const record = await confirmSaved(await submit!(whole, call), { ...write, local });
     if (isOpen()) initial = draft;
     return { saved: label, id: record.id ?? id };
   }

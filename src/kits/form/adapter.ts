@@ -25,6 +25,8 @@ export interface FormAdapter {
   fields(): Field[];
   /** The whole record that the form edits, with its `id` and whatever else has no field. */
   values?(): Values;
+  /** What the form sends besides its fields. Only the `submit` handler gets it. */
+  hidden?(): Values;
   /** Changes a field as the user would. */
   set(name: string, value: unknown): unknown;
   /** Checks the named fields by the form's own rules, and shows the user what is wrong. */

@@ -17,7 +17,10 @@ export type FormPortOptions = FormOptions &
 export function formPort(options: FormPortOptions): Port {
   if (!('form' in options)) return adaptedFormPort(valuesForm(options.values as Cell<Values>, options.schema), options);
   // A script may have filled the form, so its initial values are those that it has when the user first enters it.
-  const port = adaptedFormPort({ ...nativeForm(options.form), defaults: undefined }, options);
+  const form = nativeForm(options.form);
+  const port = adaptedFormPort({ ...form, defaults: undefined }, options);
   options.form.addEventListener('focusin', port.revision!);
+  // A dialog may close, and open for another record, while no panel reads the port.
+  new ResizeObserver(() => form.shown!() || port.revision!()).observe(options.form);
   return port;
 }

@@ -76,24 +76,30 @@ function setValue(control: Control, value: unknown): void {
   for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
-/** A `<form>`, read through its controls. Hidden fields, files and buttons are left out. */
+/** A `<form>`, read through its controls. Hidden controls, files and buttons are no fields. */
 export function nativeForm(form: HTMLFormElement): FormAdapter {
   // A control named "elements" would hide the form's own property.
   const controls = (): Control[] => [...Reflect.get(Object.getPrototypeOf(form), 'elements', form)];
 
-  function groups(): Map<string, Control[]> {
+  /** The controls by name: those on the screen, or with `all` the hidden ones too. */
+  function groups({ all = false } = {}): Map<string, Control[]> {
     const byName = new Map<string, Control[]>();
     for (const control of controls()) {
       const { name, type, labels } = control;
-      if (!name || !labels || /hidden|file|submit|reset|button|image|output/.test(type)) continue;
+      if (!name || labels === undefined || /file|submit|reset|button|image|output/.test(type)) continue;
       // A styled checkbox or select is often hidden behind its label.
-      if ([control, ...labels].some(isVisible)) byName.set(name, [...(byName.get(name) ?? []), control]);
+      if (all || (labels && [control, ...labels].some(isVisible)))
+        byName.set(name, [...(byName.get(name) ?? []), control]);
     }
     return byName;
   }
 
   return {
     fields: () => [...groups().values()].map(fieldOf),
+    hidden: () =>
+      Object.fromEntries(
+        [...groups({ all: true })].flatMap(([name, group]) => (group[0]!.disabled ? [] : [[name, valueOf(group)]])),
+      ),
     set(name, value) {
       const group = groups().get(name) ?? [];
       for (const control of group[0] && isCheckable(group[0]) ? group : group.slice(0, 1)) setValue(control, value);

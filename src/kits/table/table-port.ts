@@ -45,6 +45,7 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
       const filters = Object.entries(currentValue(options.filters) ?? {}).filter(([, value]) => value !== '');
       const selected = currentValue(options.selection)?.map(rows.idOf);
       return {
+        warning: rows.warning(),
         total: currentValue(options.total) ?? rows.shown().length,
         page: currentValue(options.page),
         filters: filters[0] && Object.fromEntries(filters),

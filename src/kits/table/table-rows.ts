@@ -18,6 +18,8 @@ export interface TableRows {
   /** Moves on when somebody else has changed a field that the port can write. */
   revision(): number;
   loading(): boolean;
+  /** For the model: why the rows may not be the server's, on a page that does not report a failed load. */
+  warning(): string | undefined;
   /** Runs `change`, and waits for the rows that it leads to. Resolves to whether they are new ones. */
   reload(change?: () => unknown): Promise<boolean>;
   /** The row with this id, on any page. Rejects if there is none. A name is replaced by its row's id in `input`. */
@@ -35,6 +37,9 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
   /** Rows that the port has written since the last load. */
   const written = new Set<string>();
   let first: Values | undefined;
+  let hasHadRows = false;
+  /** The rows that were left in place by the load for another filter, order or page. */
+  let stale: readonly Values[] | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let [revision, busy] = [0, 0];
 
@@ -44,7 +49,7 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
 
   function note(row: Values): void {
     const id = `${idOf(row)}`;
-    if (written.has(id)) return;
+    if (idOf(row) === undefined || written.has(id)) return;
     if (differingFields(lastValues.get(id) ?? {}, row).some((name) => name in row)) revision++;
     lastValues.set(id, JSON.parse(JSON.stringify(pick(row, writable))));
     known.set(id, row);
@@ -52,9 +57,18 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
 
   function follow(): number {
     if (!busy && !timer && shown()[0] !== first) known.clear();
+    if (shown() !== stale || shown()[0] !== first) stale = undefined;
     first = shown()[0];
+    hasHadRows ||= Boolean(first);
     shown().forEach(note);
     return revision;
+  }
+
+  function warning(): string | undefined {
+    follow();
+    if (options.loadError || !(load || options.loading)) return;
+    if (stale) return 'The last load brought no new rows, so it may have failed. These may be the rows from before it.';
+    if (!hasHadRows) return 'No row has loaded yet. The load may have failed, so do not say that there are none.';
   }
 
   async function during<T>(work: () => Promise<T>): Promise<T> {
@@ -71,7 +85,7 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
   const reload: TableRows['reload'] = (change) =>
     during(async () => {
       await idle();
-      const [before, loaded] = [shown()[0], [...written]];
+      const [list, before, loaded] = [shown(), shown()[0], [...written]];
       const isNew = (): boolean => shown()[0] !== before;
       await change?.();
       // The host may watch its page number, and start the load by itself.
@@ -83,13 +97,15 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
       for (const id of loaded) if (written.delete(id)) lastValues.delete(id);
       follow();
       for (const id of loaded) if (known.has(id)) note(known.get(id)!);
+      if (change && load && shown() === list && !isNew()) stale = list;
       return isNew();
     });
 
   /** A name stands for an id only if one row has it, and every row that matches the filters is shown. */
   function idFor(given: unknown): unknown {
     const [row, namesake] = shown().filter((row) => recordTitle(row) === given);
-    const isUnique = row && !namesake && shown().length >= (currentValue(options.total) ?? 0);
+    const total = currentValue(options.total) ?? (options.page ? Infinity : 0);
+    const isUnique = row && !namesake && shown().length >= total && !stale && !currentValue(options.loadError);
     return isUnique && !known.has(`${given}`) && /\D/.test(`${given}`) ? idOf(row) : given;
   }
 
@@ -104,12 +120,17 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
     idOf,
     revision: follow,
     loading: () => Boolean(busy || timer || currentValue(options.loading)),
+    warning,
     reload,
     async locate(input) {
       const before = follow();
+      if (first && idOf(first) === undefined)
+        throw rejection(`The rows of table "${options.name}" have no "${rowKey}". The page must give a "rowKey".`);
       const id = (input.id = idFor(input.id));
       const row = find ? await find(id) : known.get(`${id}`);
-      if (!row) throw rejection(say(`No row ${id} was found. Search for it first.`, `未找到记录 ${id}，请先查询。`));
+      // A `find` may resolve to an error's body, or to the row that a server took the id for.
+      if (!row || `${idOf(row)}` !== `${id}`)
+        throw rejection(say(`No row ${id} was found. Search for it first.`, `未找到记录 ${id}，请先查询。`));
       note(row);
       if (revision === before) return row;
       await reload();

@@ -48,8 +48,9 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
       hasValues(stored, changed[0] ? pick(changes, changed) : changes) && stored;
     await rows.writing(id, async () => {
       const readBack = find ? async () => ifSaved(await find(id)) : afterLoading(() => ifSaved(shownRow(id)));
-      const saved = await confirmSaved(await update!({ ...row, ...changes }, changes), readBack);
-      return { ...row, ...changes, ...(rows.idOf(saved) === id && saved) };
+      const whole = { ...row, ...changes };
+      const write = { values: changes, before: row, id, rowKey, local: [whole, changes, ...rows.shown()], readBack };
+      return { ...whole, ...(await confirmSaved(await update!(whole, changes), write)) };
     });
   }
 
@@ -59,20 +60,25 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
     const [before, wasShown] = [count(), shownRow(id)];
     // A load that failed in silence shows no rows either, but leaves the total as it was.
     const isGone = (): unknown => wasShown && !shownRow(id) && count() === before - 1 && (options.total || count());
-    const readBack = find ? async () => !(await find(id)) : afterLoading(isGone);
-    await rows.writing(id, async () => void (await confirmSaved(await remove!(row), readBack)));
+    // A `find` that catches its errors finds nothing while the server is down, so the rows must load as well.
+    const serverAnswers = afterLoading(() => isGone() || (rows.shown()[0] && !shownRow(id))) ?? (() => true);
+    const readBack = find ? async () => !(await find(id)) && serverAnswers() : afterLoading(isGone);
+    const write = { values: {}, id, rowKey, local: [row], readBack };
+    await rows.writing(id, async () => void (await confirmSaved(await remove!(row), write)));
     return resultOf(row);
   }
 
   async function createRow(values: Values, call: Call): Promise<Values> {
     const matches = (): Values[] => rows.shown().filter((row) => hasValues(row, values));
     const [before, twins] = [count(), matches().map(rows.idOf)];
+    const oldIds = rows.shown().map(rows.idOf);
     const added = (): unknown => count() > before && matches().find((row) => !twins.includes(rows.idOf(row)));
     const row = (await rows.writing(undefined, async () => {
-      const saved = await confirmSaved(await create!(values), afterLoading(added));
-      return { ...values, ...(rowKey in saved && saved) };
+      const write = { values, rowKey, local: [values], readBack: afterLoading(added) };
+      return { ...values, ...(await confirmSaved(await create!(values), write)) };
     }))!;
-    if (remove && rowKey in row) call.undo(() => removeRow(resultOf(row)));
+    // A server may answer with a row that it had already, which Undo must not delete.
+    if (remove && rowKey in row && !oldIds.includes(rows.idOf(row))) call.undo(() => removeRow(resultOf(row)));
     return resultOf(row);
   }
 
