@@ -30,6 +30,8 @@ export interface Subject {
   effect?: Effect;
   /** Field names for people. */
   labels?: Record<string, string>;
+  /** By field, what people call each of its values. */
+  choices?: Record<string, Record<string, string>>;
   /** The port's own secret fields. */
   secrets?: string[];
 }

@@ -7,7 +7,7 @@ import { STORE_TOOL } from '../targets/check-port.js';
 import { actionOf, briefOf, secretsOf } from '../targets/describe.js';
 import { FRONTEND_STORE, inspectTarget, listTargets, showActions } from '../targets/frontend-store.js';
 import type { Json } from '../util/json.js';
-import { labelsOf, shortChinese } from './labels.js';
+import { choicesOf, labelsOf, shortChinese } from './labels.js';
 import { withPortableNames } from '../util/tool-names.js';
 import { parseCall } from './parse-call.js';
 import type { Ending } from './receipt-events.js';
@@ -28,9 +28,10 @@ export type Resolved = Runnable | { subject: Subject; input?: Json; ending: Endi
 
 type Page = Pick<CallContext, 'targets' | 'tools'>;
 
-function traitsOf(action?: Action, target?: Target): Omit<Subject, 'op' | 'name' | 'target'> {
+function traitsOf(action?: Action, target?: Target, input?: Json): Omit<Subject, 'op' | 'name' | 'target'> {
   const effect = effectOf(action);
   const labels = labelsOf(action, target);
+  const choices = choicesOf(action, target, input);
   const secrets = target ? secretsOf(target) : [];
   return {
     title: action?.title ?? (action && shortChinese(action.description)),
@@ -38,6 +39,7 @@ function traitsOf(action?: Action, target?: Target): Omit<Subject, 'op' | 'name'
     write: isWrite(effect),
     ...((effect === 'view' || effect === 'destroy') && { effect }),
     ...(labels && { labels }),
+    ...(choices && { choices }),
     ...(secrets.length > 0 && { secrets }),
   };
 }
@@ -53,7 +55,11 @@ export function resolveCall(
 
   if (name !== STORE_TOOL) {
     const action = toolNamed(name, page);
-    const subject: Subject = { op: 'tool', name: action?.name ?? name, ...traitsOf(action) };
+    const subject: Subject = {
+      op: 'tool',
+      name: action?.name ?? name,
+      ...traitsOf(action, undefined, 'input' in intent ? intent.input : undefined),
+    };
     if (action && intent.op === 'tool') return { subject, action, input: intent.input };
     if (action && intent.op === 'invalid') {
       return {
@@ -92,7 +98,7 @@ export function resolveCall(
     op: 'invoke',
     name: intent.action,
     target: about,
-    ...traitsOf(action, target),
+    ...traitsOf(action, target, input),
   };
   if (!target) return { subject, input, ending: targetGone(page.targets, id) };
   if (!action) return { subject, input, ending: { ...refused('unknown_action'), ...showActions(target) } };

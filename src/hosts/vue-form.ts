@@ -2,6 +2,7 @@
 import { nextTick, type ComponentPublicInstance, type VNode } from 'vue';
 import type { Field, FormAdapter } from '../kits/form/adapter.js';
 import { toDate, valueAt, type FieldErrors, type Values } from '../kits/records.js';
+import { say } from '../kits/words.js';
 import { componentsIn, kindOf, type Instance } from './vue-components.js';
 
 /** The props that are read here. Each component has some of them. */
@@ -75,8 +76,8 @@ function kindOfValue(control: Instance, item: Instance, value: unknown): Partial
       ? { schema: { type: 'boolean' } }
       : {
           choices: [
-            [on, 'on'],
-            [off, 'off'],
+            [on, say('on', '开')],
+            [off, say('off', '关')],
           ],
         };
   }

@@ -125,6 +125,8 @@ export interface Port<Schemas = Record<string, Untyped>> {
   loadError?(): unknown;
   /** Field names for people, on cards. */
   labels?: Record<string, string>;
+  /** By field, what cards call each of its values: `{role: {viewer: 'Viewer'}}`. */
+  choices?: Record<string, Record<string, string>>;
   /** Names of fields whose values never leave the page. Names such as `password` and `apiKey` need no listing. */
   secrets?: readonly string[];
   /** The state that the model may see. Keep unsaved drafts separate from saved values. */

@@ -29,6 +29,7 @@ const subject = z.object({
   target: optional(z.object({ id: text, name: text, title: text })),
   write: z.boolean(),
   labels: optional(z.record(text, text)),
+  choices: optional(z.record(text, z.record(text, text))),
   secrets: optional(z.array(text)),
 });
 const preview = optional(z.object({ subject: optional(text) }));

@@ -19,6 +19,7 @@ const PORT: Shape = {
   loading: ['function', 'undefined'],
   loadError: ['function', 'undefined'],
   labels: ['object', 'undefined'],
+  choices: ['object', 'undefined'],
   secrets: ['array', 'undefined'],
   inspect: ['function'],
   actions: ['object'],

@@ -42,6 +42,7 @@ describe('formPort with a native form', () => {
       tags: { type: 'array', items: { enum: ['a', 'b'] } },
       elements: { type: 'string', description: 'Notes' },
     });
+    expect(port.choices).to.deep.include({ plan: { f: 'Free', p: 'Pro' }, size: { s: 'S', m: 'M' } });
     expect([port.secrets, port.inspect().draft.code]).to.eql([['pin'], 'C7']);
     expect(JSON.stringify([port.inspect(), port.key()])).to.not.match(/t0ps3cr3t|trap|logo/);
   });

@@ -18,6 +18,29 @@ describe("a call's card", () => {
     expect(['dt', 'del', 'ins'].map((tag) => wordsOf(changes.querySelector(tag)))).to.deep.equal(['Value', '0', '7']);
   });
 
+  it("calls a choice by the port's or the schema's label, and keeps only the used ones of a long list", async () => {
+    let state = { role: 'viewer', team: 1 };
+    const teams = Object.fromEntries(Array.from({ length: 500 }, (_, id) => [id, `Team no. ${id}`]));
+    const oneOf = [
+      { const: 'viewer', title: 'Guest' },
+      { const: 'editor', title: 'Author' },
+    ];
+    const input = { type: 'object', properties: { role: { oneOf }, team: { type: 'integer' } } };
+    const set = { description: 'Sets.', confirm: true, input, run: (values) => void (state = values) };
+    const port = { name: 'user', description: 'A user.', choices: { team: teams }, inspect: () => state };
+    registerPort(box(''), { ...port, actions: { set } });
+    const turns = [{ calls: [{ target: 'user', action: 'set', input: { role: 'editor', team: 2 } }] }, 'Over.'];
+    const { panel, shows, buttons } = await mountPanel({ turns });
+    const sent = panel.send('Go');
+    await shows('Role Author');
+    await shows('Team Team no. 2');
+    buttons('Approve')[0].click();
+    await sent;
+    await shows('Guest → Author');
+    await shows('Team no. 1 → Team no. 2');
+    expect(JSON.stringify(panel.session.events)).to.include('Team no. 2').and.not.include('Team no. 3');
+  });
+
   it("shows a failure in the host's words, as text, with no Undo", async () => {
     counter({ before: () => Promise.reject(new Error('<b>Disk</b> full')) });
     const { panel, shows, statuses, buttons } = await mountPanel({ turns: one() });

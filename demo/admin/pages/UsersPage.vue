@@ -30,7 +30,10 @@ const { api, list, filters, sort, search, edit } = store;
 const { rows } = list;
 void list.load();
 
-useTablePort({ ...usersTable(store), title: t.users });
+const choices = Object.fromEntries(
+  CHOICES.map(([name, values]) => [name, Object.fromEntries(values.map((value) => [value, t[value]]))]),
+);
+useTablePort({ ...usersTable(store), title: t.users, choices });
 
 function sortBy({ prop, order }: { prop: string | null; order: string | null }): void {
   sort.value = prop && order ? { by: prop, order: order === 'ascending' ? 'asc' : 'desc' } : undefined;

@@ -1,5 +1,6 @@
 // The port of any form that has an adapter.
 import type { Action, Call, Port, StandardSchema } from '../../port/types.js';
+import { choiceLabelsIn } from '../../util/choice-labels.js';
 import { confirmSaved, rejectInvalid, rejection } from '../evidence.js';
 import type { PagePort } from '../page-ports.js';
 import { sleep, until } from '../polling.js';
@@ -10,7 +11,7 @@ import { say, titled } from '../words.js';
 import { schemaOf, type Field, type FormAdapter } from './adapter.js';
 
 /** What every kind of form takes. */
-export interface FormOptions extends Pick<Port, 'name' | 'title' | 'key' | 'labels' | 'secrets'> {
+export interface FormOptions extends Pick<Port, 'name' | 'title' | 'key' | 'labels' | 'choices' | 'secrets'> {
   description?: string;
   /** Adds to the form's own fields and rules: zod and its kind. */
   schema?: StandardSchema;
@@ -173,6 +174,10 @@ export function adaptedFormPort(form: FormAdapter, options: FormOptions): PagePo
         ...Object.fromEntries(fields().flatMap(({ name, label }) => (label ? [[name, label]] : []))),
         ...options.labels,
       };
+    },
+    get choices() {
+      const own = fields().flatMap(({ name, choices }) => (choices?.[0] ? [[name, Object.fromEntries(choices)]] : []));
+      return { ...choiceLabelsIn(properties), ...Object.fromEntries(own), ...options.choices };
     },
     get secrets() {
       for (const { name, secret } of fields()) if (secret) secrets.add(name);

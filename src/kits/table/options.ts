@@ -9,7 +9,10 @@ export interface Sort {
 }
 
 /** Each option that is left out takes its action with it. */
-export interface TablePortOptions<Row extends object = any> extends Pick<Port, 'name' | 'title' | 'key' | 'secrets'> {
+export interface TablePortOptions<Row extends object = any> extends Pick<
+  Port,
+  'name' | 'title' | 'key' | 'choices' | 'secrets'
+> {
   description?: string;
   /** The rows that are shown. */
   rows: Source<readonly Row[]>;

@@ -1,4 +1,5 @@
 import type { Action, Port } from '../../port/types.js';
+import { choiceLabelsIn } from '../../util/choice-labels.js';
 import { pick, shapeOf, type Values } from '../records.js';
 import { currentValue } from '../source.js';
 import { say } from '../words.js';
@@ -16,7 +17,8 @@ import { writeActions } from './write-actions.js';
 export function tablePort<Row extends object>(given: TablePortOptions<Row>): Port {
   const options: TablePortOptions = given;
   const { name, title = () => say('', '表格'), key, secrets, description = 'A table.' } = options;
-  const writable = Object.keys(shapeOf(options.schema).properties ?? {});
+  const { properties = {} } = shapeOf(options.schema);
+  const writable = Object.keys(properties);
   const rows = tableRows(options, writable);
   const actions = Object.entries({ ...viewActions(options, rows), ...writeActions(options, rows) });
   const describe = (row: Values): Values => ({
@@ -41,6 +43,7 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
     get labels() {
       return options.columns;
     },
+    choices: { ...choiceLabelsIn(properties), ...options.choices },
     inspect() {
       const filters = Object.entries(currentValue(options.filters) ?? {}).filter(([, value]) => value !== '');
       const selected = currentValue(options.selection)?.map(rows.idOf);

@@ -67,8 +67,8 @@ export function tableRows(options: TablePortOptions, writable: string[]): TableR
   function warning(): string | undefined {
     follow();
     if (options.loadError || !(load || options.loading)) return;
-    if (stale) return 'The last load brought no new rows, so it may have failed. These may be the rows from before it.';
     if (!hasHadRows) return 'No row has loaded yet. The load may have failed, so do not say that there are none.';
+    if (stale) return 'The last load brought no new rows, so it may have failed. These may be the rows from before it.';
   }
 
   async function during<T>(work: () => Promise<T>): Promise<T> {

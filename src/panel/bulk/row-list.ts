@@ -8,7 +8,7 @@ import type { BulkRows } from '../../session/call-part.js';
 import { fieldsOfRows } from '../../session/problem-rows.js';
 import { icon } from '../../ui/icons.js';
 import { isObject } from '../../util/json.js';
-import { valueView, type Wording } from '../cards/values.js';
+import { valueView, withChoiceLabels, type Wording } from '../cards/values.js';
 import { problemText } from './row-words.js';
 
 const PAGE_SIZE = 20;
@@ -30,7 +30,7 @@ function tableView(lines: Line[], wording: Wording): TemplateResult {
       <th scope="row">${row}</th>
       ${hasReceipts ? html`<td data-row-status=${receipt?.status ?? nothing}>${receipt && t(`call.${receipt.status}`)}</td>` : nothing}
       ${hasNames ? html`<td dir="auto">${name}</td>` : nothing}
-      ${fields.map((field) => html`<td dir="auto">${valueView((isObject(input) ? input[field] : null) ?? null, wording)}</td>`)}
+      ${fields.map((field) => html`<td dir="auto">${valueView(withChoiceLabels(field, (isObject(input) ? input[field] : null) ?? null, wording), wording)}</td>`)}
       ${hasQuestions ? html`<td dir="auto">${question}</td>` : nothing}
     </tr>`;
   return html`<table>

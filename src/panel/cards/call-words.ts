@@ -8,7 +8,11 @@ import type { Translate } from '../strings/strings.js';
 import { fieldNamer } from './field-names.js';
 import type { Wording } from './values.js';
 
-export const wordingOf = ({ labels }: Subject, t: Translate): Wording => ({ t, name: fieldNamer(t, labels) });
+export const wordingOf = ({ labels, choices }: Subject, t: Translate): Wording => ({
+  t,
+  name: fieldNamer(t, labels),
+  choices,
+});
 
 export const actionTitle = ({ title, name }: Subject, t: Translate): string =>
   title ??

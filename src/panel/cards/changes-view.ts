@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Change, Row } from '../../util/diff.js';
 import { isObject, type Json } from '../../util/json.js';
-import { brief, type Wording } from './values.js';
+import { brief, withChoiceLabels, type Wording } from './values.js';
 
 /** Names of where a state keeps things, which mean nothing to the user. */
 const CONTAINER =
@@ -31,7 +31,7 @@ export function lineOf({ path, rows = [], before, after }: Change, wording: Word
 
   function text(value: Json | undefined): string | undefined {
     if (value === undefined) return;
-    if (!ownRow || !isObject(value)) return brief(value, wording);
+    if (!ownRow || !isObject(value)) return brief(withChoiceLabels(fields.at(-1) ?? '', value, wording), wording);
     const rest = brief(Object.fromEntries(Object.entries(value).filter(([, field]) => field !== ownRow.name)), wording);
     if (rest === '—') return rowName(ownRow);
     return ownRow.name === ownRow.id && !/^\d+$/.test(ownRow.id)

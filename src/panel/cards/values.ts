@@ -1,5 +1,6 @@
 // JSON, as people read it.
 import { html, nothing, type TemplateResult } from 'lit';
+import type { ChoiceLabels } from '../../util/choice-labels.js';
 import { isObject, type Json } from '../../util/json.js';
 import { SECRET } from '../../util/secrets.js';
 import type { Translate } from '../strings/strings.js';
@@ -9,6 +10,14 @@ import type { NameField } from './field-names.js';
 export interface Wording {
   t: Translate;
   name: NameField;
+  choices?: ChoiceLabels;
+}
+
+/** A field's value, with the label of each choice in its place. */
+export function withChoiceLabels(field: string, value: Json, wording: Wording): Json {
+  if (Array.isArray(value)) return value.map((item) => withChoiceLabels(field, item, wording));
+  const labels = new Map(Object.entries(wording.choices?.[field] ?? {}));
+  return (!isObject(value) && labels.get(`${value}`)) || value;
 }
 
 const BRIEF_LENGTH = 120;
@@ -27,7 +36,7 @@ function lineOf(value: Json, wording: Wording, nested = false): string {
     ? value.map((item) => lineOf(item, wording, true))
     : Object.entries(value)
         .filter(([key, field]) => !/^(id$|key$|[_$])/.test(key) && field !== null && field !== '')
-        .map(([key, field]) => `${wording.name(key)} ${lineOf(field, wording, true)}`);
+        .map(([key, field]) => `${wording.name(key)} ${lineOf(withChoiceLabels(key, field, wording), wording, true)}`);
   const text = parts.join(', ') || '—';
   return nested && parts.length > 1 ? `(${text})` : text;
 }
@@ -56,7 +65,7 @@ export const fieldList = (fields: [string, Json][], wording: Wording, view = val
     ${fields.map(
       ([key, field]) =>
         html`<dt>${wording.name(key)}</dt>
-          <dd dir="auto">${view(field, wording)}</dd>`,
+          <dd dir="auto">${view(withChoiceLabels(key, field, wording), wording)}</dd>`,
     )}
   </dl>`;
 

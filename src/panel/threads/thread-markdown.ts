@@ -8,7 +8,7 @@ import { isObject, type Json } from '../../util/json.js';
 import { callTitle, explanationOf, targetTitle, wordingOf } from '../cards/call-words.js';
 import { lineOf } from '../cards/changes-view.js';
 import { fieldNamer } from '../cards/field-names.js';
-import { brief } from '../cards/values.js';
+import { brief, withChoiceLabels } from '../cards/values.js';
 import { loadSentences, ownWords } from '../strings/own-words.js';
 import { addStrings } from '../strings/language.js';
 import { CHAT_STRINGS } from '../strings/strings.chat.js';
@@ -52,7 +52,7 @@ function callMarkdown(call: CallPart, t: Translate): string {
     return `${label}: ${before} → ${after}`;
   });
   const given = Object.entries(isObject(input) ? input : {}).map(
-    ([name, value]) => `${wording.name(name)} ${brief(value, wording)}`,
+    ([name, value]) => `${wording.name(name)} ${brief(withChoiceLabels(name, value, wording), wording)}`,
   );
   const details = [
     subjectName,
