@@ -49,6 +49,17 @@ export function schemaErrors(root: JsonObject, input: Json): OutputUnit[] {
       schema.patternProperties = Object.fromEntries(entries.map(([pattern, part]) => [unicodePattern(pattern), part]));
     }
     if (schema.format === 'url') schema.format = 'URL';
+    // The validator would report each labelled choice by itself, as if it were the only one.
+    for (const keyword of ['oneOf', 'anyOf']) {
+      const parts = listOf(schema[keyword]);
+      const isChoice = (part: unknown): boolean =>
+        isObject(part) &&
+        'const' in part &&
+        Object.keys(part).every((key) => /^(const|type|title|description)$/.test(key));
+      if (schema.enum || !parts.length || !parts.every(isChoice)) continue;
+      schema.enum = parts.map((part) => (part as JsonObject).const);
+      delete schema[keyword];
+    }
     // Draft 3 and most form libraries mark a required field on the field itself.
     const marked = Object.entries(given.properties ?? {}).filter(([, part]) => part?.required === true);
     if (marked.length) schema.required = [...listOf(schema.required), ...marked.map(([name]) => name)];

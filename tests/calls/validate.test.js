@@ -39,3 +39,12 @@ test('a value that came as a string is decoded where the schema leaves no doubt'
   for (const n of ['007', '1.5', '', '9007199254740993']) expect((await check(list, [{ n }])).issues).toHaveLength(1);
   expect((await check({ type: 'string' }, '5')).value.field).toBe('5');
 });
+
+test.each(['oneOf', 'anyOf'])('names every labelled choice of a %s when the value is none of them', async (keyword) => {
+  const role = { [keyword]: ['viewer', 'editor'].map((value) => ({ const: value, title: value.toUpperCase() })) };
+  const action = { input: { type: 'object', properties: { role } } };
+  expect((await validate(action, { role: 'boss' }, [])).issues).toEqual([
+    { path: '$.role', message: expect.stringMatching(/viewer.*editor/) },
+  ]);
+  expect(await validate(action, { role: 'editor' }, [])).toEqual({ value: { role: 'editor' } });
+});

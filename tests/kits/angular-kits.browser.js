@@ -146,7 +146,7 @@ describe('injectFormPort, in a dialog of Angular Material', () => {
 
   it('subscribes to the request that `submit` returns', async () => {
     const saved = [];
-    await userDialog({ submit: (user) => answering(() => (saved.push(user), user)) });
+    await userDialog({ submit: (user) => answering(() => (saved.push(user), { ...user })) });
     expect((await callPort('user', 'submit')).receipt.status).to.equal('done');
     expect(saved).to.eql([{ id: 7, name: 'Ann', pin: '', role: 2, size: 's', active: true, home: { floor: 1 } }]);
   });

@@ -30,14 +30,14 @@ describe("a call's card", () => {
     const port = { name: 'user', description: 'A user.', choices: { team: teams }, inspect: () => state };
     registerPort(box(''), { ...port, actions: { set } });
     const turns = [{ calls: [{ target: 'user', action: 'set', input: { role: 'editor', team: 2 } }] }, 'Over.'];
-    const { panel, shows, buttons } = await mountPanel({ turns });
+    const { panel, find, shows, buttons } = await mountPanel({ turns });
     const sent = panel.send('Go');
     await shows('Role Author');
     await shows('Team Team no. 2');
     buttons('Approve')[0].click();
     await sent;
-    await shows('Guest → Author');
-    await shows('Team no. 1 → Team no. 2');
+    const values = [...(await find('[part=changes]')).querySelectorAll('del,ins')].map(wordsOf);
+    expect(values).to.deep.equal(['Guest', 'Author', 'Team no. 1', 'Team no. 2']);
     expect(JSON.stringify(panel.session.events)).to.include('Team no. 2').and.not.include('Team no. 3');
   });
 
