@@ -1,4 +1,4 @@
-// The two script-tag builds. Bundlers get dist/lib, which tsc writes and which bundles nothing.
+// The two script-tag builds. Bundlers get dist/lib, which tsc writes.
 import { rmSync } from 'node:fs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild from 'rollup-plugin-esbuild';

@@ -46,9 +46,9 @@ function checkPresent(call: Runnable, context: CallContext): Ending | undefined 
 
 function checkAvailable(call: Runnable, context: CallContext): Ending | undefined {
   const current = currentAction(call, context)!;
-  let available = availability(call.action);
+  let available = availability(call.action, call.target);
   // A host that renders its actions anew, as React does, tells of a change only through the new one.
-  if (available === true && current !== call.action) available = availability(current);
+  if (available === true && current !== call.action) available = availability(current, call.target);
   if (available !== true) return refused('unavailable', available || undefined);
 }
 

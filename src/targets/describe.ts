@@ -2,7 +2,7 @@
 import type { Action } from '../port/types.js';
 import { fitText } from '../util/fit.js';
 import { isBuiltIn, messageOf, stamp, wordsIn, type Json, type JsonObject } from '../util/json.js';
-import { hideSecrets } from '../util/secrets.js';
+import { hideSecrets, withoutSecrets } from '../util/secrets.js';
 import { encodeRevision } from './revision.js';
 import { inputSchema } from './schema.js';
 import { snapshot } from '../util/snapshot.js';
@@ -33,26 +33,33 @@ export function briefOf({ id, port }: Target): Brief {
   return { id, name: port.name, title: fitText(title, 200), description: fitText(port.description, 2000) };
 }
 
-/** True, or why not. */
-export function availability(action: Action): boolean | string {
+/** A host's words about a target, without the secret values of its state that they quote. */
+function withoutSecretsOf(target: Target | undefined, words: string): string {
+  const values = new Set<string>();
+  if (target) hideSecrets(inspectUnmasked(target), secretsOf(target), values);
+  return fitText(withoutSecrets(words, values), 1000);
+}
+
+/** True, or why not. A plain tool has no `target`. */
+export function availability(action: Action, target?: Target): boolean | string {
   const answer: unknown = attempt(
     () => !action.available || action.available(),
     (reason) => `available() threw: ${reason}`,
   );
   if (isBuiltIn(answer, 'Promise')) return 'available() must not be async';
-  return typeof answer === 'string' && answer ? fitText(answer, 1000) : Boolean(answer);
+  return typeof answer === 'string' && answer ? withoutSecretsOf(target, answer) : Boolean(answer);
 }
 
 export const actionOf = ({ port }: Target, name: string): Action | undefined =>
   Object.hasOwn(port.actions, name) ? port.actions[name] : undefined;
 
-export const actionsOf = ({ port }: Target): Record<string, ActionView> =>
+export const actionsOf = (target: Target): Record<string, ActionView> =>
   attempt(
     () =>
       Object.fromEntries(
-        Object.entries(port.actions).map(([name, action]) => [
+        Object.entries(target.port.actions).map(([name, action]) => [
           name,
-          { description: action.description, input: inputSchema(action), available: availability(action) },
+          { description: action.description, input: inputSchema(action), available: availability(action, target) },
         ]),
       ),
     () => ({}),
@@ -71,16 +78,16 @@ export const isLoading = ({ port }: Target): boolean =>
   );
 
 /** Why the target's data did not come, if it did not. */
-export function loadErrorOf({ port }: Target): string | undefined {
+export function loadErrorOf(target: Target): string | undefined {
   return attempt(
     () => {
-      const error = port.loadError?.() as { response?: { data?: unknown }; status?: unknown } | undefined;
+      const error = target.port.loadError?.() as { response?: { data?: unknown }; status?: unknown } | undefined;
       if (!error) return;
       const words =
         wordsIn(error.response?.data) ||
         wordsIn(error) ||
         (error.status ? `HTTP ${Number(error.status)}` : 'No reason was given.');
-      return fitText(words, 1000);
+      return withoutSecretsOf(target, words);
     },
     (reason) => reason,
   );

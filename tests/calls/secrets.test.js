@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { redactedPart, traceOf } from '../../src/storage/trace.ts';
 import { hideSecrets, isSecret } from '../../src/util/secrets.ts';
-import { add, listPort, storeCall } from '../support/agent.js';
+import { add, listPort, storeCall, testAgent } from '../support/agent.js';
 import { play } from './play.js';
 
 test('names are secrets however they are cased or joined, and their neighbours are not', () => {
@@ -89,3 +89,14 @@ test.each(['$.fields[0].value', '$.fields[0]', '$.user.pin', '$.user', '$.errors
     expect(JSON.stringify(results())).not.toContain('hunter2');
   },
 );
+
+test.each([
+  ['a load error', { loadError: () => new Error('Sign-in with hunter2 failed') }],
+  ['why an action is unavailable', { add: { available: () => 'Sign-in with hunter2 failed' } }],
+])('%s does not quote a secret of the state', async (_, fields) => {
+  const { port } = listPort({ inspect: () => ({ password: 'hunter2' }), ...fields });
+  const { send, thread } = testAgent({ ports: [port], turns: [{ calls: [add('tea')] }, 'No.'] });
+  await send();
+  expect(JSON.stringify(thread.events)).toContain('Sign-in with [secret] failed');
+  expect(JSON.stringify(thread.events)).not.toContain('hunter2');
+});

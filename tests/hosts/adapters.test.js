@@ -15,7 +15,8 @@ it.each([
   const { imports, inputs } = metafile.outputs['out/stdin.js'];
   const bundled = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput);
   expect([...new Set(imports.filter(({ external }) => external).map(({ path }) => path))]).toEqual(packages);
-  expect(bundled.filter((path) => !path.includes('src/port/'))).toHaveLength(1);
+  expect(bundled).toContain(`src/hosts/${name}-port.ts`);
+  expect(bundled.filter((path) => !/^src\/(port\/|hosts\/\w+(-port)?\.ts)/.test(path))).toEqual([]);
 });
 
 it('renders a Vue component with a port on the server', async () => {
