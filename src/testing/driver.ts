@@ -24,7 +24,7 @@ export class Driver {
     this.targets = session.page.targets;
     session.onEvent((event) => {
       trackCalls(this.#calls, event);
-      if (event.type === 'approval-request') session.answer(event.call, this.#approve);
+      if (event.type === 'approval-request') void session.answer(event.call, this.#approve);
     });
   }
 

@@ -71,7 +71,8 @@ export class SourceConnection implements ReactiveController {
     this.session = session;
     // However fast events come, one render a frame is enough.
     this.#unsubscribe = session?.subscribe(() => {
-      this.#frame ||= requestAnimationFrame(() => {
+      if (this.#frame) return;
+      this.#frame = requestAnimationFrame(() => {
         this.#frame = 0;
         this.#update();
       });
