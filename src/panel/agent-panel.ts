@@ -23,12 +23,15 @@ import { PanelOptions } from './options.js';
  * @fires agent-run-start - A run begins.
  * @fires agent-digest - The page digest of the next request.
  * @fires agent-trim - Messages have left the context window.
+ * @fires agent-window-notice - A provider refused a part of the conversation, or a server cut the prompt.
  * @fires agent-request - A model request goes out: `step`, the number of `messages`, the token `budget`.
  * @fires agent-retry - A request failed and will be made again after `delay` ms.
  * @fires agent-reply - A request has ended: `step`, `kind`, `text`, `calls`, `usage`, `duration`.
  * @fires agent-direct-call - A call from the inspector or through WebMCP.
  * @fires agent-approval-request - A call waits for the user. With `form`, it asks for a value.
  * @fires agent-approval - The `decision` on it, and a form's `answer`.
+ * @fires agent-batch - The `calls` of a batch are to be applied, all or none.
+ * @fires agent-batch-end - A batch has ended: `status`.
  * @fires agent-bulk-check - A bulk call has begun to check its rows.
  * @fires agent-bulk - The checked `rows` of a bulk call.
  * @fires agent-rows - The `receipts` of some of those rows.
@@ -38,9 +41,12 @@ import { PanelOptions } from './options.js';
  * @fires agent-undo-start - An undo is about to run.
  * @fires agent-undo - An undo has ended, with its `receipt`.
  * @fires agent-run-end - A run has ended: `status`, `error`.
+ * @fires agent-node - A node of the server's graph has started.
+ * @fires agent-remote - An AG-UI server has sent something that it expects back in later requests.
  * @fires agent-shared-state - The host has set the shared state, or an AG-UI run has changed it: `value`, `by`.
  * @fires agent-rewind - Edit or Regenerate has dropped the events from the index `from` on. `remaining` are its calls that were not undone.
  * @fires agent-feedback - The user has rated a reply: its `message` id, its `text`, and a `rating` of `up`, `down` or `null`.
+ * @fires agent-copy - The thread goes on under a new id, because another tab or device has added to it too.
  * @fires agent-thread - The panel shows another thread.
  * @fires agent-link - A reply's link to the page's own origin was clicked: `href`, `path`. Cancel it to use your router.
  * @fires agent-toggle - The floating window or the side bar has opened or closed: `open`.

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { bodyAt } from '../../src/agent/body-delta.ts';
 import { Thread } from '../../src/agent/thread.ts';
+import { rowReceipts } from '../../src/calls/bulk/row-receipts.ts';
 import { readTrace } from '../../src/storage/read-trace.ts';
 import { traceOf } from '../../src/storage/trace.ts';
 import { testAgent } from '../support/agent.js';
@@ -29,6 +30,17 @@ describe('reading a trace', () => {
     );
     expect(messages[1]).toEqual({ role: 'assistant', content: 'Added 2 龙井茶 at ¥18.50 and a teapot.' });
     expect(bodyAt(events, events.length).messages).toHaveLength(8);
+  });
+
+  it('reads the version 2 sample, with its bulk call and its rewind', () => {
+    const text = readFileSync(new URL('samples/trace-v2.json', import.meta.url), 'utf8');
+    const { events } = readTrace(text);
+    expect(events).toEqual(JSON.parse(text).events);
+    const { calls, messages } = new Thread({ events });
+    const [{ bulk, rows }, single] = calls.values();
+    expect(rowReceipts(bulk, rows).map(({ status }) => status)).toEqual(['done', 'failed', 'done']);
+    expect([single.end.receipt.status, single.end.input]).toEqual(['done', { name: 'Bo', password: '[secret]' }]);
+    expect(messages.slice(-2).map(({ content }) => content)).toEqual(['Thanks', 'New reply.']);
   });
 
   it('reads what is exported today, down to the exact request', async () => {
