@@ -7,7 +7,7 @@ import type { ApprovalRequestEvent, CallRequest, ReceiptEvent } from './call-eve
 import { CallSecrets } from './call-secrets.js';
 import { previewFromState } from './preview.js';
 import { checkPreconditions } from './preconditions.js';
-import { prepareToolCall, resolveToolCall, type PreparedCall, type ToolCall } from './prepare-call.js';
+import { prepareToolCall, resolveToolCall, type PreparedCall, type ResolvedToolCall } from './prepare-call.js';
 import { undoEvent, type Ending } from './receipt-events.js';
 import { noUndo, refused, succeeded, type ReceiptStatus } from './receipt.js';
 import { finishToolCall, runToolCall } from './run-calls.js';
@@ -65,7 +65,7 @@ export async function runBatch(
 
 /** With `refusals`, nothing may run. They are in the order of the calls, and a call with none is skipped. */
 async function prepareBatch(
-  calls: ToolCall[],
+  calls: ResolvedToolCall[],
   context: CallContext,
 ): Promise<{ refusals?: (Ending | undefined)[]; approved?: boolean }> {
   const prepared: PreparedCall[] = [];

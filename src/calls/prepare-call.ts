@@ -38,7 +38,7 @@ interface CallBase {
 }
 
 /** A call that has been looked up on the page. With an `ending`, it needs no further stage. */
-export type ToolCall = CallBase & Resolved;
+export type ResolvedToolCall = CallBase & Resolved;
 
 export type RunnableCall = CallBase & Runnable;
 
@@ -53,10 +53,14 @@ export interface PreparedCall extends CallBase, Runnable {
 }
 
 /** A call that will not run, or has run, and needs only its receipt. */
-export type SettledCall = Extract<ToolCall, { ending: Ending }>;
+export type SettledCall = Extract<ResolvedToolCall, { ending: Ending }>;
 
 /** Finds what a request names. Never throws. */
-export function resolveToolCall(request: CallRequest, revisions: ExpectedRevisions, context: CallContext): ToolCall {
+export function resolveToolCall(
+  request: CallRequest,
+  revisions: ExpectedRevisions,
+  context: CallContext,
+): ResolvedToolCall {
   const base: CallBase = {
     id: request.id,
     arguments: request.arguments,
@@ -73,7 +77,7 @@ export function resolveToolCall(request: CallRequest, revisions: ExpectedRevisio
 
 /** Checks everything that can be checked before a call, and records nothing. Never rejects. */
 export async function prepareToolCall(
-  call: ToolCall,
+  call: ResolvedToolCall,
   context: CallContext,
   options?: PreconditionOptions,
 ): Promise<PreparedCall | SettledCall> {

@@ -10,7 +10,7 @@ import type { CallRequest, ReceiptEvent } from './call-events.js';
 import { invoke } from './invoke.js';
 import { isBulk } from './parse-call.js';
 import { checkPreconditions } from './preconditions.js';
-import { prepareToolCall, resolveToolCall, type PreparedCall, type ToolCall } from './prepare-call.js';
+import { prepareToolCall, resolveToolCall, type PreparedCall, type ResolvedToolCall } from './prepare-call.js';
 import { lateResultEvent, receiptEvent, type Ending } from './receipt-events.js';
 import { madeBeforeAnswer, refused, succeeded } from './receipt.js';
 
@@ -54,7 +54,7 @@ export async function runCalls(
 }
 
 /** Takes a resolved call through all of its remaining stages. */
-export async function runToolCall(resolved: ToolCall, context: CallContext): Promise<ReceiptEvent> {
+export async function runToolCall(resolved: ResolvedToolCall, context: CallContext): Promise<ReceiptEvent> {
   if (!('ending' in resolved) && isBulk(resolved.input)) {
     const ending = await import('./bulk/run-bulk.js').then(
       ({ runBulk }) => runBulk(resolved, context),
@@ -98,7 +98,11 @@ export async function executeToolCall(call: PreparedCall, context: CallContext):
 }
 
 /** Records a call's one receipt. */
-export function finishToolCall(call: ToolCall, ending: Ending, context: Pick<CallContext, 'record'>): ReceiptEvent {
+export function finishToolCall(
+  call: ResolvedToolCall,
+  ending: Ending,
+  context: Pick<CallContext, 'record'>,
+): ReceiptEvent {
   const event = receiptEvent({ ...call, duration: Math.round(performance.now() - call.began) }, ending);
   context.record(event);
   return event;
