@@ -116,4 +116,4 @@ for (const name of options.only) {
   console.error(`"${name}" took ${Math.round((performance.now() - start) / 1000)} s.`);
 }
 console.log(`\n${(blocks.goals = table(['Measure', 'Result', 'Goal', ''], goals))}`);
-if (options.write) writeDoc(blocks);
+if (options.write) writeDoc({ machine: blocks.machine, goals: blocks.goals, weight: blocks.weight });

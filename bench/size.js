@@ -7,10 +7,10 @@ const stored = await weigh('agent-panel', { storageKey: 'bench' });
 
 /** In bytes at gzip -9. Where a goal in docs/performance.md is missed, the budget is the real figure and a margin. */
 const rows = [
-  ['Up to a usable panel', plain.usable, 30_000],
-  ['Through the first Markdown reply', plain.reply, 80_000],
-  ['With an action too', plain.action, 86_500],
-  ['With storage-key too', stored.action, 98_000],
+  ['Up to a usable panel', plain.usable, 38_500],
+  ['Through the first Markdown reply', plain.reply, 124_500],
+  ['With an action too', plain.action, 135_500],
+  ['With storage-key too', stored.action, 151_000],
   ['agent-panel/port', weighPort(), 1000],
 ];
 

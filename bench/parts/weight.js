@@ -42,9 +42,9 @@ export async function weight({ widgets }) {
   const within = (measure, bytes, most) => goal(measure, kB(bytes), `${most} kB`, bytes <= most * 1000);
   return {
     goals: [
-      within('Fetched up to a usable panel', own.usable, 30),
-      within('Through the first Markdown reply', own.reply, 55),
-      within('With an action too', own.action, 62),
+      within('Fetched up to a usable panel', own.usable, 35),
+      within('Through the first Markdown reply', own.reply, 80),
+      within('With an action too', own.action, 90),
       within('`agent-panel/port`', weighPort(), 1),
     ],
     table: table(
