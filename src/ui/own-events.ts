@@ -12,6 +12,11 @@ const TYPES = (
 /** Safari ends a composition before the key that ended it, and marks that key with 229 alone. */
 export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
 
+const composing = new WeakSet<ShadowRoot>();
+
+/** Whether an input method is composing in a root that `keepEventsIn` watches. */
+export const isComposingIn = (root: ShadowRoot): boolean => composing.has(root);
+
 /** Ctrl+K and its kind stay the page's, as in any text field. So do the modifiers, or it would think them still down. */
 const isPageKey = ({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean =>
   /^(Shift|Control|Alt|Meta|F\d+)$/.test(key) || ((ctrlKey || metaKey) && !altKey && /^[^acvxyz]$/i.test(key));
@@ -61,6 +66,10 @@ export function keepEventsIn(root: ShadowRoot, keepsKey: (key: string) => boolea
     if (ownTarget(event) ? isKept(event) : /^(wheel|touchmove)/.test(event.type)) event.stopPropagation();
   }
 
+  root.addEventListener('compositionstart', () => composing.add(root), { signal });
+  for (const type of ['compositionend', 'focusout']) {
+    root.addEventListener(type, () => composing.delete(root), { capture: true, signal });
+  }
   for (const type of TYPES) {
     const passive = SCROLLS.test(type);
     window.addEventListener(type, atWindow, { capture: true, passive, signal });

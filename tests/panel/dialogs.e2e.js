@@ -38,10 +38,16 @@ describe.each([
       turns: [edit.turn, { calls: [{ tool: 'save' }] }, 'Saved.'],
     });
     const place = await root.locator('[part=window]').boundingBox();
+    // The code for dialogs arrives only once the user is composing.
+    let sendCode;
+    const held = new Promise((resolve) => (sendCode = resolve));
+    await page.route('**/chunks/dialogs-*', (route) => held.then(() => route.fallback()));
     await ask('Edit');
     await page.keyboard.type('Typed ');
     const devtools = await page.context().newCDPSession(page);
     await devtools.send('Input.imeSetComposition', { text: 'zhou', selectionStart: 4, selectionEnd: 4 });
+    sendCode();
+    await says('Edit');
     edit.release();
     await nameField(page).waitFor();
     await animationsEnd(page);

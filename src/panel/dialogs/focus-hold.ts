@@ -1,3 +1,4 @@
+import { isComposingIn } from '../../ui/own-events.js';
 import { homeOf } from '../../util/stand-ins.js';
 import { DIALOG } from '../frame/overlays.js';
 import { ancestorsOf } from './find-modal.js';
@@ -25,7 +26,7 @@ const isTextField = (element: unknown): element is HTMLTextAreaElement | HTMLInp
  * method commits its raw letters as the focus leaves, and the dialog's first field would show that it is required.
  */
 export class FocusHold {
-  isComposing = false;
+  isComposing: boolean;
   readonly #panel: HTMLElement;
   #holding?: AbortController;
   /** The user has turned to the page, with the pointer or with one of its shortcuts. */
@@ -38,6 +39,8 @@ export class FocusHold {
   constructor(panel: HTMLElement, signal: AbortSignal) {
     this.#panel = panel;
     const root = panel.shadowRoot!;
+    // This code loads lazily, so a composition may have begun without it.
+    this.isComposing = isComposingIn(root);
     const options = { capture: true, signal };
     root.addEventListener('input', this.#onInput, options);
     root.addEventListener('compositionend', this.#endComposition, options);
