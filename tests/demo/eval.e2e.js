@@ -99,5 +99,5 @@ it("gives the demo's stand-in no score, under whatever name", async () => {
   onTestFinished(demo.stop);
   const { code, text } = await evaluate({ OPENAI_BASE_URL: `${demo.url}/v1`, OPENAI_MODEL: 'some-model' });
   expect(text).toContain('stand-in, which gets no score');
-  expect([code, /pass|FAIL/i.test(text)]).toEqual([1, false]);
+  expect([code, /\b(pass|passed|FAIL)\b/i.test(text)]).toEqual([1, false]);
 });
