@@ -10,12 +10,12 @@ import { calls } from './parts/calls.js';
 import { memory } from './parts/memory.js';
 import { servers } from './parts/servers.js';
 import { stream } from './parts/stream.js';
+import { tasks } from './parts/tasks.js';
 import { thread } from './parts/thread.js';
 import { weight } from './parts/weight.js';
 import { NAMES, table } from './report.js';
 
-const PARTS = { weight, stream, thread, calls, bulk, memory, servers };
-const DOC = new URL('../docs/performance.md', import.meta.url);
+const PARTS = { weight, stream, thread, calls, bulk, memory, servers, tasks };
 const PEERS = JSON.parse(readFileSync(new URL('package.json', import.meta.url))).dependencies;
 
 function readOptions() {
@@ -78,14 +78,15 @@ async function machine() {
 }
 
 /** Puts each block between its two marks in the page. */
-function writeDoc(blocks) {
-  let doc = readFileSync(DOC, 'utf8');
+function writeDoc(page, blocks) {
+  const file = new URL(`../${page}`, import.meta.url);
+  let doc = readFileSync(file, 'utf8');
   for (const [name, block] of Object.entries(blocks)) {
     const marked = new RegExp(`(<!-- bench:${name} -->).*?(<!-- /bench -->)`, 's');
-    if (!marked.test(doc)) throw new Error(`docs/performance.md has no <!-- bench:${name} --> mark.`);
+    if (!marked.test(doc)) throw new Error(`${page} has no <!-- bench:${name} --> mark.`);
     doc = doc.replace(marked, (_, open, close) => `${open}\n\n${block}\n\n${close}`);
   }
-  writeFileSync(DOC, doc);
+  writeFileSync(file, doc);
 }
 
 let options;
@@ -116,4 +117,7 @@ for (const name of options.only) {
   console.error(`"${name}" took ${Math.round((performance.now() - start) / 1000)} s.`);
 }
 console.log(`\n${(blocks.goals = table(['Measure', 'Result', 'Goal', ''], goals))}`);
-if (options.write) writeDoc({ machine: blocks.machine, goals: blocks.goals, weight: blocks.weight });
+if (options.write) {
+  writeDoc('docs/performance.md', { machine: blocks.machine, goals: blocks.goals, weight: blocks.weight });
+  writeDoc('docs/comparison.md', { tasks: blocks.tasks });
+}

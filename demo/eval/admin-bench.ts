@@ -19,11 +19,11 @@ export async function openAdminBench() {
   const db = openDatabase(':memory:');
   const backend = createBackend({ db });
   let savesFail = false;
-  const api = createApi((path, init) =>
+  const send = (path: string, init: RequestInit) =>
     savesFail && init.method !== 'GET'
       ? Response.json({ error: 'The disk of the server is full.' }, { status: 507 })
-      : backend.request(path, init),
-  );
+      : backend.request(path, init);
+  const api = createApi(send);
   const store = createUsersStore(api);
   const usersIn = (): User[] => db.prepare('SELECT * FROM users').all() as User[];
   const sampleNames = usersIn().map(({ username }) => username);
@@ -59,5 +59,5 @@ export async function openAdminBench() {
   }
 
   const failSaves = (): void => void (savesFail = true);
-  return { api, store, goTo, failSaves, state, instructions: INSTRUCTIONS, ports: () => [router, ...page.ports] };
+  return { send, api, store, goTo, failSaves, state, instructions: INSTRUCTIONS, ports: () => [router, ...page.ports] };
 }

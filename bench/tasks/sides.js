@@ -1,0 +1,8 @@
+// A side has a `name`, a script in `paths` for each task, and `open({ browser, send, model })`, which starts its app.
+// The app has `ask(text)` for the user's message, `goTo(path)` and `reloadList()` for their clicks, and `view()` for
+// the part of the task's state that is not in the database.
+import { agentPanel } from './agent-panel.js';
+import { pageAgent } from './page-agent.js';
+import { usualWay } from './usual-way.js';
+
+export const SIDES = [agentPanel, pageAgent, usualWay];
