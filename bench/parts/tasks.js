@@ -1,6 +1,6 @@
 // What ten tasks in the admin demo cost in tokens, beside two peers. A script plays the model. See docs/comparison.md.
 import { launchChromium } from '../../scripts/browser.js';
-import { goal, number, ratio, table } from '../report.js';
+import { goal, number, table } from '../report.js';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const totalOf = (requests) => sum(requests.map(({ total }) => total));
@@ -50,7 +50,7 @@ export async function tasks() {
   const against = (peer, name, target, share) =>
     goal(
       'Prompt tokens for a passed task, scripted',
-      `${ratio(ours.tokens, peer.tokens)} ${name}`,
+      `${number(ours.tokens / peer.tokens, 3)} × ${name}`,
       target,
       ours.tokens <= peer.tokens * share,
     );
