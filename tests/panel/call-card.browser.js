@@ -211,7 +211,7 @@ describe("a call's card", () => {
       table();
       const { panel, find, click } = await mountPanel({ turns: on('remove', { id: 0 }) });
       void panel.send('Go');
-      expect((await find('[part=approval]')).innerText.replace(/\s+/g, ' ')).to.equal(
+      expect((await find('[part=approval]')).innerText.replace(/\s+/g, ' ').trim()).to.equal(
         'Delete this? Ann ID 0 Lives in Oslo Password •••••• Approve Decline',
       );
       const [red, green] = getComputedStyle(await find('.approval .primary'))

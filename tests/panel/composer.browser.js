@@ -18,7 +18,7 @@ describe('the composer', () => {
     onCleanUp(() => (window.matchMedia = real));
     const { panel, type, press, textarea, shows, click } = await mountPanel({ turns: ['One.', 'Two.'] });
     type('first');
-    expect([press('Enter').defaultPrevented, textarea.enterKeyHint]).to.deep.equal([false, 'enter']);
+    expect([press('Enter').defaultPrevented, textarea.getAttribute('enterkeyhint')]).to.deep.equal([false, 'enter']);
     type('first\nsecond');
     await click('Send');
     await shows('One.');
