@@ -136,7 +136,8 @@ describe('fences', () => {
   });
 
   it('draws the first 500 of a reply', async () => {
-    const { panel, all } = await showReply('$x$ '.repeat(502), { fences: { math: recorder('math').renderer } });
+    const math = ({ text }, container) => void (container.textContent = text);
+    const { panel, all } = await showReply('$x$ '.repeat(502), { fences: { math } });
     expect(panel.children).to.have.length(500);
     expect(all('.md-math').filter((written) => written.checkVisibility())).to.have.length(2);
   });

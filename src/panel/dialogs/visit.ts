@@ -15,7 +15,7 @@ function copyStyles(names: string[], from: CSSStyleDeclaration, to: HTMLElement)
 
 /**
  * Keeps the panel somewhere else for a while. `showModal()` makes everything outside its dialog inert, and no style or
- * attribute lifts that, so the panel goes inside. A stand-in keeps its place, and a carrier with no size holds it.
+ * attribute lifts that, so the panel goes inside. A stand-in keeps its place, and a carrier with no height holds it.
  */
 export class Visit {
   readonly panel: HTMLElement;
@@ -75,7 +75,9 @@ export class Visit {
     standIn.style.cssText = `flex: none; width: ${panel.offsetWidth}px; height: ${panel.offsetHeight}px`;
     standIn.slot = panel.slot;
     copyStyles(PLACE, styles, standIn);
-    this.#carrier.style.cssText = 'position: fixed; width: 0; height: 0; margin: 0; padding: 0; contain: strict';
+    this.#carrier.style.cssText = 'position: fixed; height: 0; margin: 0; padding: 0; contain: strict';
+    // Laid out once at no width, an open `details` keeps that height in WebKit.
+    this.#carrier.style.width = standIn.style.width;
     this.#carrier.lang = langOf(panel) ?? '';
     copyStyles(INHERITED, styles, this.#carrier);
   }
