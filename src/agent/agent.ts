@@ -282,6 +282,7 @@ export class Agent {
       approve: (request) => this.#questions.ask(withForm(request, settings().tools ?? []), turn.signal),
       record: (event) => thread.append(event),
       stored: async () => thread.writer && waitUpTo(thread.writer.flush(), Infinity, turn.signal),
+      pageStays: async () => thread.writer && waitUpTo(thread.writer.pageStays(), Infinity, turn.signal),
       progress: (call, text) => watcher?.onProgress?.(call, text),
     };
   }

@@ -73,6 +73,8 @@ export interface CallContext {
   record(event: CallEvent | BatchEvent | BatchEndEvent): void;
   /** Resolves once all that was recorded is stored, or `signal` aborts. Never rejects. */
   stored(): Promise<void>;
+  /** If the page has begun to unload, resolves only once it is clear that it stays. */
+  pageStays?(): Promise<unknown>;
   progress(call: string, text: string): void;
   /** With `debug`: starts to watch the requests that the page begins. */
   watchRequests?(): EndWatch | undefined;

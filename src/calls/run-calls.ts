@@ -90,6 +90,8 @@ export async function executeToolCall(call: PreparedCall, context: CallContext):
 
   const { id, target } = call;
   const { outcome, lateEnd } = await invoke(call, context);
+  // A browser cuts an action's request as it leaves the page. The run must not go on from that in a page that is closing.
+  if (outcome.receipt.status === 'unknown') await context.pageStays?.();
   // A target that left while its action ran has no state to show, and its successor is not it.
   const live = (): typeof target => target && context.targets.get(target.id);
   const event = finishToolCall(call, { ...outcome, ...(live() && showState(target!)) }, context);

@@ -106,6 +106,12 @@ export class ThreadWriter {
       await this.#fail(this.place.isRemote ? 'unreachable' : 'blocked');
   }
 
+  /** Resolves at once, unless the page has begun to unload. A download or a refusal to leave also begins that way. */
+  async pageStays(): Promise<void> {
+    const left = this.#unloadingUntil - Date.now();
+    if (left > 0) await new Promise((resolve) => setTimeout(resolve, left));
+  }
+
   /** Finds out whether somebody else has added to the thread, where somebody could have. */
   async check(): Promise<void> {
     if (this.#head && !this.failing && this.#isShared) await this.flush();

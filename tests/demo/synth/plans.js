@@ -83,7 +83,7 @@ export function planTests(open) {
     expect(statusesIn(await app.audit())).toEqual([
       'addModule: staged,skipped',
       'connect: staged,skipped',
-      'connect: failed',
+      'connect: rejected',
     ]);
   });
 
