@@ -14,7 +14,9 @@ it("leaves zod's translations and the OpenAI client out of what a host loads wit
   });
   const { outputs } = metafile;
   // AG-UI's own client needs the whole of zod.
-  const loaded = new Set(Object.keys(outputs).filter((path) => /^dist\/lib\/(?!ag-ui)/.test(outputs[path].entryPoint ?? '')));
+  const loaded = new Set(
+    Object.keys(outputs).filter((path) => /^dist\/lib\/(?!ag-ui)/.test(outputs[path].entryPoint ?? '')),
+  );
   for (const path of loaded) {
     for (const imported of outputs[path].imports) if (imported.kind === 'import-statement') loaded.add(imported.path);
   }
