@@ -92,7 +92,9 @@ describe('the tarball', () => {
 
   it('has a source map for every script and declaration, and every source that they name', () => {
     const dist = join(installed, 'dist');
-    const files = readdirSync(dist, { recursive: true }).filter((name) => /\.(js|ts)$/.test(name));
+    // The detector of encodings is its package's own file, copied as it is.
+    const isOurs = (name) => /\.(js|ts)$/.test(name) && !name.includes('jschardet-');
+    const files = readdirSync(dist, { recursive: true }).filter(isOurs);
     expect(files).toContain('agent-panel.js');
     for (const file of files.map((name) => join(dist, name))) {
       expect(readFileSync(file, 'utf8'), file).toMatch(/\/\/# sourceMappingURL=\S+\s*$/);
