@@ -221,6 +221,8 @@ export class Referee {
     if (call.action === 'turn' && isWatched && !call.disturbed && (view.loading || view.loadError))
       this.fail(`${serial} is done without its data`);
     if (status === 'unknown' || status === 'pending' || (status === 'failed' && view?.isTable)) this.isCalm = false;
+    // Stop ends the wait for data, so this result rightly says that the data has not come.
+    if (call.stopped && view?.loading) this.isCalm = false;
   }
 
   /** Somebody other than the agent changes the page. */
