@@ -45,15 +45,28 @@ export async function readHeaders({ headers: source }: ModelSettings): Promise<H
   return headers;
 }
 
-/** What a provider might echo and no log may hold. Shorter values are placeholders, and would match ordinary words. */
+/** The names of the headers and query fields that hold credentials. */
+export const CREDENTIAL = /auth|key|token|secret|pass|cookie|sig/i;
+
+/** Whether a credential can be searched for in any text. A shorter one, such as `ollama`, may be an ordinary word. */
+export const isDistinctive = (secret: string): boolean => secret.length > 6;
+
+/** What a provider might echo and no log may hold. */
 export function credentialsOf(url: URL, headers: Iterable<[string, string]>): string[] {
   const query = [...url.searchParams].filter(([name]) => name !== 'api-version');
-  return [...headers, ...query]
-    .flatMap(([, value]) => [value, value.replace(/^\w+ +/, '')])
-    .flatMap((value) => [value, encodeURIComponent(value), value.replaceAll(' ', '+')])
-    .filter((value) => value.length > 6);
+  return [...headers, ...query].flatMap(([name, given]) =>
+    [given, given.replace(/^\w+ +/, '')]
+      .flatMap((value) => [value, encodeURIComponent(value), value.replaceAll(' ', '+')])
+      .filter((value) => isDistinctive(value) || (value && CREDENTIAL.test(name))),
+  );
 }
 
+/** A short secret is replaced only as a whole word, and not where JSON has it as a field's name or a bare value. */
 export function redact(text: string, secrets: string[]): string {
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
+  const asWord = (secret: string): RegExp =>
+    new RegExp(`(?<!\\w(?<!\\\\[nrt])|": ?)${secret.replace(/\W/g, '\\$&')}(?!\\w|" ?:)`, 'g');
+  return secrets.reduce(
+    (rest, secret) => rest.replaceAll(isDistinctive(secret) ? secret : asWord(secret), '[redacted]'),
+    text,
+  );
 }

@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { endpointUrl } from '../models/endpoint.js';
 import { HELP, parseCommand, type Command } from './command.js';
 import type { Handler } from './guards.js';
+import { behindRedirect } from './local-server.js';
 import { nodeListener } from './node-listener.js';
 import { createProxy } from './proxy.js';
 
@@ -27,23 +28,32 @@ function reportingOrigins(handler: Handler): Handler {
   };
 }
 
-async function serve({ host, port, proxy }: Extract<Command, { name: 'serve' }>): Promise<void> {
-  const listener = nodeListener(reportingOrigins(createProxy(proxy)));
+/** Resolves to the origin that `handler` is served on. */
+async function listen(handler: Handler, host: string, port: number): Promise<string> {
+  const listener = nodeListener(handler);
   const server = createServer((request, response) => void listener(request, response)).listen(port, host);
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'EADDRINUSE') throw new Error(`Port ${port} is in use. Choose another with --port.`);
     throw new Error(`Cannot listen on ${host}, port ${port} (${error.code}). Check --host and --port.`);
   });
+  return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+}
+
+async function serve({ host, port, proxy }: Extract<Command, { name: 'serve' }>): Promise<void> {
+  let handler = createProxy(proxy);
+  if (proxy.authorize === 'local') handler = await behindRedirect(handler, proxy, (inner) => listen(inner, host, 0));
+  const origin = await listen(reportingOrigins(handler), host, port);
   // The first process of a container has no default handlers.
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit());
 
-  const address = `${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
   console.log(
     [
-      `Endpoint  http://${address}/v1`,
+      `Endpoint  ${origin}/v1`,
       `Provider  ${endpointUrl(proxy.upstream).origin}${proxy.apiKey ? '' : ' (no key)'}`,
       `Models    ${proxy.model || proxy.models?.join(', ') || 'any that the page names'}`,
-      ...(proxy.authorize === 'local' ? ['Callers   this machine only: behind a reverse proxy, use --token-env'] : []),
+      ...(proxy.authorize === 'local'
+        ? ['Callers   this machine only: behind a reverse proxy or tunnel, use --token-env']
+        : []),
       `Origins   ${proxy.origins?.join(', ') || 'none: a page on another port or host needs --origin'}`,
     ].join('\n'),
   );
@@ -57,6 +67,6 @@ try {
 } catch (error) {
   // Node follows an unknown option with advice on positional arguments, of which there are none.
   const message = (error as Error).message.replace(/ To specify a positional.*/s, '');
-  console.error(`agent-panel: ${message}\nRun "agent-panel --help" for the options.`);
-  process.exitCode = 1;
+  // The second port may be listening, and would keep the process alive.
+  process.stderr.write(`agent-panel: ${message}\nRun "agent-panel --help" for the options.\n`, () => process.exit(1));
 }

@@ -18,7 +18,7 @@ Provider
   The key is read from OPENAI_API_KEY, never from the command line.
 
 Callers
-  --host <address>         Default: 127.0.0.1. Another machine or a reverse proxy needs --token-env or --no-auth.
+  --host <address>         Default: 127.0.0.1. Another machine, a reverse proxy or a tunnel needs --token-env or --no-auth.
   --port <number>          Default: PORT, or 8787. 0 picks a free one.
   --origin <origin>        An origin whose pages may call, such as http://localhost:5173. Repeatable.
   --token-env <variable>   Callers must send this variable's value as "Authorization: Bearer <value>".

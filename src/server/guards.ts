@@ -68,13 +68,16 @@ export function guarded(options: GuardOptions, handle: (admitted: Admitted) => P
     const listed = origins.has(origin);
     const response = await admit(request, connectionOf(context), listed).catch(answerError);
     response.headers.append('vary', 'origin');
-    if (listed) {
-      response.headers.set('access-control-allow-origin', origin);
-      response.headers.set('access-control-allow-credentials', 'true');
-      response.headers.set('access-control-expose-headers', 'retry-after, retry-after-ms');
-    }
+    if (listed) allowOrigin(response, origin);
     return response;
   };
+}
+
+/** Lets a page of `origin` read the response. */
+export function allowOrigin({ headers }: Response, origin: string): void {
+  headers.set('access-control-allow-origin', origin);
+  headers.set('access-control-allow-credentials', 'true');
+  headers.set('access-control-expose-headers', 'retry-after, retry-after-ms');
 }
 
 function userOf(verdict: unknown): string | undefined {

@@ -1,4 +1,4 @@
-import { redact } from '../models/endpoint.js';
+import { isDistinctive, redact } from '../models/endpoint.js';
 
 /** Everything else stays behind: cookies, the account's name, and the length and encoding of bytes that have changed. */
 const PASSED_HEADERS = ['content-type', 'retry-after', 'retry-after-ms', 'x-request-id'];
@@ -11,14 +11,48 @@ export const STREAM_HEADERS = {
 };
 
 /** The upstream response for the browser: chunk by chunk, with no secret in it. `onEnd` runs however the body ends. */
-export function relay(upstream: Response, secrets: string[], onEnd: () => void): Response {
+export function relay(upstream: Response, allSecrets: string[], onEnd: () => void): Response {
+  const secrets = allSecrets.filter(isDistinctive);
+  const short = allSecrets.filter((secret) => !isDistinctive(secret));
   const headers = new Headers(STREAM_HEADERS);
   for (const name of PASSED_HEADERS) {
     const value = upstream.headers.get(name);
     if (value) headers.set(name, redact(value, secrets));
   }
   if (!upstream.body) onEnd();
-  return new Response(upstream.body && redacted(upstream.body, secrets, onEnd), { status: upstream.status, headers });
+  let body = upstream.body && redacted(upstream.body, secrets, onEnd);
+  if (body && short.length) body = body.pipeThrough(redactingErrors(short, upstream.ok));
+  return new Response(body, { status: upstream.status, headers });
+}
+
+/** An error in a response whose status is 200. In a reply's own words, these quotes would be escaped. */
+const ERROR_LINE = /^event: ?error|"error": ?["{]|"(type|object)": ?"error"/;
+
+/** Removes short secrets from errors, line by line. A reply keeps them: a model that writes "ollama" has seen no key. */
+function redactingErrors(secrets: string[], isOk: boolean): TransformStream<Uint8Array, Uint8Array> {
+  let pieces: Uint8Array[] = [];
+  let inError = false;
+  function send(controller: TransformStreamDefaultController<Uint8Array>): void {
+    const lines = Buffer.concat(pieces)
+      .toString('latin1')
+      .split(/(?<=\n)/);
+    const cleaned = lines.map((line) => {
+      // An error lasts until the empty line that ends its event.
+      inError = !isOk || ERROR_LINE.test(line) || (inError && line.trim() !== '');
+      return inError ? redact(line, secrets) : line;
+    });
+    controller.enqueue(Buffer.from(cleaned.join(''), 'latin1'));
+  }
+  return new TransformStream({
+    transform(chunk, controller) {
+      const end = chunk.lastIndexOf(10) + 1;
+      if (!end) return void pieces.push(chunk);
+      pieces.push(chunk.subarray(0, end));
+      send(controller);
+      pieces = [chunk.subarray(end)];
+    },
+    flush: send,
+  });
 }
 
 function redacted(body: ReadableStream<Uint8Array>, secrets: string[], onEnd: () => void): ReadableStream<Uint8Array> {

@@ -1,4 +1,4 @@
-import { endpointUrl, credentialsOf } from '../models/endpoint.js';
+import { CREDENTIAL, credentialsOf, endpointUrl } from '../models/endpoint.js';
 
 export interface UpstreamOptions {
   /** The provider's base URL, such as `https://api.openai.com/v1`. Its query, such as `api-version`, is kept. */
@@ -10,8 +10,6 @@ export interface UpstreamOptions {
   /** More headers for the provider. Those named as credentials are kept from the browser as the key is. */
   headers?: Record<string, string>;
 }
-
-const CREDENTIAL = /auth|key|token|secret|pass|cookie|sig/;
 
 /** How to call the provider, and what must never come back from it. Throws for a bad option, without quoting it. */
 export function upstreamAccess(options: UpstreamOptions): { headers: Record<string, string>; secrets: string[] } {
@@ -37,7 +35,8 @@ export function upstreamAccess(options: UpstreamOptions): { headers: Record<stri
     throw new TypeError('"headers" or "apiKeyHeader" has a character that HTTP does not allow.');
   }
   // A header such as OpenRouter's `x-title` holds ordinary words, which a reply must be free to use.
-  const credentials = [...headers].filter(([name]) => name === keyHeader || CREDENTIAL.test(name));
+  const credentials = [...headers].filter(([name]) => CREDENTIAL.test(name));
+  if (headers.has(keyHeader)) credentials.push(['key', headers.get(keyHeader)!]);
   // Some JSON writers escape slashes, which base64 keys have.
   const secrets = credentialsOf(url, credentials).flatMap((secret) => [secret, secret.replaceAll('/', '\\/')]);
   return { headers: Object.fromEntries(headers), secrets: [...new Set(secrets)] };

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -104,7 +104,8 @@ describe('the program', () => {
     );
   });
 
-  it('serves those who have the token, and never prints the key', async () => {
+  /** Resolves to a provider's port, and the keys that it has been sent. */
+  async function startProvider() {
     const keys = [];
     const provider = createServer((request, response) => {
       keys.push(request.headers.authorization);
@@ -112,7 +113,44 @@ describe('the program', () => {
     }).listen(0, '127.0.0.1');
     await once(provider, 'listening');
     onTestFinished(() => void provider.close().closeAllConnections());
-    const { port } = provider.address();
+    return { port: provider.address().port, keys };
+  }
+
+  it('by default spends nothing on a caller who can reach only its port, as through a reverse proxy', async () => {
+    const { port, keys } = await startProvider();
+    const env = { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `http://127.0.0.1:${port}/v1` };
+    const [endpoint] = /http\S+/.exec(await once(launch(['serve', '--port', '0'], env).stdout, 'data'));
+    const known = new URL(endpoint);
+    // It speaks HTTP/1.1 and adds no header.
+    const reverseProxy = createServer((incoming, outgoing) => {
+      const { method, url, headers } = incoming;
+      const forward = (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+      incoming.pipe(request(known.origin + url, { method, headers: { ...headers, host: known.host } }, forward));
+    }).listen(0, '127.0.0.1');
+    await once(reverseProxy, 'listening');
+    onTestFinished(() => void reverseProxy.close().closeAllConnections());
+    const outside = `http://127.0.0.1:${reverseProxy.address().port}`;
+    const body = JSON.stringify({ messages: [{ role: 'user', content: 'Hi' }] });
+    const post = (url) =>
+      fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body, redirect: 'manual' });
+
+    const first = await post(`${outside}/v1/chat/completions`);
+    expect([first.status, (await first.json()).error.message]).toEqual([307, expect.stringContaining('--token-env')]);
+    const second = new URL(first.headers.get('location'));
+    expect((await post(outside + second.pathname)).status).toBe(307);
+    // A page that has found the second port has not passed the check of its origin.
+    expect((await post(`${second.origin}/v1/chat/completions`)).status).toBe(404);
+    expect(keys).toEqual([]);
+
+    expect((await ask([], { endpoint, fetch })).reply.text).toBe('你好');
+    expect(await run(['serve', '--port', known.port], env)).toMatchObject({
+      code: 1,
+      error: expect.stringContaining('in use'),
+    });
+  });
+
+  it('serves those who have the token, and never prints the key', async () => {
+    const { port, keys } = await startProvider();
     const env = { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `http://127.0.0.1:${port}/v1?key=${KEY}`, TOKEN };
 
     const banner = String(await once(launch(['serve', '--port', '0', '--token-env', 'TOKEN'], env).stdout, 'data'));

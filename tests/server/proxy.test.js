@@ -210,6 +210,26 @@ describe('what comes back', () => {
     }
   });
 
+  it.each([
+    [401, '{"error":{"message":"Bad key: 1234.\\n1234","code":1234,"id":"a1234"}}', 2],
+    [403, '密钥1234无效', 1],
+    [200, 'data: {"content":"1234"}\n\ndata: {"error":{"message":"Bad key 1234"}}\n\n', 1],
+    [200, 'event: error\ndata: {"message":"Bad key 1234"}\n\ndata: {"content":"1234"}\n\n', 1],
+    [200, 'data: {"error":null,"text":"Try {\\"error\\":\\"1234\\"}"}\n\n', 0],
+  ])('has no short key in an error, and keeps that word elsewhere: %i %j', async (status, text, count) => {
+    const expected = text.replace(/(?<=key:? |\\n|密钥)1234/g, '[redacted]');
+    expect(expected.split('[redacted]')).toHaveLength(count + 1);
+    const bytes = Buffer.from(text);
+    const answer = () =>
+      streamed(
+        [...bytes].map((byte) => Buffer.of(byte)),
+        { status },
+      );
+    for (const access of [{ apiKey: '1234' }, { apiKey: '1234', apiKeyHeader: 'x-llm' }]) {
+      expect(await (await setUp({ ...access, answer }).post()).text()).toBe(expected);
+    }
+  });
+
   it('hides a gateway’s token, and leaves ordinary words that a header also holds', async () => {
     const headers = { 'X-Title': 'Acme Shop', 'X-Gateway-Token': 'gateway-1234' };
     const response = await setUp({ headers, answer: () => streamed('Acme Shop, gateway-1234') }).post();

@@ -11,7 +11,7 @@ export function curlCommand(url: string, body: unknown): string {
   const json = JSON.stringify(body).replace(CONTROL, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
   return [
     `printf '%s' ${quoted(json)} |`,
-    `  curl --no-buffer --globoff --url ${quoted(url.replace(CONTROL, encodeURIComponent))} \\`,
+    `  curl --no-buffer --location --globoff --url ${quoted(url.replace(CONTROL, encodeURIComponent))} \\`,
     `    -H 'content-type: application/json' -H 'accept: text/event-stream' --data-binary @-`,
   ].join('\n');
 }

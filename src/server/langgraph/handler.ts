@@ -1,10 +1,11 @@
-import type { NewEvent } from '../../agent/events.js';
+import type { LateEndEvent } from '../../calls/call-events.js';
 import { guarded, type Handler } from '../guards.js';
 import { logError, Refusal, SERVER_FAILED } from '../refusal.js';
 import type { CheckpointedThread } from './checkpoints.js';
 import { eventResponse } from './event-response.js';
 import { runGraph } from './graph.js';
 import { checkOptions, modelOf, type AgentOptions, type Owner } from './options.js';
+import { closeAbandoned } from './pending-work.js';
 import { publicFault } from './public-faults.js';
 import { Publisher } from './publisher.js';
 import { readInput, type Input } from './run-input.js';
@@ -27,15 +28,21 @@ export function createAgent(options: AgentOptions): AgentHandler {
   checkOptions(options);
   const model = modelOf(options);
   const threads = new Threads(options);
+  const { pending } = threads;
   const { nameOf, ...api } = threadApi(threads, options);
 
-  function storeLateResult(name: ThreadName, event: NewEvent): void {
+  function storeLateResult(name: ThreadName, event: LateEndEvent): void {
     async function store(stored: CheckpointedThread): Promise<void> {
-      // The thread may have been deleted meanwhile.
-      if ('call' in event && stored.thread.calls.has(event.call)) stored.thread.append(event);
+      // The thread may have been deleted meanwhile, or its request may have stored the result.
+      const record = stored.thread.calls.get(event.call);
+      if (record && JSON.stringify(record.lateEnd?.receipt) !== JSON.stringify(event.receipt))
+        stored.thread.append(event);
       await stored.save();
     }
-    threads.use(name, store, LATE_RESULT_TIMEOUT).catch(logError);
+    threads
+      .use(name, store, LATE_RESULT_TIMEOUT)
+      .finally(() => pending.release(event.call))
+      .catch(logError);
   }
 
   function answer(request: Request, owner: Owner, input: Input): Promise<Response> {
@@ -46,9 +53,10 @@ export function createAgent(options: AgentOptions): AgentHandler {
       async function work(stored: CheckpointedThread, lost?: AbortSignal): Promise<void> {
         // A request that was given up while it waited may by now be older than the thread.
         if (left.aborted) throw new Refusal(499, 'cancelled', 'The caller left.');
+        closeAbandoned(stored.thread, await pending.abandoned(stored.thread));
         const signal = lost ? AbortSignal.any([left, lost]) : left;
         const started = new Publisher(stored.thread, input, send);
-        const run = new Run({ options, model, owner, input, stored, signal, publisher: started });
+        const run = new Run({ options, model, owner, input, stored, pending, signal, publisher: started });
         (publisher = started).start();
         respond(response);
         try {

@@ -1,5 +1,6 @@
 import type { BaseCheckpointSaver } from '@langchain/langgraph';
 import { chatModel } from '../../models/chat.js';
+import { isDistinctive } from '../../models/endpoint.js';
 import type { Model, ModelSettings } from '../../models/model.js';
 import { responsesModel } from '../../models/responses.js';
 import type { Reducers } from '../../port/reducers.js';
@@ -38,6 +39,10 @@ export interface AgentOptions extends UpstreamOptions, GuardOptions, Omit<ModelS
   /** The host's part of the system prompt. `page` is what the browser offers as its own, and is the default. */
   instructions?: string | ((run: Owner & { page: string }) => string | Promise<string>);
   tools?: readonly ServerTool[];
+  /** Asks the user before every write of a server tool, whatever the browser says. */
+  confirmWrites?: boolean;
+  /** Asks once before a server tool takes a message's writes past this number. The browser can only lower it. */
+  confirmOver?: number;
   /** By port name. The actions that have one are simulated, and go to the page as a batch. */
   reducers?: Record<string, Reducers>;
   /** Any LangGraph checkpointer. */
@@ -74,6 +79,9 @@ export function checkOptions(options: AgentOptions): void {
   for (const name of ['maxSteps', 'contextTokens', 'maxMessages', 'busyTimeout'] as const) {
     if (!((options[name] ?? 1) >= 1)) throw new TypeError(`"${name}" must be a number, 1 or more.`);
   }
+  if (typeof (options.confirmWrites ?? false) !== 'boolean')
+    throw new TypeError('"confirmWrites" must be true or false.');
+  if (!((options.confirmOver ?? 0) >= 0)) throw new TypeError('"confirmOver" must be a number, 0 or more.');
   if (options.lock && options.lock !== 'process' && typeof options.lock !== 'function') {
     throw new TypeError(`"lock" must be a function or 'process'.`);
   }
@@ -98,5 +106,5 @@ export function modelOf(options: AgentOptions): Model {
     // A redirect would take the key to another address.
     fetch: (url, init) => send(url, { ...init, redirect: 'manual' }),
   });
-  return hidingSecrets(model, secrets);
+  return hidingSecrets(model, secrets.filter(isDistinctive));
 }

@@ -2,7 +2,7 @@
 import type { WireRevisions } from '../../ag-ui/extension.js';
 import { endEvent, isUnsettled, openApproval, passesWriteLimit, type CallRecord } from '../../agent/call-records.js';
 import { ContextWindow } from '../../agent/context-window.js';
-import type { EventOf, NewEvent, ThreadEvent } from '../../agent/events.js';
+import type { EventOf, ThreadEvent } from '../../agent/events.js';
 import { faultOf } from '../../agent/exchange.js';
 import { mayRepeatRemaining } from '../../agent/remaining-calls.js';
 import { DEFAULT_MAX_STEPS } from '../../agent/run.js';
@@ -11,6 +11,7 @@ import type { Thread } from '../../agent/thread.js';
 import { FaultError, type Fault, type Model } from '../../models/model.js';
 import type { Tool } from '../../port/types.js';
 import type { CallContext } from '../../calls/call-context.js';
+import type { LateEndEvent } from '../../calls/call-events.js';
 import { randomId } from '../../util/ids.js';
 import { madeBeforeAnswer, refused, stagedReceipt, type DiscardCode, type Outcome } from '../../calls/receipt.js';
 import { resolveCall, type Resolved } from '../../calls/resolve-call.js';
@@ -23,6 +24,7 @@ import type { NodeName, Work } from './graph.js';
 import * as log from './log.js';
 import { instructionsOf, offeredTools } from './offer.js';
 import type { AgentOptions, Owner } from './options.js';
+import type { PendingWork } from './pending-work.js';
 import { publicFault } from './public-faults.js';
 import type { Publisher } from './publisher.js';
 import { receive } from './receive.js';
@@ -35,6 +37,7 @@ export interface ServerRunOptions {
   owner: Owner;
   input: Input;
   stored: CheckpointedThread;
+  pending: PendingWork;
   publisher: Publisher;
   /** The client has left, or the lock has gone. Nothing more starts; a tool under way is left to end. */
   signal: AbortSignal;
@@ -57,7 +60,9 @@ export class Run implements Work {
   /** The tool call whose start was just recorded. It exists only in this process, so no other can run that tool. */
   #started?: PreparedCall;
   /** Set once the request is over. From then on the thread in memory may be another request's. */
-  #onLateResult?: (event: NewEvent) => void;
+  #onLateResult?: (event: LateEndEvent) => void;
+  /** The late results of server tools that came during the request. Its last checkpoint may lack them. */
+  readonly #lateResults: LateEndEvent[] = [];
 
   /** Takes the request in. Throws a `Refusal` for one that cannot be answered. */
   constructor(given: ServerRunOptions) {
@@ -107,12 +112,9 @@ export class Run implements Work {
   }
 
   /** Ends the request. A server tool's timed-out or pending work may end later, and `onLateResult` must then store that. */
-  end(onLateResult: (event: NewEvent) => void): void {
+  end(onLateResult: (event: LateEndEvent) => void): void {
     this.#onLateResult = onLateResult;
-    for (const event of this.#given.stored.unsaved) {
-      const start = event.type === 'late-end' && this.#thread.calls.get(event.call)?.start;
-      if (start && !start.page) onLateResult(event);
-    }
+    this.#lateResults.forEach((event) => onLateResult(event));
   }
 
   /** The replies to the user's last message that count. */
@@ -251,6 +253,7 @@ export class Run implements Work {
     const call = this.#started!;
     this.#started = undefined;
     await executeToolCall(call, this.#context());
+    if (this.#thread.calls.get(call.id)!.end?.receipt.status === 'pending') await this.#given.pending.hold(call.id);
   }
 
   /** Gives the page the staged plan, or else the calls that are next in line and are the page's to run. */
@@ -279,20 +282,24 @@ export class Run implements Work {
   }
 
   #context(): CallContext {
-    const { signal, input } = this.#given;
-    const { confirmWrites, confirmOver = Infinity, extraRows = 0 } = input.panel ?? {};
+    const { signal, options, input } = this.#given;
+    // The browser can add a reason to ask, and can remove none.
+    const confirmOver = Math.min(options.confirmOver ?? Infinity, input.panel?.confirmOver ?? Infinity);
+    const extraRows = Math.max(0, input.panel?.extraRows ?? 0);
     const thread = this.#thread;
     return {
       ...this.#page,
       signal,
-      policy: confirmWrites,
+      policy: options.confirmWrites || input.panel?.confirmWrites,
       writeLimitPassed: (count) => (passesWriteLimit(thread, confirmOver, count + extraRows) ? confirmOver : undefined),
       interrupt: NEVER,
       isUnsettled: (subject) => isUnsettled(thread, subject) || mayRepeatRemaining(thread, subject),
       approve: async () => 'cancelled',
       record: (event) => {
         if (!this.#onLateResult) thread.append(event);
-        else if (event.type === 'late-end') this.#onLateResult(event);
+        if (event.type !== 'late-end') return;
+        if (this.#onLateResult) this.#onLateResult(event);
+        else this.#lateResults.push(event);
       },
       stored: async () => {},
       progress() {},

@@ -102,7 +102,8 @@ function fileLock(db: Connection, folder: string): ThreadLock {
   return async (name) => {
     const mine = await local(name);
     if (!mine) return;
-    const file = createHash('sha256').update(name).digest('hex').slice(0, 3);
+    // A name's first word, such as "pending", gets files of its own, so that long work holds up no thread.
+    const file = /^\w*/.exec(name)![0] + createHash('sha256').update(name).digest('hex').slice(0, 3);
     let connection;
     try {
       connection = files.get(file)?.connection ?? open(file);

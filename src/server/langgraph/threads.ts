@@ -6,6 +6,7 @@ import { CheckpointedThread, configOf, ownerMetadata } from './checkpoints.js';
 import { databaseOf, type Database } from './database.js';
 import { acquire, type ThreadLock } from './locks.js';
 import type { AgentOptions } from './options.js';
+import { closeAbandoned, PendingWork } from './pending-work.js';
 
 /** Names a thread. The user is null on a `'local'` server, and for a thread of format 1 whose caller was not named. */
 export interface ThreadName {
@@ -38,6 +39,7 @@ function nameOf(key: string): ThreadName | undefined {
 export const daysAgo = (days: number | undefined): number => (days === undefined ? -Infinity : Date.now() - days * DAY);
 
 export class Threads {
+  readonly pending: PendingWork;
   readonly #database: Database;
   readonly #lock: ThreadLock;
   readonly #busyTimeout: number;
@@ -54,6 +56,7 @@ export class Threads {
       );
     }
     this.#lock = chosen;
+    this.pending = new PendingWork(chosen);
     this.#busyTimeout = busyTimeout;
     this.#maxAgeDays = maxThreadAgeDays;
   }
@@ -80,7 +83,11 @@ export class Threads {
 
   /** A copy to read. It waits for no run. */
   async read(name: ThreadName): Promise<CheckpointedThread | undefined> {
-    const stored = await CheckpointedThread.read(this.#database.checkpoints, keyOf(name));
+    const read = () => CheckpointedThread.read(this.#database.checkpoints, keyOf(name));
+    let stored = await read();
+    const abandoned = await this.pending.abandoned(stored.thread);
+    // A lock is also free if its work has just stored its result.
+    if (abandoned.length) closeAbandoned((stored = await read()).thread, abandoned);
     return this.#isExpired(stored.updated) ? undefined : stored;
   }
 
