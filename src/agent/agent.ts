@@ -9,6 +9,7 @@ import { runCalls } from '../calls/run-calls.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
 import { UndoOffers } from '../calls/undo.js';
+import { pageStays } from '../calls/unloading.js';
 import { untilAborted, waitUpTo } from '../util/waiting.js';
 import { withAttachments } from './attachments.js';
 import { isUnsettled, passesWriteLimit } from './call-records.js';
@@ -31,6 +32,8 @@ export interface AgentParts {
   settings(): AgentSettings;
   newId?: () => string;
   handOver?: CallContext['handOver'];
+  /** While the panel is out of the document: resolves when it is back. */
+  absence?(): Promise<void> | undefined;
   /** Is told what the log does not record. */
   watcher?: Partial<Watcher>;
 }
@@ -247,6 +250,8 @@ export class Agent {
     );
     this.#limitLog();
     thread.append({ type: 'run-end', status: result.status, ...(result.error && { error: result.error }) });
+    // The next queued message must not start in a page that is closing.
+    if (result.error) await pageStays(turn.signal);
     return { ...result, text: splitFollowUps(result.text).text };
   }
 
@@ -264,7 +269,11 @@ export class Agent {
 
   #context(turn: Turn): CallContext {
     const { thread } = this;
-    const { targets, settings, watcher } = this.#options;
+    const { targets, settings, watcher, absence } = this.#options;
+    async function panelPresent(): Promise<void> {
+      for (let ended; !turn.signal.aborted && (ended = absence?.());)
+        await untilAborted(ended, turn.signal).catch(() => {});
+    }
     return {
       ...turn,
       targets,
@@ -281,8 +290,11 @@ export class Agent {
       isUnsettled: (subject) => isUnsettled(thread, subject) || mayRepeatRemaining(thread, subject),
       approve: (request) => this.#questions.ask(withForm(request, settings().tools ?? []), turn.signal),
       record: (event) => thread.append(event),
-      stored: async () => thread.writer && waitUpTo(thread.writer.flush(), Infinity, turn.signal),
-      pageStays: async () => thread.writer && waitUpTo(thread.writer.pageStays(), Infinity, turn.signal),
+      async stored() {
+        if (thread.writer) await waitUpTo(thread.writer.flush(), Infinity, turn.signal);
+        await panelPresent();
+      },
+      panelPresent,
       progress: (call, text) => watcher?.onProgress?.(call, text),
     };
   }

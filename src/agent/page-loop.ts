@@ -18,6 +18,7 @@ export const pageLoop =
         step <= (options.settings().maxSteps ?? DEFAULT_MAX_STEPS);
         step++
       ) {
+        await calls.panelPresent?.();
         const settings = options.settings();
         const model = await untilAborted(currentModel(), signal);
         await waitForData(targets.list(), signal);

@@ -27,6 +27,8 @@ export interface RunResult {
   /** The last thing that the model said in the run. */
   text: string;
   error?: Fault;
+  /** With `stopped`: the panel has left the document. The run goes on if it comes back. */
+  paused?: true;
 }
 
 export interface RunOptions extends Pick<StepOptions, 'thread' | 'window' | 'newId' | 'onDraft'> {

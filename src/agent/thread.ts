@@ -31,7 +31,7 @@ export class Thread {
   /** The state that is shared with an AG-UI server. While the server streams changes, it is ahead of the log. */
   sharedState: Json = {};
   /** Set by whoever stores the thread. `flush` resolves once all events so far are stored, and never rejects. */
-  writer?: { flush(): Promise<void>; rewrite(): void; pageStays(): Promise<void> };
+  writer?: { flush(): Promise<void>; rewrite(): void };
   readonly #now: () => number;
   readonly #listeners = new Listeners<[ThreadEvent]>();
   readonly #counted: CountedEvent[] = [];

@@ -71,10 +71,10 @@ export interface CallContext {
   /** Asks the user. Resolves to `cancelled` when `signal` aborts. */
   approve(request: ApprovalRequestEvent): Promise<Decision>;
   record(event: CallEvent | BatchEvent | BatchEndEvent): void;
-  /** Resolves once all that was recorded is stored, or `signal` aborts. Never rejects. */
+  /** Resolves once all that was recorded is stored and the panel is present, or `signal` aborts. Never rejects. */
   stored(): Promise<void>;
-  /** If the page has begun to unload, resolves only once it is clear that it stays. */
-  pageStays?(): Promise<unknown>;
+  /** Resolves once the panel is in the document, or `signal` aborts. Nothing starts where the user cannot see it. */
+  panelPresent?(): Promise<void>;
   progress(call: string, text: string): void;
   /** With `debug`: starts to watch the requests that the page begins. */
   watchRequests?(): EndWatch | undefined;

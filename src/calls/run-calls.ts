@@ -13,6 +13,7 @@ import { checkPreconditions } from './preconditions.js';
 import { prepareToolCall, resolveToolCall, type PreparedCall, type ResolvedToolCall } from './prepare-call.js';
 import { lateResultEvent, receiptEvent, type Ending } from './receipt-events.js';
 import { madeBeforeAnswer, refused, succeeded } from './receipt.js';
+import { pageStays } from './unloading.js';
 
 const isQuestion = ({ name }: CallRequest): boolean => name === 'ask_user';
 
@@ -34,6 +35,7 @@ export async function runCalls(
   const receipts: ReceiptEvent[] = [];
   let changeFailed = false;
   for (const request of requests) {
+    await context.panelPresent?.();
     let call = resolveToolCall(request, revisions, context);
     const inspected = call.subject.op === 'inspect' && context.targets.get(call.subject.target!.id);
     if (inspected && inspected.port.loading) {
@@ -90,8 +92,7 @@ export async function executeToolCall(call: PreparedCall, context: CallContext):
 
   const { id, target } = call;
   const { outcome, lateEnd } = await invoke(call, context);
-  // A browser cuts an action's request as it leaves the page. The run must not go on from that in a page that is closing.
-  if (outcome.receipt.status === 'unknown') await context.pageStays?.();
+  if (outcome.receipt.status === 'unknown') await pageStays(context.signal);
   // A target that left while its action ran has no state to show, and its successor is not it.
   const live = (): typeof target => target && context.targets.get(target.id);
   const event = finishToolCall(call, { ...outcome, ...(live() && showState(target!)) }, context);

@@ -110,7 +110,7 @@ export class AgentPanel extends PanelOptions {
     element: this,
     loadView: () => this.#frame.loadTranscript(),
     onSwitch: (thread) => {
-      this.#frame.onSwitch(thread);
+      this.#frame.onSwitch();
       this.#fire('thread', { thread });
     },
   });
@@ -228,7 +228,7 @@ export class AgentPanel extends PanelOptions {
       if (this.isConnected || !this.#isMounted) return;
       this.#isMounted = false;
       super.disconnectedCallback();
-      this.session.close();
+      this.session.goAway();
     });
   }
 

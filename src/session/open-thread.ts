@@ -23,7 +23,7 @@ export interface OpenThreadOwner extends ThreadOwner {
 }
 
 /** Stored threads that were left with work in progress, by id. Any session of the page may take one back. */
-const lingering = new Map<string, { open: OpenThread }>();
+const lingering = new Map<string, { open: OpenThread; onWanted?(): void }>();
 
 const mayEndLate = ({ end, lateEnd }: CallRecord): boolean =>
   !lateEnd && /^(pending|timeout|stopped)$/.test(end?.receipt.code ?? end?.receipt.status ?? '');
@@ -46,8 +46,11 @@ export class OpenThread {
 
   /** Takes back a lingering thread, with its undo offers and its lock. */
   static reclaim(key: string, id: string, owner: OpenThreadOwner): OpenThread | undefined {
-    const open = lingering.get(id)?.open;
+    const { open, onWanted } = lingering.get(id) ?? {};
     if (!open?.writer || open.writer.closed || open.writer.place.key !== key) return;
+    onWanted?.();
+    // A panel that is away does not let go of a thread that it could not store.
+    if (lingering.get(id)?.onWanted) return;
     lingering.delete(id);
     return Object.assign(open, { owner });
   }
@@ -73,16 +76,30 @@ export class OpenThread {
   /** Releases a stored thread, once a save in progress has finished and its receipt is stored. */
   async leave(): Promise<void> {
     const { writer } = this;
-    const { id } = this.thread;
     if (!writer || writer.closed) return;
     writer.watcher = undefined;
-    const stay = { open: this };
+    if (await this.#linger()) await writer.close();
+  }
+
+  /** Like `leave`, but the session keeps the thread. `onWanted` is called if another takes it while it has work. */
+  async rest(onWanted: () => void): Promise<void> {
+    if (this.writer && (await this.#linger(onWanted))) await this.writer.rest();
+  }
+
+  /** Takes back a `rest` that is still waiting. */
+  stay(): void {
+    if (lingering.get(this.thread.id)?.open === this) lingering.delete(this.thread.id);
+  }
+
+  /** Waits for work in progress. False if a session has taken the thread meanwhile. */
+  async #linger(onWanted?: () => void): Promise<boolean> {
+    const { id } = this.thread;
+    const stay = { open: this, onWanted };
     lingering.set(id, stay);
     for (let waited = 0; this.isWorking && waited < LINGER; waited += LINGER_POLL) {
       await new Promise((resolve) => setTimeout(resolve, LINGER_POLL));
-      if (lingering.get(id) !== stay) return;
+      if (lingering.get(id) !== stay) return false;
     }
-    lingering.delete(id);
-    await writer.close();
+    return lingering.delete(id);
   }
 }

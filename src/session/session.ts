@@ -13,6 +13,7 @@ import { traceOf, type Trace } from '../storage/trace.js';
 import { frozen } from '../util/frozen.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
+import { Absence } from './absence.js';
 import { chunk } from './chunk.js';
 import { loadFileReader, loadRewind, loadServerThreads } from './chunks.js';
 import type { ExportedThread } from './export-thread.js';
@@ -55,6 +56,7 @@ export class Session {
   readonly #settings: () => SessionSettings;
   readonly #subscribers = new Subscribers();
   readonly #eventListeners = new Listeners<[event: ThreadEvent, thread: string]>();
+  readonly #absence = new Absence();
   readonly #outbox: Outbox;
   readonly #switcher: ThreadSwitcher;
   #state?: SessionState;
@@ -73,7 +75,7 @@ export class Session {
     this.page = new Page(settings, element);
     this.#outbox = new Outbox(onChange);
     const owner: OpenThreadOwner = {
-      ...{ page: this.page, settings, onChange, onEvent, loadView },
+      ...{ page: this.page, absence: this.#absence, settings, onChange, onEvent, loadView },
       departing: () => this.#switcher.departing(element?.open),
       onArrived: ({ open }) => element && open && (element.open = true),
     };
@@ -150,7 +152,7 @@ export class Session {
       this.#outbox.giveBack([message]);
       return notLoaded();
     }
-    const result = await agent.send(message);
+    const result = await this.#absence.resultOf(agent.send(message));
     // A host may navigate away as soon as this resolves.
     await agent.thread.writer?.flush();
     threads.clearPassed(notice);
@@ -172,7 +174,8 @@ export class Session {
    * if (result.status === 'failed') await session.retry();
    */
   async retry(): Promise<RunResult> {
-    return (await this.#threads.agent())?.retry() ?? notLoaded();
+    const agent = await this.#threads.agent();
+    return agent ? this.#absence.resultOf(agent.retry()) : notLoaded();
   }
 
   /**
@@ -212,7 +215,7 @@ export class Session {
     const [agent, code] = await Promise.all([this.#threads.agent(), loadRewind().catch(() => {})]);
     if (!agent || !code) return notLoaded();
     if (agent !== this.#switcher.current.agent) return { status: 'stopped', text: '' };
-    const result = await code.rewind(agent, id, changes);
+    const result = await this.#absence.resultOf(code.rewind(agent, id, changes));
     await agent.thread.writer?.flush();
     return result;
   }
@@ -387,6 +390,7 @@ export class Session {
    */
   open(): void {
     this.#threads.resume();
+    this.#switcher.comeBack();
   }
 
   /**
@@ -396,6 +400,11 @@ export class Session {
    */
   close(): void {
     this.#switcher.suspend();
+  }
+
+  /** @internal The panel has left the document. The run pauses until `open`. */
+  goAway(): void {
+    this.#switcher.goAway();
   }
 
   /** @internal The plain tools that are offered. */

@@ -1,6 +1,7 @@
 // The root of the code that loads with a thread's first message: the loop, the default adapter and the message list.
 import { Agent } from '../agent/agent.js';
 import type { Thread } from '../agent/thread.js';
+import type { Absence } from './absence.js';
 import { agentSettingsOf } from './agent-settings.js';
 import { handOver, type Departing } from './hand-over.js';
 import { addChatFeatures } from './chat-features.js';
@@ -11,6 +12,7 @@ import type { SessionSettings } from './settings.js';
 /** What a thread needs from the session that has it open. */
 export interface ThreadOwner {
   page: Page;
+  absence: Absence;
   settings(): SessionSettings;
   departing(): Departing;
   /** Is called when the thread's state has changed. `streamed` means that only the streaming text has grown. */
@@ -32,6 +34,7 @@ export function startAgent(thread: Thread, owner: () => ThreadOwner): { agent: A
         thread,
       }),
     handOver: (request) => handOver(request, owner().departing()),
+    absence: () => owner().absence.ended,
     watcher: {
       onChange: () => owner().onChange(),
       onDraft(draft) {

@@ -33,6 +33,8 @@ export class ThreadSwitcher {
   /** While the session is closed and holds no stored thread: the one that it had. */
   #left?: Thread;
   #hasOpened = false;
+  /** Whether the panel is out of the document. */
+  #isAway = false;
   /** Storage work, one piece after another. Never rejects. */
   #ready: Promise<unknown> = Promise.resolve();
 
@@ -99,6 +101,27 @@ export class ThreadSwitcher {
     this.#left = undefined;
     this.#owner.onChange();
     this.#restore();
+  }
+
+  /** Pauses the run, and lets other sessions have the thread. Unlike `suspend`, it keeps all that the user saw. */
+  goAway(): void {
+    this.#isAway = true;
+    this.#owner.absence.begin();
+    void this.current.rest(() => this.suspend());
+  }
+
+  /** Goes on where `goAway` paused, unless the tab or the thread has moved on. Then it opens the last thread. */
+  comeBack(): void {
+    if (!this.#isAway) return;
+    const open = this.current;
+    this.#isAway = false;
+    open.stay();
+    void this.#withStore(async () => {
+      if (!open.writer || (await open.writer.wake()) || this.current !== open) return;
+      open.writer.retire()?.release();
+      this.#show(new OpenThread(new Thread(), this.#owner), false);
+      this.#restore();
+    }).then(() => (this.#isAway ? this.goAway() : this.#owner.absence.end()));
   }
 
   /** What a call needs to hand the open thread over to the tab's next page. */
@@ -201,6 +224,8 @@ export class ThreadSwitcher {
   /** The open thread's agent, once storage has settled. Undefined, with a notice, if its code failed to load. */
   async agent(): Promise<Agent | undefined> {
     this.resume();
+    // What a script asks of a panel that is away is done, unless a paused run would go on with it.
+    if (!this.current.agent?.busy && this.#isAway) this.#owner.absence.end();
     try {
       // Loaded first, so that the download does not wait for storage.
       await this.current.load();
@@ -305,6 +330,7 @@ export class ThreadSwitcher {
 
   #watch(open: OpenThread): void {
     if (!open.writer) return;
+    if (this.#isAway) void open.rest(() => this.suspend());
     open.writer.watcher = {
       onProblem: (problem) => this.setNotice(problem),
       onStale: () => void this.#withStore((store) => this.#readAgain(store, open)),
@@ -326,11 +352,14 @@ export class ThreadSwitcher {
     { keepDraft = false, arrival }: { keepDraft?: boolean; arrival?: Arrival } = {},
   ): Promise<void> {
     if (!isWanted() || id === this.current.thread.id) return;
-    let next = OpenThread.reclaim(store.place.key, id, this.#owner);
-    if (!next) {
-      const writer = await store.open(id, arrival?.settle);
-      next = new OpenThread(writer.thread, this.#owner, writer);
-    }
+    const reclaim = (): OpenThread | undefined => OpenThread.reclaim(store.place.key, id, this.#owner);
+    const next: OpenThread =
+      reclaim() ??
+      (await store.open(id, arrival?.settle).then(
+        (writer) => new OpenThread(writer.thread, this.#owner, writer),
+        // A panel that this one replaces offers its thread only a moment after it has left.
+        (error) => reclaim() ?? Promise.reject<OpenThread>(error),
+      ));
     // The user may have moved on while it was being read.
     if (!isWanted()) return void next.leave();
     this.#show(next, keepDraft);

@@ -16,8 +16,6 @@ import type { ThreadHead } from './thread-store.js';
 const DRAFT_DELAY = 1000;
 const FIRST_RETRY = 2000;
 const LONGEST_RETRY = 30_000;
-/** A request that fails this soon after the page began to unload was cut by the browser. */
-const UNLOADING = 5000;
 
 /** What a writer tells the session that has its thread open. */
 export interface WriterWatcher {
@@ -25,7 +23,7 @@ export interface WriterWatcher {
   onProblem(problem?: StorageProblem): void;
   /** Somebody else has added to the stored thread, and this one has nothing of its own. It should be read again. */
   onStale(): void;
-  /** No further call or queued message may start: somebody else has added to the thread too, or the page is closing. */
+  /** No further call or queued message may start: somebody else has added to the thread too. */
   stopRun(): void;
   /** After a conflict, the thread goes on as a copy, under a new id. */
   onCopied(): void;
@@ -58,7 +56,9 @@ export class ThreadWriter {
   #next?: Promise<true>;
   #timer?: ReturnType<typeof setTimeout>;
   #retryDelay = FIRST_RETRY;
-  #unloadingUntil = 0;
+  /** Undefined while the writer rests. */
+  #awake?: AbortController;
+  #wakes = 0;
 
   constructor(
     readonly thread: Thread,
@@ -71,24 +71,15 @@ export class ThreadWriter {
     if (head?.renamed) this.#title = head.title;
     // The head has one version for the whole log, so a migrated log is stored whole.
     if (head && head.version < FORMAT_VERSION) this.#rewrites++;
-    this.#hold(lock);
+    this.#listen(lock);
     thread.writer = this;
-    openWriters.add(this);
 
-    const { signal } = this.#closing;
     const unsubscribe = thread.subscribe((event) => {
       if (event.type === 'message') tabMark.set(place.key, thread.id);
-      if (event.type === 'run-end' && event.error && event.at < this.#unloadingUntil) this.watcher?.stopRun();
       // Its first call's start, question or refusal follows at once, and would have to wait for this write to end.
       if (event.type !== 'reply' || !event.calls.length) void this.#schedule();
     });
-    signal.addEventListener('abort', unsubscribe);
-    for (const type of ['beforeunload', 'pagehide']) {
-      globalThis.addEventListener?.(type, () => void (this.#unloadingUntil = Date.now() + UNLOADING), { signal });
-    }
-    globalThis.addEventListener?.('pagehide', () => this.#backUpAtClosing(), { signal });
-    globalThis.addEventListener?.('pageshow', () => setClosingBackup(place, thread.id), { signal });
-    globalThis.document?.addEventListener('visibilitychange', () => document.hidden || this.check(), { signal });
+    this.#closing.signal.addEventListener('abort', unsubscribe);
   }
 
   get failing(): boolean {
@@ -104,12 +95,6 @@ export class ThreadWriter {
   async flush(): Promise<void> {
     if (!(await waitUpTo(this.#schedule(), PATIENCE)))
       await this.#fail(this.place.isRemote ? 'unreachable' : 'blocked');
-  }
-
-  /** Resolves at once, unless the page has begun to unload. A download or a refusal to leave also begins that way. */
-  async pageStays(): Promise<void> {
-    const left = this.#unloadingUntil - Date.now();
-    if (left > 0) await new Promise((resolve) => setTimeout(resolve, left));
   }
 
   /** Finds out whether somebody else has added to the thread, where somebody could have. */
@@ -147,8 +132,33 @@ export class ThreadWriter {
 
   /** Stores what is left, and lets another session have the thread. */
   async close(): Promise<void> {
-    await this.flush();
+    // One that rests with nothing to add must not bring back a thread that was deleted meanwhile.
+    if (this.#awake || this.#count > this.#stored) await this.flush();
     this.#end();
+  }
+
+  /** Stores what is left, and gives up the lock until `wake`. What is added meanwhile is still written, by the one-writer rule. */
+  async rest(): Promise<void> {
+    const wakes = this.#wakes;
+    await this.flush();
+    if (wakes === this.#wakes && !this.failing) this.#letGo();
+  }
+
+  /** Ends a rest. False if the tab has gone on to another thread, or another session has opened or deleted this one. */
+  async wake(): Promise<boolean> {
+    const { store, key, isRemote } = this.place;
+    this.#wakes++;
+    if (this.#awake || this.closed) return true;
+    if ((tabMark.get(key) ?? this.thread.id) !== this.thread.id) return false;
+    const lock = await lockThread([key, this.thread.id]).catch(() => null);
+    if (lock === null) return false;
+    if (this.closed) lock?.release();
+    else this.#listen(lock);
+    // A store that is out of reach changes nothing on the screen.
+    const stored = this.#head && (await store.read(this.thread.id).catch(() => null));
+    if (!this.#head || stored === null) return true;
+    // Another device may have looked. Another tab has shown the open calls as cancelled, so they must not run.
+    return stored?.head.writer === this.#token || (isRemote && stored?.head.events === this.#stored);
   }
 
   /** The thread is being deleted, and is not written again. Resolves once a write in progress has ended. */
@@ -183,8 +193,24 @@ export class ThreadWriter {
   #end(): void {
     this.#closing.abort();
     clearTimeout(this.#timer);
+    this.#letGo();
+  }
+
+  #listen(lock?: Lock): void {
+    const { signal } = (this.#awake = new AbortController());
+    this.#hold(lock);
+    openWriters.add(this);
+    globalThis.addEventListener?.('pagehide', () => this.#backUpAtClosing(), { signal });
+    globalThis.addEventListener?.('pageshow', () => setClosingBackup(this.place, this.thread.id), { signal });
+    globalThis.document?.addEventListener('visibilitychange', () => document.hidden || this.check(), { signal });
+  }
+
+  /** From here on, nothing outside the thread refers to the writer. */
+  #letGo(): void {
+    this.#awake?.abort();
+    this.#awake = undefined;
+    this.#hold(undefined);
     openWriters.delete(this);
-    this.#lock?.release();
   }
 
   #hold(lock?: Lock): void {
@@ -282,7 +308,7 @@ export class ThreadWriter {
     this.#head = undefined;
     this.thread.append({ type: 'copy' });
     this.#saveAttachments();
-    this.#hold(await lockThread([key, this.thread.id]));
+    if (this.#awake) this.#hold(await lockThread([key, this.thread.id]));
     this.#succeed();
     this.watcher?.onCopied();
     return this.#write();

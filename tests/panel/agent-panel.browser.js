@@ -233,7 +233,7 @@ describe('<agent-panel>', () => {
     expect([store.value, textarea.value]).to.deep.equal([5, 'Unsent']);
   });
 
-  it('ends its run when it leaves the page', async () => {
+  it('answers `send` with "stopped" when it leaves the page', async () => {
     const { panel, model } = await mountPanel({ turns: [() => deferred().promise] });
     const sent = panel.send('Hi');
     await until(() => model.requests.length);

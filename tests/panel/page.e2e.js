@@ -184,6 +184,21 @@ describe('across reloads and tabs', () => {
     expect([receipts(model.requests[1]), state.saves]).toEqual([['interrupted', 'cancelled'], 1]);
   });
 
+  it('starts nothing after a request that was cut as the page began to unload, with no store too', async () => {
+    let cut;
+    const { page, model } = await host({ turns: [{ calls: [save()] }, 'Unsure.'] });
+    await page.route('**/save', (route) => void (cut = () => route.abort()));
+    await page.clock.install();
+    await say(page, 'Save');
+    await expect.poll(() => cut).toBeDefined();
+    await page.evaluate(() => dispatchEvent(new Event('beforeunload')));
+    await Promise.all([page.waitForEvent('requestfailed'), cut()]);
+    await page.clock.runFor(1000);
+    expect([await statuses(page), model.requests.length]).toEqual([['running'], 1]);
+    await page.clock.runFor(5000);
+    await shows(page, 'Unsure.');
+  });
+
   it('cancels an open approval, and keeps the draft', async () => {
     const { page, state } = await host({ attributes, turns: [{ calls: [save({ ask: true })] }] });
     await say(page, 'Save');
@@ -229,6 +244,8 @@ describe('across reloads and tabs', () => {
 });
 
 describe('a removed panel', () => {
+  const isCollected = (page) => page.requestGC().then(() => page.evaluate(() => !window.removed.deref()));
+
   it('is collected, with its thread', async () => {
     const { page } = await host({ attributes: 'storage-key="ada"', turns: [{ calls: [save()] }, '**Saved.**'] });
     await page.evaluate(async () => {
@@ -237,9 +254,35 @@ describe('a removed panel', () => {
       window.removed = new WeakRef(panel);
       panel.remove();
     });
-    const isCollected = () => page.requestGC().then(() => page.evaluate(() => !window.removed.deref()));
-    await expect.poll(isCollected, { interval: 500 }).toBe(true);
+    await expect.poll(() => isCollected(page), { interval: 500 }).toBe(true);
   });
+
+  it.each(['', 'storage-key="ada"'])(
+    'is collected with a paused run, whose call never starts: %s',
+    async (attributes) => {
+      let reply;
+      const held = new Promise((resolve) => (reply = resolve));
+      const { page, state, model } = await host({ attributes, turns: [() => held] });
+      await page.evaluate(() => {
+        // Each timer of the minute that a stored thread waits for its work ends at once.
+        const { setTimeout } = window;
+        window.setTimeout = (act, ms) => setTimeout(act, ms === 100 ? 0 : ms);
+      });
+      await page.evaluate(() => {
+        const panel = document.querySelector('agent-panel');
+        window.removed = new WeakRef(panel);
+        const { promise, resolve } = Promise.withResolvers();
+        window.replied = promise;
+        panel.addEventListener('agent-reply', () => resolve());
+        panel.addEventListener('agent-request', ({ target }) => target.remove());
+        return panel.send('Save it.');
+      });
+      reply({ calls: [save()] });
+      await page.evaluate(() => window.replied);
+      await expect.poll(() => isCollected(page), { interval: 500, timeout: 10_000 }).toBe(true);
+      expect([state.saves, model.requests.length]).toEqual([0, 1]);
+    },
+  );
 });
 
 describe('lazy chunks', () => {

@@ -7,6 +7,7 @@ import { execute, type Undoing } from '../execute.js';
 import { checkPreconditions } from '../preconditions.js';
 import type { RunnableCall } from '../prepare-call.js';
 import { refused, type Outcome } from '../receipt.js';
+import { pageStays } from '../unloading.js';
 import type { ReadyRow } from './check-rows.js';
 import { rowReceipt, type RowLog } from './row-log.js';
 import type { TargetWatch } from './target-watch.js';
@@ -45,6 +46,7 @@ export async function runRows(call: RunnableCall, run: RowRun, context: CallCont
   for (const [index, ready] of rows.entries()) {
     await log.reserve(rows, index);
     await pace();
+    await context.panelPresent?.();
     stop = check();
     // A page may allow no write while it loads the rows that the last one changed.
     if (stop?.receipt.code === 'unavailable' && target && isLoading(target)) {
@@ -83,6 +85,7 @@ export async function runRows(call: RunnableCall, run: RowRun, context: CallCont
     if (lateEnd) lateEnds.push(lateEnd.then(logLate));
 
     unknowns = outcome.receipt.status === 'unknown' ? unknowns + 1 : 0;
+    if (unknowns) await pageStays(context.signal);
     // A row that timed out may still be running, and the next must not overtake it.
     if (unknowns >= UNKNOWN_STREAK || (unknowns && lateEnd)) {
       stop = refused(context.signal.aborted ? 'cancelled' : 'skipped');

@@ -51,6 +51,7 @@ export async function undoRows(
 
   for (const row of [...applied].reverse().filter(({ undoing }) => undoing.revert)) {
     await pace();
+    await context.panelPresent?.();
     const stop = refusal();
     if (stop) problems.push(stop);
     if (stop) break;

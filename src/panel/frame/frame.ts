@@ -1,6 +1,5 @@
 import { signal } from '@lit-labs/signals';
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
-import { cache } from 'lit/directives/cache.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { UserMessage } from '../../agent/agent.js';
 import type { ThreadEvent } from '../../agent/events.js';
@@ -44,8 +43,6 @@ export class Frame implements ReactiveController {
   #dialogs?: Dialogs;
   #memory?: ViewMemory;
   #connected?: AbortController;
-  /** The thread that was on show when the panel left the page. Its view waits for it to be opened again. */
-  #left?: { thread: string; view?: TranscriptView };
 
   constructor(panel: PanelOptions, session: Session) {
     (this.#panel = panel).addController(this);
@@ -88,10 +85,6 @@ export class Frame implements ReactiveController {
   hostUpdated(): void {
     raise(this.#find('.frame'));
     if (this.#inspecting.get()) this.#placeDock();
-    if (this.#left && this.#find('.transcript')?.isConnected) {
-      if (this.#transcript === this.#left.view) this.#memory!.restore();
-      this.#left = undefined;
-    }
   }
 
   hostConnected(): void {
@@ -117,7 +110,6 @@ export class Frame implements ReactiveController {
 
   hostDisconnected(): void {
     this.#connected?.abort();
-    this.#left ??= { thread: this.#session.state.thread, view: this.#transcript };
   }
 
   /** The panel is in the document again, after a move or an absence. */
@@ -146,8 +138,8 @@ export class Frame implements ReactiveController {
     return (this.#transcript ??= this.#TranscriptView && new this.#TranscriptView(this.#session));
   }
 
-  onSwitch(thread: string): void {
-    this.#transcript = thread === this.#left?.thread ? this.#left.view : undefined;
+  onSwitch(): void {
+    this.#transcript = undefined;
     this.#unread = false;
     this.#find('.live')?.replaceChildren();
     this.#threads.close();
@@ -178,7 +170,6 @@ export class Frame implements ReactiveController {
     const view = messages.length ? this.#view : undefined;
     const isBlank = !messages.length && !loading && !queue.length;
     const transcript = view ? html`${keyed(view, view.render({ t, panel, thenCompose: this.#thenCompose }))}` : nothing;
-    const body = isBlank ? this.#welcome() : transcript;
 
     return html`<div
       class="frame ${shape}"
@@ -201,7 +192,7 @@ export class Frame implements ReactiveController {
       >
         ${this.#edges?.render(shape, t)} ${this.#header(heading)} ${this.#notice()}
         <div class="body">
-          <div class="chat" ?inert=${this.#threads.isOpen}>${cache(body)}</div>
+          <div class="chat" ?inert=${this.#threads.isOpen}>${isBlank ? this.#welcome() : transcript}</div>
           ${this.#threads.render(this.#language, this.#thenCompose)}
         </div>
         ${this.composer.render()}

@@ -31,7 +31,7 @@ function keep(thread, disk) {
       disk.behind = disk.broken;
       if (!disk.broken) disk.events = [...thread.events];
     }));
-  thread.writer = { flush, rewrite() {}, async pageStays() {} };
+  thread.writer = { flush, rewrite() {} };
   thread.subscribe(flush);
 }
 
