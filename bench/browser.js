@@ -15,12 +15,15 @@ export async function withWidget(widget, work, timeLimit = TIME_LIMIT) {
   try {
     const page = await browser.newPage({ viewport: { width: 900, height: 760 }, serviceWorkers: 'block' });
     const broken = new Promise((_, reject) => page.on('pageerror', reject));
-    await page.goto(`${server.origin}/page/index.html`);
-    await page.evaluate((name) => bench.load(name), widget);
+    async function loadAndWork() {
+      await page.goto(`${server.origin}/page/index.html`);
+      await page.evaluate((name) => bench.load(name), widget);
+      return work(page, server);
+    }
     const late = sleep(timeLimit, null, { ref: false }).then(() => {
       throw new TimedOut(`${widget} did not finish within ${timeLimit / 1000} s.`);
     });
-    return await Promise.race([work(page, server), broken, late]);
+    return await Promise.race([loadAndWork(), broken, late]);
   } finally {
     await browser.close();
     server.close();

@@ -15,7 +15,8 @@ import { thread } from './parts/thread.js';
 import { weight } from './parts/weight.js';
 import { NAMES, table } from './report.js';
 
-const PARTS = { weight, stream, thread, calls, bulk, memory, servers, tasks };
+/** The longest part comes last. */
+const PARTS = { weight, calls, bulk, thread, servers, memory, tasks, stream };
 const PEERS = JSON.parse(readFileSync(new URL('package.json', import.meta.url))).dependencies;
 
 function readOptions() {
@@ -28,6 +29,8 @@ function readOptions() {
     sizes: text,
     messages: text,
     runs: text,
+    tasks: text,
+    live: flag,
     profile: flag,
     write: flag,
   };
@@ -49,11 +52,12 @@ function readOptions() {
   return {
     ...values,
     only: choices('only', Object.keys(PARTS)),
-    widgets: choices('widgets', Object.keys(NAMES)),
+    widgets: values.widgets && choices('widgets', Object.keys(NAMES)),
     shapes: choices('shapes', SHAPE_NAMES),
     sizes: counts('sizes'),
     messages: counts('messages'),
     runs: counts('runs')?.[0] ?? 3,
+    tasks: listed('tasks'),
   };
 }
 
@@ -100,6 +104,13 @@ installPeers();
 
 const blocks = { machine: await machine() };
 const goals = [];
+const goalsTable = () => table(['Measure', 'Result', 'Goal', ''], goals);
+
+function writeDocs() {
+  writeDoc('docs/performance.md', { machine: blocks.machine, goals: goalsTable(), weight: blocks.weight });
+  if (blocks.tasks) writeDoc('docs/comparison.md', { tasks: blocks.tasks });
+}
+
 console.log(blocks.machine);
 for (const name of options.only) {
   const start = performance.now();
@@ -115,9 +126,7 @@ for (const name of options.only) {
     process.exitCode = 1;
   }
   console.error(`"${name}" took ${Math.round((performance.now() - start) / 1000)} s.`);
+  // A run that is interrupted keeps the figures that it has.
+  if (options.write) writeDocs();
 }
-console.log(`\n${(blocks.goals = table(['Measure', 'Result', 'Goal', ''], goals))}`);
-if (options.write) {
-  writeDoc('docs/performance.md', { machine: blocks.machine, goals: blocks.goals, weight: blocks.weight });
-  writeDoc('docs/comparison.md', { tasks: blocks.tasks });
-}
+console.log(`\n${goalsTable()}`);

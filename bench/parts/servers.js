@@ -47,6 +47,8 @@ async function readStream(port, { path, body, textOf, isEnd }) {
   let [text, ended, first] = ['', false];
   try {
     const sent = request({ host: '127.0.0.1', port, path, method: 'POST', headers, agent: false, signal });
+    // A failure after the response has begun is also reported here, where it would end the whole benchmark.
+    sent.on('error', () => {});
     const [response] = await once(sent.end(JSON.stringify(body())), 'response');
     for await (const line of createInterface({ input: response })) {
       if (!line.startsWith('data: ')) continue;
@@ -81,16 +83,23 @@ async function withChild(name, args, work) {
   }
 }
 
-async function load({ port, memory, cpu }, wire, waves = WAVES) {
+const whole = (times) => times.filter((time) => time !== undefined);
+
+/** The median first token with no server in between. */
+async function direct({ port }) {
+  await wave(port, CHAT, RAMP_MS);
+  return median(whole(await wave(port, CHAT, RAMP_MS)));
+}
+
+async function load({ port, memory, cpu }, wire) {
   const [warmUp, ramped] = [[], []];
   for (let i = 0; i < WARM_UP_WAVES; i++) warmUp.push(...(await wave(port, wire, RAMP_MS)));
   const before = await memory();
   const cpuBefore = await cpu();
-  for (let i = 0; i < waves; i++) ramped.push(...(await wave(port, wire, RAMP_MS)));
+  for (let i = 0; i < WAVES; i++) ramped.push(...(await wave(port, wire, RAMP_MS)));
   const cpuEach = ((await cpu()) - cpuBefore) / ramped.length;
   const burst = await wave(port, wire, 0);
   const all = [...warmUp, ...ramped, ...burst];
-  const whole = (times) => times.filter((time) => time !== undefined);
   return {
     streams: all.length,
     lost: all.length - whole(all).length,
@@ -105,7 +114,9 @@ async function load({ port, memory, cpu }, wire, waves = WAVES) {
 
 async function longThread(folder) {
   const program = fileURLToPath(new URL('../load/long-thread.js', import.meta.url));
-  return JSON.parse((await promisify(execFile)(process.execPath, [program, folder])).stdout);
+  return JSON.parse(
+    (await promisify(execFile)(process.execPath, [program, folder], { timeout: 2 * TIME_LIMIT })).stdout,
+  );
 }
 
 function costGoals({ early, late, afterRestart, turnBytes, turnText, imageCopies }) {
@@ -121,10 +132,13 @@ function costGoals({ early, late, afterRestart, turnBytes, turnText, imageCopies
 
 const measureAll = (folder) =>
   withChild('upstream', [], async (upstream) => {
-    const through = (kind, wire) =>
-      withChild('subject', [kind, `http://127.0.0.1:${upstream.port}/v1`, folder], (subject) => load(subject, wire));
+    function through(kind, wire) {
+      console.error(`Loading the ${kind} takes about a minute.`);
+      const args = [kind, `http://127.0.0.1:${upstream.port}/v1`, folder];
+      return withChild('subject', args, (subject) => load(subject, wire));
+    }
     return [
-      await load(upstream, CHAT, 2),
+      await direct(upstream),
       await through('proxy', CHAT),
       await through('loop', AG_UI),
       await longThread(folder),
@@ -133,13 +147,13 @@ const measureAll = (folder) =>
 
 export async function servers() {
   const folder = mkdtempSync(join(tmpdir(), 'agent-panel-bench-'));
-  const [direct, proxy, loop, cost] = await measureAll(folder).finally(() => rmSync(folder, { recursive: true }));
+  const [bare, proxy, loop, cost] = await measureAll(folder).finally(() => rmSync(folder, { recursive: true }));
 
   const goalsOf = (name, { lost, streams, before, after }) => [
     goal(`Streams lost by ${name}, 200 at once`, `${lost} of ${number(streams)}`, 'none', !lost),
     goal(`Memory growth of ${name}`, MB(after - before), `flat: under ${FLAT / 1e6} MB`, after - before < FLAT),
   ];
-  const added = proxy.median - direct.median;
+  const added = proxy.median - bare;
   const line = (name, row) => [
     name,
     `${row.lost} of ${number(row.streams)}`,
@@ -154,7 +168,12 @@ export async function servers() {
       goal('Added by the proxy to the median first token', ms(added, 1), 'under 10 ms', added < 10),
       ...goalsOf('the proxy', proxy),
       ...goalsOf('the server loop', loop),
-      goal('The server loop’s first token, 95th percentile', ms(loop.slow), 'under 100 ms', loop.slow < 100),
+      goal(
+        'The server loop’s first token with 200 streams, 95th percentile',
+        ms(loop.slow),
+        'under 100 ms',
+        loop.slow < 100,
+      ),
       ...costGoals(cost),
     ],
     table: table(
@@ -168,7 +187,7 @@ export async function servers() {
         'Memory',
       ],
       [
-        [...line('nothing', direct), ''],
+        ['nothing', '', ms(bare, 1)],
         [...line('the proxy', proxy), memory(proxy)],
         [...line('the server loop, on SQLite', loop), memory(loop)],
       ],

@@ -7,7 +7,7 @@ import { goal, inRounds, longestTask, ms, NAMES, number, ratio, table } from '..
 const SHORT = 20_000;
 const LONG = 100_000;
 
-function cellsFor({ sizes = [SHORT, LONG], shapes, widgets, runs }) {
+function cellsFor({ sizes = [SHORT, LONG], shapes, widgets = ['floor', 'agent-panel', 'persona'], runs }) {
   const cells = (size, shape, names, times) =>
     names.filter((widget) => widgets.includes(widget)).map((widget) => ({ widget, size, shape, runs: times }));
   // A long reply takes 25 s to arrive, and is an average already.
@@ -18,7 +18,7 @@ function cellsFor({ sizes = [SHORT, LONG], shapes, widgets, runs }) {
         cells(
           size,
           shape,
-          ['floor', 'agent-panel', ...(shape === 'mixed' ? ['persona'] : [])],
+          ['floor', 'agent-panel', ...(shape === 'mixed' && size < LONG ? ['persona'] : [])],
           size >= LONG ? 1 : runs,
         ),
       ),

@@ -32,10 +32,14 @@ async function measure({ widget, messages }, profile) {
 }
 
 export async function thread({ messages = [SHORT, LONG], widgets, runs, profile }) {
+  // Unless others are named, only those that a goal needs. A peer takes half a minute over the long thread.
+  const widgetsFor = (count) => widgets ?? (count < LONG ? ['agent-panel', 'persona'] : ['agent-panel']);
   const cells = messages.flatMap((count) =>
-    widgets
-      .filter((widget) => count < LONG || widget === 'agent-panel' || widget === 'persona')
-      .map((widget) => ({ widget, messages: count, runs: count < LONG || widget === 'agent-panel' ? runs : 1 })),
+    widgetsFor(count).map((widget) => ({
+      widget,
+      messages: count,
+      runs: count < LONG || widget === 'agent-panel' ? runs : 1,
+    })),
   );
   const rows = await inRounds(cells, (cell) => measure(cell, profile));
   const find = (widget, count) => rows.find((row) => row.widget === widget && row.messages === count);

@@ -37,7 +37,8 @@ export async function weight({ widgets }) {
     ['agent-panel', own],
     ['agent-panel with `storage-key`', await weigh('agent-panel', { storageKey: 'bench' })],
   ];
-  for (const peer of ['deep-chat', 'persona']) if (widgets.includes(peer)) rows.push([NAMES[peer], await weigh(peer)]);
+  for (const peer of ['deep-chat', 'persona'])
+    if (widgets?.includes(peer) ?? true) rows.push([NAMES[peer], await weigh(peer)]);
 
   const within = (measure, bytes, most) => goal(measure, kB(bytes), `${most} kB`, bytes <= most * 1000);
   return {
