@@ -13,6 +13,7 @@ import type { RemoteEvent } from '../agent/events.js';
 import { isTooLarge } from '../agent/refusals.js';
 import { AN_IMAGE } from '../agent/prompt.js';
 import type { StoredInterrupt } from '../agent/remote-message.js';
+import { hasLostSecrets } from '../agent/secret-answers.js';
 import type { Thread } from '../agent/thread.js';
 import { receiptForModel, toolOutput } from '../agent/window-entry.js';
 import type { Report } from './extension.js';
@@ -69,7 +70,8 @@ export const hasMovedOn = (thread: Thread): boolean =>
 /** The user's decision on an open interrupt, as the server is to hear it now. */
 export function decisionOn(thread: Thread, interrupt: StoredInterrupt): Decision {
   const since = thread.events.slice(lastRun(thread).index + 1).filter((event) => event.type === 'approval');
-  const { decision = 'cancelled' } = since.find(({ call }) => call === interrupt.call) ?? {};
+  const answered = since.find(({ call }) => call === interrupt.call);
+  const decision = !answered || hasLostSecrets(answered) ? 'cancelled' : answered.decision;
   // An approval that may never have arrived must not take effect after the user has gone on to something else.
   return timeLeft(interrupt) <= 0 || (decision === 'approved' && hasMovedOn(thread)) ? 'cancelled' : decision;
 }

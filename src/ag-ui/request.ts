@@ -2,7 +2,7 @@ import { PROTOCOL_VERSION } from '@ag-ui/core';
 import { textOf, type AgUiMessage, type RunInput } from './wire.js';
 import type { Action } from '../port/types.js';
 import { effectOf, isWrite } from '../port/effect.js';
-import { actionsOf, attempt, briefOf, read, secretsOf } from '../targets/describe.js';
+import { actionsOf, attempt, briefOf, keyOf, maskFor, read, secretsOf } from '../targets/describe.js';
 import { isStandard } from '../targets/schema.js';
 import { DIGEST_TOKENS, makeDigest } from '../targets/digest.js';
 import { fit } from '../util/fit.js';
@@ -16,6 +16,7 @@ import type { Budget } from '../agent/events.js';
 import { withHints } from '../agent/hints.js';
 import { pageData, systemPrompt, toolDefinitions } from '../agent/prompt.js';
 import type { RunOptions } from '../agent/run.js';
+import { wholeAnswer } from '../agent/secret-answers.js';
 import { DEFAULT_CONTEXT_TOKENS } from '../agent/step.js';
 import type { Thread } from '../agent/thread.js';
 import { userContextOf } from '../agent/user-context.js';
@@ -93,7 +94,7 @@ export function runInput(
   const { resume, command } = answersFor(
     openInterrupts(thread),
     (interrupt) => decisionOn(thread, interrupt),
-    ({ call }) => thread.calls.get(call)?.answered?.answer,
+    ({ call }) => wholeAnswer(thread.calls.get(call)?.answered),
   );
   const input = {
     threadId: remoteThreadId(thread),
@@ -147,20 +148,27 @@ function snapshotOf(targets: Target[]): TargetSnapshot[] {
   let room = SNAPSHOT_LIMIT;
   return targets.map((target) => {
     const reading = read(target);
+    const mask = maskFor(target);
     const state = fit(reading.state, Math.max(room, STUB));
     room -= JSON.stringify(state).length;
     const actions = Object.entries(actionsOf(target)).map(([name, view]) => {
       const action = target.port.actions[name]!;
       return [
         name,
-        { ...view, title: action.title, readOnly: action.readOnly, effect: action.effect, parsing: parsingOf(action) },
+        {
+          ...view,
+          title: action.title && mask(action.title),
+          readOnly: action.readOnly,
+          effect: action.effect,
+          parsing: parsingOf(action),
+        },
       ];
     });
     return {
       ...briefOf(target),
       ...reading,
       state,
-      key: target.key,
+      key: keyOf(target),
       secrets: secretsOf(target),
       actions: Object.fromEntries(actions),
     };

@@ -16,6 +16,7 @@ import { checkCallCount, replyMeter } from '../models/limits.js';
 import { FaultError, type Fault, type ModelOptions, type ModelSettings, type ToolCall } from '../models/model.js';
 import { post } from '../models/transport.js';
 import type { Json } from '../util/json.js';
+import { hideSecrets } from '../util/secrets.js';
 import { extensionOf } from './extension.js';
 import { eventChecker, patched, warnOfNewerVersion } from './protocol.js';
 import { textOf, type AgUiMessage, type RunInput } from './wire.js';
@@ -105,8 +106,18 @@ export async function runAgent(
   function onRetry({ fault }: { fault: Fault }): never {
     throw new FaultError(fault);
   }
+  // The host's fields and the user's answers may hold secrets. The page's targets have none, but their schemas name some.
+  const onRequest: typeof watch.onRequest = ({ url, body }) => {
+    const { state, resume, forwardedProps } = body;
+    const { agentPanel, ...props } = Object(forwardedProps);
+    const hidden = Object(hideSecrets({ state, resume, forwardedProps: props } as Json));
+    hidden.forwardedProps = { agentPanel, ...hidden.forwardedProps };
+    watch.onRequest({ url, body: { ...body, ...JSON.parse(JSON.stringify(hidden)) } });
+  };
   const exchange = { url, body: () => ({ ...(input = write()) }), reader };
-  return post({ ...settings, fetch: send }, exchange, { ...watch, onRetry }).finally(() => clearTimeout(timer));
+  return post({ ...settings, fetch: send }, exchange, { ...watch, onRequest, onRetry }).finally(() =>
+    clearTimeout(timer),
+  );
 }
 
 /** The events have been checked, so whatever one of them continues or ends is open. */

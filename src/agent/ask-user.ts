@@ -1,6 +1,9 @@
 // The tool with which the model asks the user. It is a plain tool whose approval carries an answer, so every loop can
 // offer it, and Stop or a reload ends it as a call that never started.
+import { secretsOf } from '../targets/describe.js';
+import type { Targets } from '../targets/target.js';
 import type { JsonObject } from '../util/json.js';
+import { isSecret } from '../util/secrets.js';
 import type { AskingTool } from './questions.js';
 import type { Thread } from './thread.js';
 
@@ -69,13 +72,23 @@ function answerSchema({ options, multiple, fields = [] }: AskInput): JsonObject 
   };
 }
 
-export const askUserTool = (thread: Thread): AskingTool => ({
+/** An answer goes to the model, so a form that asks for a secret is refused before the user sees it. */
+function refuseSecrets({ fields = [] }: AskInput, targets: Targets): object {
+  const listed = targets.list().flatMap(secretsOf);
+  const asksForSecret = ({ name, label = '', type, options }: FieldInput): boolean =>
+    type !== 'boolean' && !options?.length && (isSecret(name, listed) || isSecret(label, listed));
+  if (fields.some(asksForSecret)) throw new Error('A secret must be typed into the page, not into the chat.');
+  return {};
+}
+
+export const askUserTool = (thread: Thread, targets: Targets): AskingTool => ({
   name: 'ask_user',
   description:
     'Ask the user and wait for the answer. Use it instead of guessing, when several records match or a value is missing. Make no other call in the same reply. The user may also answer in their own words. Never use it to ask for approval or for a password.',
   input: INPUT,
   readOnly: true,
   confirm: ({ question }: AskInput) => question,
+  preview: (input: AskInput) => refuseSecrets(input, targets),
   answerSchema,
   run: (_, { id }) => ({ answer: thread.calls.get(id)!.answered!.answer }),
 });

@@ -7,9 +7,12 @@ import {
   type ModelRequest,
   type Reply,
 } from '../models/model.js';
+import { fitText } from '../util/fit.js';
 import { CALL_AGAIN } from './prompt.js';
 
 const MARKUP_KEPT = 2000;
+
+const lastLines = (text: string): string => text.slice(text.lastIndexOf('\n', text.length - MARKUP_KEPT / 2) + 1);
 
 /** Whether the model tried to make a call, and the server could not read it. */
 export const isUnreadCall = (fault?: Fault): boolean =>
@@ -54,8 +57,8 @@ async function askWithoutMarkup(model: Model, request: ModelRequest, options: Mo
   const whole = newFilter();
   const text = whole.push(reply.text, true);
   // A model that thinks may write its call before it has closed its reasoning.
-  const markup = whole.markup || (!text.trim() && hasMarkup(reply.reasoning) && reply.reasoning.slice(-MARKUP_KEPT));
+  const markup = whole.markup || (!text.trim() && hasMarkup(reply.reasoning) && lastLines(reply.reasoning));
   if (!markup || reply.calls.length || reply.finish !== 'complete') return { ...reply, text };
   const message = 'The model wrote a call as text, which the server did not parse. Nothing was run.';
-  throw new FaultError({ kind: 'call_as_text', message, raw: markup.slice(0, MARKUP_KEPT) });
+  throw new FaultError({ kind: 'call_as_text', message, raw: fitText(markup, MARKUP_KEPT) });
 }

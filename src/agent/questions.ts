@@ -4,6 +4,7 @@ import type { Issue } from '../calls/parse-call.js';
 import type { Tool } from '../port/types.js';
 import { messageOf, type Json, type JsonObject } from '../util/json.js';
 import type { QuestionEvent } from './events.js';
+import { loggedAnswer } from './secret-answers.js';
 import type { Thread } from './thread.js';
 
 /** A tool whose approval asks for a value. The user may give any text in its place. */
@@ -67,7 +68,13 @@ export class Questions {
     return this.#wait({ id: call, request }, signal, {
       onOpen: () => this.#thread.append(request),
       onSettle: (decision, by, answer) =>
-        this.#thread.append({ type: 'approval', call, decision, by, ...(answer !== undefined && { answer }) }),
+        this.#thread.append({
+          type: 'approval',
+          call,
+          decision,
+          by,
+          ...(answer !== undefined && { answer: loggedAnswer(answer) }),
+        }),
     });
   }
 

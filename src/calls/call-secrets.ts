@@ -1,7 +1,7 @@
 import { inspectUnmasked } from '../targets/describe.js';
 import type { Target } from '../targets/target.js';
 import type { Json } from '../util/json.js';
-import { bodyWithoutSecrets, hideSecrets, mapTexts, withoutSecrets } from '../util/secrets.js';
+import { bodyWithoutSecrets, hideSecretFields, hideSecrets, mapTexts, withoutSecrets } from '../util/secrets.js';
 import { snapshot } from '../util/snapshot.js';
 import type { Subject } from './call-events.js';
 import type { Thrown } from './thrown.js';
@@ -20,7 +20,7 @@ export class CallSecrets {
     this.#values = new Set(known);
     this.#listed = subject.secrets;
     this.#target = target;
-    hideSecrets([input, target ? inspectUnmasked(target) : null], this.#listed, this.#values);
+    hideSecretFields([input, target ? inspectUnmasked(target) : null], this.#listed, this.#values);
   }
 
   /** A copy of a host's value as JSON, without its secret fields. */
@@ -39,7 +39,7 @@ export class CallSecrets {
 
   error({ outcome, reason, fields }: Thrown): Thrown {
     // The user may have typed one since the call began.
-    if (this.#target) hideSecrets(inspectUnmasked(this.#target), this.#listed, this.#values);
+    if (this.#target) hideSecretFields(inspectUnmasked(this.#target), this.#listed, this.#values);
     const messages =
       fields && Object.entries(fields).map(([name, message]) => [name, withoutSecrets(message, this.#values)]);
     return { outcome, reason: this.text(reason), fields: messages && Object.fromEntries(messages) };

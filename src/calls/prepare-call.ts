@@ -1,12 +1,11 @@
 // The stages of a call that change nothing: resolve it, check it, validate its input, and find out whether to ask.
 import { effectOf } from '../port/effect.js';
-import { attempt, revisionOf } from '../targets/describe.js';
+import { attempt, maskFor, read, revisionOf, shownSchema } from '../targets/describe.js';
 import { waitForData } from '../targets/loading.js';
 import { decodeRevision, isUnchanged } from '../targets/revision.js';
-import { inputSchema } from '../targets/schema.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import { messageOf, type Json } from '../util/json.js';
-import { SECRET } from '../util/secrets.js';
+import { mapTexts, SECRET } from '../util/secrets.js';
 import { snapshot } from '../util/snapshot.js';
 import { waitUpTo } from '../util/waiting.js';
 import type { CallContext } from './call-context.js';
@@ -128,24 +127,25 @@ async function addPreview(
 }
 
 /** A model that copies a record would save the placeholder over the real value. */
-const placeholderIssues = (input: Json): Issue[] =>
+const placeholderIssues = (input: Json, { target }: RunnableCall): Issue[] =>
   leavesOf(input)
-    .filter(([, value]) => value === SECRET)
+    .filter(([, value]) => typeof value === 'string' && value.includes(SECRET))
+    .filter(([, value]) => value === SECRET || (target && JSON.stringify(read(target).state).includes(SECRET)))
     .map(([field]) => ({
       path: `$.${field}`,
       message: `"${SECRET}" only stands for a hidden value. Leave this field out, or ask the user to fill it in.`,
     }));
 
 export async function validateInput(call: RunnableCall, signal: AbortSignal): Promise<{ value: unknown } | Ending> {
-  const { action, input, corrections } = call;
-  const invalid = (issues: Issue[]): Ending => ({
+  const { action, target, input, corrections } = call;
+  const invalid = (issues: Issue[], mask = maskFor(target)): Ending => ({
     ...refused('invalid_input'),
-    data: { issues: issues.slice(0, 10), schema: inputSchema(action) },
+    data: { issues: mapTexts(issues.slice(0, 10), mask), schema: shownSchema(action, target, mask) },
   });
   // A validator might drop the rows as an unknown field, and the action would run once without them.
   if (isBulk(input)) return invalid([{ path: '$', message: 'This call takes one row at a time.' }]);
   const inexact = inexactNumbers(call.arguments);
-  const unusable = (value: Json): Issue[] => [...numberIssues(value, inexact), ...placeholderIssues(value)];
+  const unusable = (value: Json): Issue[] => [...numberIssues(value, inexact), ...placeholderIssues(value, call)];
   if (unusable(input).length) return invalid(unusable(input));
 
   let validated: Validated | undefined;

@@ -4,9 +4,10 @@ import type { Action } from '../port/types.js';
 import type { CallContext } from './call-context.js';
 import type { CallRequest, Correction, Subject } from './call-events.js';
 import { STORE_TOOL } from '../targets/check-port.js';
-import { actionOf, briefOf, secretsOf } from '../targets/describe.js';
+import { actionOf, briefOf, keyOf, maskFor, secretsOf } from '../targets/describe.js';
 import { FRONTEND_STORE, inspectTarget, listTargets, showActions } from '../targets/frontend-store.js';
 import type { Json } from '../util/json.js';
+import { mapTexts } from '../util/secrets.js';
 import { choicesOf, labelsOf, shortChinese } from './labels.js';
 import { withPortableNames } from '../util/tool-names.js';
 import { parseCall } from './parse-call.js';
@@ -33,13 +34,12 @@ function traitsOf(action?: Action, target?: Target, input?: Json): Omit<Subject,
   const labels = labelsOf(action, target);
   const choices = choicesOf(action, target, input);
   const secrets = target ? secretsOf(target) : [];
+  const title = action?.title ?? (action && shortChinese(action.description));
+  const words = { title, doneLabel: action?.doneLabel, ...(labels && { labels }), ...(choices && { choices }) };
   return {
-    title: action?.title ?? (action && shortChinese(action.description)),
-    doneLabel: action?.doneLabel,
+    ...(mapTexts(words as Json, maskFor(target)) as typeof words),
     write: isWrite(effect),
     ...((effect === 'view' || effect === 'destroy') && { effect }),
-    ...(labels && { labels }),
-    ...(choices && { choices }),
     ...(secrets.length > 0 && { secrets }),
   };
 }
@@ -85,7 +85,7 @@ export function resolveCall(
     id,
     name: target?.port.name ?? knownAs,
     title: target ? briefOf(target).title : knownAs,
-    key: target?.key,
+    key: target && keyOf(target),
   };
   if (intent.op === 'inspect') {
     const subject: Subject = { op: 'inspect', name: 'inspect', target: about, write: false };

@@ -1,3 +1,5 @@
+import { fitText } from '../util/fit.js';
+import { hideSecrets } from '../util/secrets.js';
 import { publicUrl, readHeaders, redact, credentialsOf } from './endpoint.js';
 import { readEvents, type EventReader } from './event-stream.js';
 import { fail } from './faults.js';
@@ -32,7 +34,8 @@ export async function post<Result>(settings: ModelSettings, exchange: Exchange<R
         signal.throwIfAborted();
         secrets.push(...credentialsOf(exchange.url, headers));
         const body = serialize({ ...exchange.body(), ...settings.extraBody });
-        watch.onRequest({ url: publicUrl(exchange.url), body: JSON.parse(body) as WireObject });
+        const extra = hideSecrets(JSON.parse(serialize({ ...settings.extraBody }))) as WireObject;
+        watch.onRequest({ url: publicUrl(exchange.url), body: { ...JSON.parse(body), ...extra } });
         const response = await send(settings, exchange.url, { headers, body, signal });
         onProgress();
         return readEvents(response, exchange.reader(), { signal, onProgress });
@@ -114,7 +117,7 @@ async function untilSilent<Result>(
 /** A copy with no secret and no endless text in it. */
 function recordable({ kind, ...rest }: Fault, secrets: string[]): Fault {
   const clean = JSON.stringify(rest, (_, value: unknown) =>
-    typeof value === 'string' ? redact(value, secrets).slice(0, MAX_FAULT_TEXT) : value,
+    typeof value === 'string' ? fitText(redact(value, secrets), MAX_FAULT_TEXT) : value,
   );
   return { kind, ...(JSON.parse(clean) as typeof rest) };
 }

@@ -22,7 +22,7 @@ export function addChatFeatures(
   const { loop, tools = [] } = settings;
   Object.defineProperty(settings, 'hints', { get: () => hintsOf(given, page) });
   if (!given.askUser) return settings;
-  const tool = askUser?.askUserTool(thread);
+  const tool = askUser?.askUserTool(thread, page.targets);
   if (tool && tools.every(({ name }) => name !== tool.name)) settings.tools = [...tools, tool];
   settings.loop = async () => {
     askUser ??= await loadAskUser();

@@ -1,7 +1,7 @@
 // A secret that the user gave the model, and the model gave an action, is in the log many times: in the message, the
 // call's arguments and every later request. Exports hide each copy.
 import type { ThreadEvent } from '../agent/events.js';
-import { isSecret, SECRET, secretsInText, withoutSecrets } from '../util/secrets.js';
+import { isSecret, SECRET, secretRemover, secretsInText } from '../util/secrets.js';
 import type { Redact } from './redact.js';
 
 /** `redact`, after a step that hides the secrets in the inputs of the log's calls. Undefined if neither has anything to do. */
@@ -11,11 +11,14 @@ export function withInputSecrets(events: readonly ThreadEvent[], redact?: Redact
   for (const event of events) {
     const requests = event.type === 'reply' ? event.calls : event.type === 'direct-call' ? [event.request] : [];
     for (const request of requests) secretsInText(request.arguments, listed, values);
-    if ('input' in event && event.input) secretsInText(JSON.stringify(event.input), listed, values);
+    const { input, answer, value } = event as { input?: unknown; answer?: unknown; value?: unknown };
+    // A `value` is the shared state, which the log must hold whole.
+    if (input ?? answer ?? value) secretsInText(JSON.stringify([input, answer, value]), listed, values);
   }
   if (!values.size) return redact;
+  const withoutSecrets = secretRemover(values);
   return (text, field) => {
-    const hidden = values.has(text) && isSecret(field, listed) ? SECRET : withoutSecrets(text, values);
+    const hidden = values.has(text) && isSecret(field, listed) ? SECRET : withoutSecrets(text);
     return redact ? redact(hidden, field) : hidden;
   };
 }

@@ -3,7 +3,7 @@ import type { Thread } from '../agent/thread.js';
 import type { Json } from '../util/json.js';
 import { FORMAT_VERSION } from './format.js';
 import { withInputSecrets } from './input-secrets.js';
-import { redacted, redactedField, type Redact } from './redact.js';
+import { redacted, redactedField, withCopies, type Redact } from './redact.js';
 
 export type { Redact };
 
@@ -18,9 +18,25 @@ export interface Trace {
   events: ThreadEvent[];
 }
 
+/** A table's first rows by their columns' names, so that a rule for a field reaches them. */
+const tableRecords = (event: ThreadEvent): Json[] =>
+  ((event.type === 'message' && event.attachments) || []).flatMap((file) =>
+    file.type === 'table' && Array.isArray(file.summary.firstRows)
+      ? file.summary.firstRows.map((row) =>
+          Object.fromEntries(file.columns.map((column, at) => [column, Object(row)[at]])),
+        )
+      : [],
+  );
+
+function redactOf(events: readonly ThreadEvent[], hostRedact?: Redact): Redact | undefined {
+  if (!hostRedact) return withInputSecrets(events);
+  const log = JSON.stringify([events, { values: events.flatMap(tableRecords) }], withoutTableRows);
+  return withInputSecrets(events, withCopies(JSON.parse(log), hostRedact));
+}
+
 /** A part of a log as it would be exported, for the clipboard. */
 export function redactedPart(value: Json, events: readonly ThreadEvent[], hostRedact?: Redact): Json {
-  const redact = withInputSecrets(events, hostRedact);
+  const redact = redactOf(events, hostRedact);
   const part = JSON.parse(JSON.stringify(value, withoutTableRows));
   if (!redact) return part;
   // A host may redact by field, so the part goes under the name that it has in the log.
@@ -39,7 +55,7 @@ const withoutTableRows = (_: string, value: { type?: string; rowNumbers?: [] } |
 /** A copy of the log, without the secrets in its inputs. Changing it changes nothing in the thread. */
 export function traceOf({ id, events }: Pick<Thread, 'id' | 'events'>, hostRedact?: Redact): Trace {
   const log = JSON.parse(JSON.stringify(events, withoutTableRows));
-  const redact = withInputSecrets(events, hostRedact);
+  const redact = redactOf(events, hostRedact);
   return {
     format: TRACE_FORMAT,
     version: FORMAT_VERSION,

@@ -2,7 +2,7 @@
 import type { Action } from '../port/types.js';
 import { fitText } from '../util/fit.js';
 import { isBuiltIn, messageOf, stamp, wordsIn, type Json, type JsonObject } from '../util/json.js';
-import { hideSecrets, withoutSecrets } from '../util/secrets.js';
+import { hideSecretFields, hideSecrets, isSecret, mapTexts, secretRemover } from '../util/secrets.js';
 import { encodeRevision } from './revision.js';
 import { inputSchema } from './schema.js';
 import { snapshot } from '../util/snapshot.js';
@@ -25,19 +25,41 @@ export function attempt<T>(read: () => T, otherwise: (reason: string) => T): T {
   }
 }
 
-export function briefOf({ id, port }: Target): Brief {
+type Mask = (text: string) => string;
+
+/** Returns a function that takes the secret values of a target's state out of a host's words about it. */
+export function maskFor(target?: Target): Mask {
+  const values = new Set<string>();
+  if (target) hideSecretFields(inspectUnmasked(target), secretsOf(target), values);
+  return secretRemover(values);
+}
+
+export const briefOf = (target: Target): Brief => briefWith(target, maskFor(target));
+
+/** A brief that may quote a secret, and must not leave the page. It costs no reading of the state. */
+export const unmaskedBriefOf = (target: Target): Brief => briefWith(target, (text) => text);
+
+function briefWith({ id, port }: Target, mask: Mask): Brief {
   const title = attempt(
     () => String((typeof port.title === 'function' ? port.title() : port.title) || port.name),
     () => port.name,
   );
-  return { id, name: port.name, title: fitText(title, 200), description: fitText(port.description, 2000) };
+  return { id, name: port.name, title: fitText(mask(title), 200), description: fitText(mask(port.description), 2000) };
 }
 
-/** A host's words about a target, without the secret values of its state that they quote. */
-function withoutSecretsOf(target: Target | undefined, words: string): string {
-  const values = new Set<string>();
-  if (target) hideSecrets(inspectUnmasked(target), secretsOf(target), values);
-  return fitText(withoutSecrets(words, values), 1000);
+const withoutSecretsOf = (target: Target | undefined, words: string): string => fitText(maskFor(target)(words), 1000);
+
+/** A target's key as the log holds it. */
+export const keyOf = (target: Target): string | undefined => target.key && maskFor(target)(target.key);
+
+/** An action's schema as the model gets it. The choices of an ordinary field stay, even if a password equals one. */
+export function shownSchema(action: Action, target?: Target, mask = maskFor(target)): JsonObject {
+  const listed = target && secretsOf(target);
+  return mapTexts(inputSchema(action), (text, path) => {
+    const masked = mask(text);
+    if (masked === text || /^(type|required|format)$/.test(path.at(-1)!)) return text;
+    return /^(enum|const)$/.test(path.at(-1)!) && !path.some((name) => isSecret(name, listed)) ? text : masked;
+  }) as JsonObject;
 }
 
 /** True, or why not. A plain tool has no `target`. */
@@ -53,17 +75,23 @@ export function availability(action: Action, target?: Target): boolean | string 
 export const actionOf = ({ port }: Target, name: string): Action | undefined =>
   Object.hasOwn(port.actions, name) ? port.actions[name] : undefined;
 
-export const actionsOf = (target: Target): Record<string, ActionView> =>
-  attempt(
+export function actionsOf(target: Target): Record<string, ActionView> {
+  const mask = maskFor(target);
+  return attempt(
     () =>
       Object.fromEntries(
         Object.entries(target.port.actions).map(([name, action]) => [
           name,
-          { description: action.description, input: inputSchema(action), available: availability(action, target) },
+          {
+            description: mask(action.description),
+            input: shownSchema(action, target, mask),
+            available: availability(action, target),
+          },
         ]),
       ),
     () => ({}),
   );
+}
 
 export const secretsOf = ({ port }: Target): string[] =>
   attempt(
@@ -105,7 +133,8 @@ export const inspectUnmasked = ({ port }: Target): Json =>
     (reason) => `[inspect() threw: ${reason}]`,
   );
 
-const SHORT_REVISION = /^[\w.:+-]{0,40}$/;
+/** A counter or a time. Any other text may hold a secret. */
+const SHORT_REVISION = /^[vr]?[\d.:+TZ-]{0,40}$/;
 /** Only this page knows it, so that a guess at a secret cannot be checked against a stamp. */
 const SALT = Math.random();
 

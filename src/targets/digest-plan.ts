@@ -1,6 +1,6 @@
 // What a full digest holds. It depends on the page and the user's words alone, never on what was shown before, so the
 // targets that one digest leaves out do not trickle into the next ones.
-import { briefOf, read, type Brief } from './describe.js';
+import { briefOf, read, unmaskedBriefOf, type Brief } from './describe.js';
 import { searchable } from './frontend-store.js';
 import { actionChanges, schemasIn, shownActionsOf, shownTargetOf, type ActionTool, type Parts } from './shown.js';
 import type { Target } from './target.js';
@@ -11,6 +11,7 @@ const LEAST_STATE = 50;
 
 export interface Planned {
   target: Target;
+  /** Only for ranking: it may quote a secret. */
   brief: Brief;
   /** Absent for a target that is left out. */
   parts?: Parts;
@@ -23,7 +24,7 @@ function rank(targets: Target[], focus: string): Planned[] {
   const words = searchable(focus);
   const counts = new Map<string, number>();
   const ranked = targets.toReversed().map((target) => {
-    const brief = briefOf(target);
+    const brief = unmaskedBriefOf(target);
     const nth = counts.get(brief.name) ?? 0;
     counts.set(brief.name, nth + 1);
     const named = (brief.title !== brief.name || !nth) && words.includes(searchable(brief.title));
@@ -66,7 +67,7 @@ export function planDigest(targets: Target[], { budget, focus, actionTools = [] 
   const schemas = new Set<string>();
   for (const planned of listed) {
     const { target, brief } = planned;
-    const parts: Parts = (planned.parts = { brief });
+    const parts: Parts = (planned.parts = { brief: briefOf(target) });
     if (room < LEAST_STATE) continue;
     const actions = shownActionsOf(target, actionTools);
     const cost = tokensOf({ actions: actionChanges(brief.name, actions, {}, schemas) });

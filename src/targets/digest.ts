@@ -1,4 +1,4 @@
-import { read } from './describe.js';
+import { briefOf, read } from './describe.js';
 import { planDigest, type Planned, type PlanOptions } from './digest-plan.js';
 import type { JsonObject } from '../util/json.js';
 import {
@@ -35,11 +35,11 @@ export interface DigestOptions extends PlanOptions {
 
 /** The planned parts of a target, and those that the model has seen, which must not go out of date unsaid. */
 const partsOf = (
-  { target, brief, parts }: Planned,
+  { target, parts }: Planned,
   known: ShownTarget | undefined,
   { actionTools = [] }: PlanOptions,
 ): Parts => ({
-  brief: parts || known?.brief ? brief : undefined,
+  brief: parts?.brief ?? (known?.brief ? briefOf(target) : undefined),
   reading: parts?.reading ?? (known?.state ? read(target) : undefined),
   actions: parts?.actions ?? (known?.actions ? shownActionsOf(target, actionTools) : undefined),
 });

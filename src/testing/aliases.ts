@@ -1,6 +1,6 @@
 // Ids differ from one visit to the next. These are the names in a trace, and what each stands for in the replay.
 import type { ThreadEvent } from '../agent/events.js';
-import { briefOf } from '../targets/describe.js';
+import { briefOf, keyOf } from '../targets/describe.js';
 import { isObject, type Json } from '../util/json.js';
 import type { Target } from '../targets/target.js';
 
@@ -81,6 +81,6 @@ export class Aliases {
 }
 
 function bestMatch({ name, key, title, called }: RecordedTarget, live: readonly Target[]): Target | undefined {
-  const namesakes = live.filter((target) => target.port.name === name && (!called || target.key === key));
+  const namesakes = live.filter((target) => target.port.name === name && (!called || keyOf(target) === key));
   return namesakes.find((target) => briefOf(target).title === title) ?? namesakes[0];
 }

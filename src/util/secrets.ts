@@ -1,5 +1,6 @@
 // Which fields are secrets, and how their values are kept out of what leaves the page.
 import { isObject, parseJson, type Json } from './json.js';
+import { valueReplacer } from './replace-values.js';
 
 export const SECRET = '[secret]';
 
@@ -13,6 +14,10 @@ export const NAMING_FIELDS = ['name', 'field', 'prop', 'key'];
 export const VALUE_FIELDS = ['value', 'fieldValue', 'initialValue', 'defaultValue'];
 /** A shorter value would be found inside ordinary words and numbers. */
 const SHORTEST_SEARCHED = 4;
+/** In other fields, a shorter value is more likely data that happens to equal a weak password, such as the role "admin". */
+const SHORTEST_COPY = 6;
+/** A row needs its name, even where the user's first password is that name. */
+const ROW_NAMES = /^(id|name|username)$/i;
 
 const joined = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
@@ -20,9 +25,8 @@ const joined = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/
 export const isSecret = (name: string, listed: readonly string[] = []): boolean =>
   SECRET_NAME.test(joined(name)) || listed.some((secret) => joined(secret) === joined(name));
 
-/** A copy in which each secret's value reads `[secret]`. An empty one stays empty. `found` collects the hidden values. */
-export function hideSecrets(value: Json, listed: readonly string[] = [], found = new Set<string>()): Json {
-  let hasMessages = false;
+/** A copy in which each secret field reads `[secret]`. An empty one stays empty. `found` collects the hidden values. */
+export function hideSecretFields(value: Json, listed: readonly string[] = [], found = new Set<string>()): Json {
   const answers = new Map<string, boolean>();
   const secret = (name: unknown): boolean =>
     typeof name === 'string' && (answers.get(name) ?? answers.set(name, isSecret(name, listed)).get(name)!);
@@ -31,7 +35,7 @@ export function hideSecrets(value: Json, listed: readonly string[] = [], found =
     // `hasPassword: true` gives nothing away.
     if (field === null || field === '' || (typeof field === 'boolean' && !listed.includes(name))) return field;
     if (typeof field === 'object') for (const part of Object.values(field)) hide(part, name);
-    else found.add(String(field));
+    else if (field !== SECRET) found.add(String(field));
     return SECRET;
   }
 
@@ -40,7 +44,6 @@ export function hideSecrets(value: Json, listed: readonly string[] = [], found =
     if (!isObject(node)) return node;
     const describesSecret = NAMING_FIELDS.some((field) => secret(node[field]));
     const fields = Object.entries(node).map(([name, field]): [string, Json] => {
-      hasMessages ||= MESSAGES.test(name);
       const isMessage = MESSAGES.test(parent) && [field].flat().every((text) => typeof text === 'string');
       const hidden = (secret(name) && !isMessage) || (describesSecret && VALUE_FIELDS.includes(name));
       return [name, hidden ? hide(field, name) : walk(field, name)];
@@ -48,12 +51,20 @@ export function hideSecrets(value: Json, listed: readonly string[] = [], found =
     return Object.fromEntries(fields);
   }
 
-  const hidden = walk(value, '');
-  if (!hasMessages || !found.size) return hidden;
-  // A validator may quote the value that it refuses, as Joi does.
-  return mapTexts(hidden, (text, path) =>
-    path.some((name) => MESSAGES.test(name)) ? withoutSecrets(text, found) : text,
-  );
+  return walk(value, '');
+}
+
+/** `hideSecretFields`, and also their values where other fields repeat them, as a connection string does. */
+export function hideSecrets(value: Json, listed?: readonly string[], found = new Set<string>()): Json {
+  const hidden = hideSecretFields(value, listed, found);
+  if (!found.size) return hidden;
+  const inData = secretRemover(found, { shortest: SHORTEST_COPY, wholeWords: true });
+  let inMessage: typeof inData | undefined;
+  return mapTexts(hidden, (text, path) => {
+    // A validator may quote the value that it refuses, as Joi does.
+    if (path.some((name) => MESSAGES.test(name))) return (inMessage ??= secretRemover(found))(text);
+    return found.has(text) && ROW_NAMES.test(path.at(-1) ?? '') ? text : inData(text);
+  });
 }
 
 /** A copy with each string replaced. `path` has the names of the fields that lead to it. */
@@ -92,17 +103,24 @@ export function secretsInText(text: string, listed?: readonly string[], found = 
     });
     return found;
   }
-  JSON.stringify(hideSecrets(value, listed, found), (_, field: Json) => {
+  JSON.stringify(hideSecretFields(value, listed, found), (_, field: Json) => {
     if (typeof field === 'string' && /^\s*[{[]/.test(field)) secretsInText(field, listed, found);
     return field;
   });
   return found;
 }
 
-/** `text` without the given secret values, which a host's message may quote. */
-export function withoutSecrets(text: string, values: Iterable<string>): string {
-  const searched = [...values].filter(({ length }) => length >= SHORTEST_SEARCHED).sort((a, b) => b.length - a.length);
-  for (const value of searched)
-    text = text.replaceAll(value, SECRET).replaceAll(JSON.stringify(value).slice(1, -1), SECRET);
-  return text;
+/** Returns a function that removes the given secret values from a text, also where JSON has escaped them. */
+export function secretRemover(
+  values: Iterable<string>,
+  { shortest = SHORTEST_SEARCHED, wholeWords = false } = {},
+): (text: string) => string {
+  const replacements = new Map<string, string>();
+  for (const value of values) {
+    if (value.length >= shortest) replacements.set(value, SECRET).set(JSON.stringify(value).slice(1, -1), SECRET);
+  }
+  return valueReplacer(replacements, { wholeWords });
 }
+
+/** `text` without the given secret values, which a host's message may quote. */
+export const withoutSecrets = (text: string, values: Iterable<string>): string => secretRemover(values)(text);

@@ -1,7 +1,7 @@
 // Forms, Edit and Regenerate with a server that is not ours.
 import { expect, test } from 'vitest';
 import { testSession } from '../session/support.js';
-import { countedTool } from '../support/server-loop.js';
+import { countedTool, remoteAgent } from '../support/server-loop.js';
 import { call, END, interrupt, result, scriptedServer, text } from './scripted-server.js';
 
 const says = (words) => [text(words), END];
@@ -57,6 +57,41 @@ test.each([
   await session.send(text);
   expect(inputs[1].resume).toEqual([{ interruptId: 'q', status: 'resolved', payload }]);
   expect(inputs[1].messages).toHaveLength(1);
+});
+
+const LOGIN = object({ user: { type: 'string' }, password: { type: 'string' } });
+
+test('a secret in an answer or in extraBody reaches the server, and not the log', async () => {
+  const extraBody = { api_key: 'hunter3', forwardedProps: { accessToken: 'hunter4' } };
+  const { session, inputs, until } = connect([[interrupt({ id: 'q', responseSchema: LOGIN })], says('A')], {
+    extraBody,
+  });
+  const result = session.send('Go');
+  const payload = { user: 'ada', password: 'hunter2' };
+  await session.answer((await until((state) => state.question)).id, payload);
+  await result;
+  expect(inputs[1]).toMatchObject({ ...extraBody, resume: [{ payload }] });
+  expect(JSON.stringify([session.events, session.state])).not.toContain('hunter');
+});
+
+test('an answer whose secret a reload has lost is sent as cancelled', async () => {
+  const down = () => new Response('', { status: 400 });
+  const server = scriptedServer([interrupt({ id: 'q', responseSchema: LOGIN })], says('A'));
+  let requests = 0;
+  const client = remoteAgent({ fetch: (...request) => (++requests === 2 ? down() : server.fetch(...request)) });
+  const answer = { user: 'ada', password: 'hunter2' };
+  client.thread.subscribe(({ type, call }) => type === 'approval-request' && client.agent.answer(call, answer));
+  expect((await client.send()).status).toBe('failed');
+  await client.reload().agent.retry();
+  expect(server.inputs[1].resume).toEqual([{ interruptId: 'q', status: 'cancelled' }]);
+});
+
+test('a secret in the shared state reaches the server, and no export', async () => {
+  const { session, inputs } = connect([says('A')]);
+  await session.setSharedState({ apiKey: 'hunter2' });
+  await session.send('Go');
+  expect(inputs[0].state).toEqual({ apiKey: 'hunter2' });
+  expect(JSON.stringify(await session.exportTrace())).not.toContain('hunter2');
 });
 
 test('a typed message that does not fit cancels the question, and is sent as a message', async () => {

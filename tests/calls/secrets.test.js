@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { redactedPart, traceOf } from '../../src/storage/trace.ts';
 import { hideSecrets, isSecret } from '../../src/util/secrets.ts';
 import { add, listPort, storeCall, testAgent } from '../support/agent.js';
+import { remoteAgent, testServer } from '../support/server-loop.js';
 import { play } from './play.js';
 
 test('names are secrets however they are cased or joined, and their neighbours are not', () => {
@@ -47,6 +48,55 @@ test.each([
   expect(events('call-start')).toHaveLength(1);
   expect(JSON.stringify([model.requests, thread.events])).not.toMatch(/hunter2|\b110101\b/);
   expect(JSON.stringify(model.requests[0])).toContain('[secret]');
+});
+
+test('a field that repeats a secret loses it, and data that only resembles one stays', () => {
+  const kept = { phone: '13812345678', role: 'admin', username: 'zhangsan' };
+  const state = (...[a, b, c]) => ({ ...kept, password: a, pwd: b, secret: c, checkPass: a, url: `pg://u:${a}@db` });
+  expect(hideSecrets(state('12345678', 'admin', 'zhangsan'))).toEqual(state('[secret]', '[secret]', '[secret]'));
+});
+
+test.each([
+  ['in the page', (options) => testAgent(options)],
+  [
+    'on a server',
+    ({ turns, ...options }) => {
+      const server = testServer({ turns });
+      return { ...remoteAgent(server, options), model: server.model };
+    },
+  ],
+])('with the loop %s, no text of a port gives away a secret of its state', async (_, start) => {
+  const quote = 'Key hunter2';
+  const properties = {
+    role: { enum: ['hunter'], title: quote },
+    password: { type: 'string', description: quote, default: 'hunter2', enum: ['hunter2'] },
+  };
+  const save = { description: quote, title: quote, doneLabel: quote, input: { type: 'object', properties }, run() {} };
+  const port = {
+    name: 'login',
+    title: () => `${'x'.repeat(150)} ${'hunter2'.repeat(20)}`,
+    description: quote,
+    key: () => 'ada:hunter2',
+    revision: () => 'ada:hunter2',
+    labels: { note: quote },
+    inspect: () => ({ password: 'hunter2', note: quote }),
+    actions: { save },
+  };
+  const call = (input) => ({ calls: [{ target: 'login', action: 'save', input }] });
+  const turns = [
+    { calls: [storeCall({ op: 'list' }), storeCall({ op: 'inspect', target: 'login' })] },
+    call({ password: 'x' }),
+    call({ _rows: 1 }),
+    call({ note: 'Key [secret]' }),
+    call({ role: 'hunter' }),
+    'Done.',
+  ];
+  const { send, thread, model, events } = start({ ports: [port], turns, actionTools: true });
+  await send();
+  const ends = events('receipt').map(({ receipt }) => receipt.code ?? receipt.status);
+  expect(ends.slice(-4)).toEqual(['invalid_input', 'invalid_input', 'invalid_input', 'done']);
+  expect(JSON.stringify([model.requests, thread.events]).replaceAll(/"hunter\\*"/g, '')).not.toContain('hunt');
+  expect(JSON.stringify(model.requests[0])).toContain('Key [secret]');
 });
 
 test('a secret in an input reaches the action, and no card, trace or clipboard', async () => {

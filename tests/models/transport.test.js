@@ -214,6 +214,12 @@ describe('settings', () => {
     expect(JSON.stringify(fault)).not.toContain('top-secret');
   });
 
+  it('keep a short key out of an error, and the short values of other headers in it', async () => {
+    const headers = { authorization: 'Bearer a.b', 'x-version': '2' };
+    const { fault } = await askNow(failing(401, error('Bad key a.b, not axb, in version 2')), { headers });
+    expect(fault.message).toBe('Bad key [redacted], not axb, in version 2');
+  });
+
   const echo = 'top-secret-1 and top-secret%2F2';
   it.each([failing(500, error(echo, { deep: [echo] })), sse(error(echo)), new Error(echo), failing(200, echo)])(
     'keep secrets out of all that is recorded',

@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { summaryOf } from '../../src/files/table-summary.ts';
 import { Timeline } from '../../src/inspector/timeline/timeline.ts';
 import { readTrace } from '../../src/storage/read-trace.ts';
-import { traceOf } from '../../src/storage/trace.ts';
+import { redactedPart, traceOf } from '../../src/storage/trace.ts';
 import { replay } from '../../src/testing/index.ts';
+import { fitText } from '../../src/util/fit.ts';
 import { testAgent } from '../support/agent.js';
 import { boardPort, boardReducers, onBoard } from '../support/board.js';
 import { addLine, cartCall, cartHost } from '../support/cart.js';
@@ -40,6 +42,49 @@ describe('redact', () => {
     const trace = traceOf(await threadWith(record), redact);
     expect(JSON.stringify(trace)).not.toMatch(/mei@|Mei|41112222/);
     expect([inputIn(trace), JSON.parse(argumentsIn(trace))]).toEqual([expected, expected]);
+  });
+
+  it('reaches a value that it hides by field in sentences too, and leaves a trace that replays', async () => {
+    const port = () => ({
+      name: 'person',
+      description: 'A person.',
+      inspect: () => ({ name: '张三', phone: '555 0100', age: 42 }),
+      actions: { touch: { description: 'Touch.', run() {} } },
+    });
+    const turns = [{ calls: [{ target: 'person', action: 'touch' }] }, 'I called 555 0100, not 555 01009.'];
+    const { send, thread, events } = testAgent({ ports: [port()], turns });
+    await send('给张三打42次电话');
+    const redact = (text, field) => (/^(name|phone|age)$/.test(field) ? '#' : text);
+    const trace = traceOf(thread, redact);
+    expect(JSON.stringify(trace)).not.toMatch(/张三|555 0100\b/);
+    expect(trace.events.find(({ type }) => type === 'message').text).toBe('给#打42次电话');
+    expect(redactedPart(events('reply').at(-1).text, thread.events, redact)).toBe('I called #, not 555 01009.');
+    expect(await replay(trace, { ports: [port()], ignore: ['name', 'phone', 'age'] })).toMatchObject({
+      ok: true,
+      calls: 1,
+    });
+  });
+
+  it('leaves no part of a value that a size limit has cut in two', async () => {
+    const card = '9876 9876 9876 9876';
+    const redact = (text) => text.replace(/9876( \d{4}){3}/g, '#');
+    for (const shift of [0, 5, 11]) {
+      const long = 'x'.repeat(shift) + `${card}, `.repeat(1000);
+      const thread = await threadWith({ note: long, stub: fitText(JSON.stringify({ long }), 200), short: 'Kept' });
+      const text = JSON.stringify(traceOf(thread, redact));
+      expect(text).not.toMatch(/[ x"]98(?!\d*[,}])/);
+      expect(text).toMatch(/"Kept".*\[cut at \$\.note/);
+    }
+  });
+
+  it('reaches the cells of an attached table, by column and where they were cut', async () => {
+    const table = { id: 't', columns: ['phone', 'note'], rows: [['555 0100', `${'x '.repeat(26)}mei.lin@shop.test`]] };
+    const attachments = [{ type: 'table', name: 'a.csv', ...table, rowNumbers: [2], summary: summaryOf(table, []) }];
+    const { agent, thread, model } = testAgent({ turns: ['Read.'] });
+    await agent.send({ text: 'Read', attachments });
+    expect(JSON.stringify(model.requests)).toMatch(/555 0100.*mei\.lin@…/);
+    const trace = traceOf(thread, (text, field) => (field === 'phone' ? '#' : text.replace(EMAIL, '#')));
+    expect(JSON.stringify(trace)).not.toMatch(/555 0100|mei/);
   });
 
   it('reaches text that the model wrote with escapes', async () => {

@@ -1,8 +1,7 @@
 // One call that applies an action to many rows: read them, check them all, ask once, and run them in order.
-import { attempt, read, revisionOf } from '../../targets/describe.js';
+import { attempt, read, revisionOf, shownSchema } from '../../targets/describe.js';
 import { showState } from '../../targets/frontend-store.js';
 import { waitForNewData } from '../../targets/loading.js';
-import { inputSchema } from '../../targets/schema.js';
 import { fit } from '../../util/fit.js';
 import type { JsonObject } from '../../util/json.js';
 import { nextTask } from '../../util/pace.js';
@@ -51,7 +50,7 @@ async function planRows(call: RunnableCall, context: CallContext): Promise<BulkP
   if (unable) return unable;
 
   const schema = attempt(
-    () => inputSchema(action),
+    () => shownSchema(action, target),
     () => ({}),
   );
   const invalid = (issues: JsonObject[string]): Ending => ({ ...refused('invalid_input'), data: { issues, schema } });

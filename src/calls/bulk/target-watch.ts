@@ -4,7 +4,7 @@ import { inspectUnmasked, ownRevisionOf, revisionOf } from '../../targets/descri
 import type { ExpectedRevisions } from '../../targets/shown.js';
 import type { Revision, Target } from '../../targets/target.js';
 import type { Json } from '../../util/json.js';
-import { hideSecrets } from '../../util/secrets.js';
+import { hideSecretFields } from '../../util/secrets.js';
 import type { Subject } from '../call-events.js';
 import { CallSecrets } from '../call-secrets.js';
 
@@ -28,7 +28,7 @@ export class TargetWatch {
     this.#target = target;
     this.#revisions = revisions;
     this.accept();
-    if (target) hideSecrets(inspectUnmasked(target), subject.secrets, this.#secrets);
+    if (target) hideSecretFields(inspectUnmasked(target), subject.secrets, this.#secrets);
   }
 
   /** Whether nobody else can have changed the target since the last row. If somebody can have, it needs a full check. */
@@ -55,7 +55,7 @@ export class TargetWatch {
     if (this.#rowsUntilRead-- > 0 && !isLast) return;
     const began = performance.now();
     const state = inspectUnmasked(target);
-    hideSecrets(state, this.#subject.secrets, this.#secrets);
+    hideSecretFields(state, this.#subject.secrets, this.#secrets);
     this.#revisions.set(target.id, { name: target.port.name, revision: revisionOf(target, state) });
     const took = performance.now() - began;
     this.#rowsUntilRead = took < QUICK_READ ? 0 : took / READ_BUDGET;

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { QuestionPart } from '../../session/state.js';
 import { icon } from '../../ui/icons.js';
 import { isObject, type Json } from '../../util/json.js';
+import { isSecret } from '../../util/secrets.js';
 import { inWords } from '../cards/field-names.js';
 import type { RowContext } from '../transcript/row-context.js';
 import type { Translate } from '../strings/strings.js';
@@ -131,7 +132,7 @@ function fieldView(field: QuestionField, name: string, t: Translate): TemplateRe
   return html`<label
     >${caption}<input
       name=${name}
-      type=${kind === 'number' || kind === 'integer' ? 'number' : kind === 'date' ? 'date' : 'text'}
+      type=${kind === 'number' || kind === 'integer' ? 'number' : kind === 'date' ? 'date' : isSecret(field.name ?? '') ? 'password' : 'text'}
       step=${kind === 'number' ? 'any' : nothing}
       dir="auto"
       autocomplete="off"
