@@ -11,6 +11,7 @@ export const SENTENCES_ZH: Record<string, string> = {
   'The spreadsheet rounded this number to {}. Format the column as text and enter it again.':
     '表格软件已把这个数字舍入为 {0}。请把该列设为文本格式后重新输入。',
   'A secret must be typed into the page, not into the chat.': '密码等机密信息请在页面中输入，不要在对话中输入。',
+  'Use the endpoint that the command printed.': '请使用命令输出的 endpoint。',
   // Settings and messages
   'No endpoint is set.': '未设置 endpoint。',
   'No endpoint is set, such as endpoint="/v1".': '未设置 endpoint，例如 endpoint="/v1"。',
