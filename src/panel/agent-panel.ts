@@ -200,7 +200,7 @@ export class AgentPanel extends PanelOptions {
     return this.session.renameThread(id, title);
   }
 
-  /** Deletes all of the user's threads, or those given, and rejects if storage fails. */
+  /** Deletes the given threads. With no ids, deletes all in this browser and none on a server. Rejects if storage fails. */
   deleteThreads(ids?: string[]): Promise<void> {
     return this.session.deleteThreads(ids);
   }

@@ -338,10 +338,10 @@ export class Session {
   }
 
   /**
-   * Deletes the given stored threads, or all of them. Rejects if storage fails. Only threads that are given by id are
-   * deleted on the server loop too. With `threadsEndpoint` or `threadStore`, they go for every device.
+   * Deletes the given threads, wherever they are kept. With no ids, it deletes all that this browser holds, and nothing
+   * on a server. Rejects if storage fails.
    * @example
-   * await session.deleteThreads(); // at sign-out, where the threads are in this browser
+   * await session.deleteThreads(); // at sign-out
    */
   async deleteThreads(ids?: string[]): Promise<void> {
     if (ids && !Array.isArray(ids)) throw new TypeError('deleteThreads(ids): "ids" must be an array.');

@@ -322,7 +322,7 @@ export class ThreadSwitcher {
     const drafts = [...(next.writer ? [next.writer.unsent] : []), ...(keepDraft ? [outbox.draft] : [])];
     this.current = next;
     outbox.replaceDraft(drafts);
-    this.setNotice(undefined);
+    this.setNotice(next.writer?.problem);
     this.#watch(next);
     next.writer?.touch();
     this.#onSwitch(next.thread);

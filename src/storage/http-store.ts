@@ -29,7 +29,8 @@ export function httpThreadStore({ endpoint, headers, fetch: send = fetch }: Http
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT),
     });
-    if (!response.ok) throw new Error(`${response.status} ${(await response.text()).slice(0, 300)}`);
+    const { ok, status } = response;
+    if (!ok) throw Object.assign(new Error(`${status} ${(await response.text()).slice(0, 300)}`), { status });
     const answer = await response.json();
     // Anything else that answers 200, such as a gateway, must not pass for a write that was refused.
     if (typeof answer?.owner !== 'string') throw new Error('The answer is not that of a threads handler.');

@@ -1,7 +1,7 @@
 import { isObject } from '../util/json.js';
 import { database, under } from './database.js';
 import { StorageError } from './problem.js';
-import type { ThreadHead, ThreadStore } from './thread-store.js';
+import { headAfter, type ThreadHead, type ThreadStore } from './thread-store.js';
 
 /** The threads under one storage key, in this browser. */
 export const indexedDbStore = (key: string): ThreadStore => ({
@@ -27,7 +27,8 @@ export const indexedDbStore = (key: string): ThreadStore => ({
     }
   },
 
-  async write({ head, events, expected, replace }) {
+  async write(write) {
+    const { head, events, expected, replace, keep } = write;
     const { id } = head;
     const text = JSON.stringify(events);
     const transaction = (await database()).transaction(['heads', 'batches'], 'readwrite');
@@ -48,7 +49,10 @@ export const indexedDbStore = (key: string): ThreadStore => ({
         events.length && put(() => batches.put(text, [key, id, replace ? 0 : expected])),
         put(() => heads.put(head, [key, id])),
       ]);
-      isAccepted = (before?.events ?? 0) === expected;
+      const isExpected = (before?.events ?? 0) === expected;
+      if (isExpected && before && keep?.some((field) => before[field] !== head[field]))
+        await heads.put(headAfter(write, before), [key, id]);
+      isAccepted = isExpected;
     } finally {
       if (!isAccepted && !transaction.error) transaction.abort();
     }

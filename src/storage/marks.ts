@@ -1,6 +1,6 @@
 // Small notes kept outside IndexedDB. A browser that refuses them loses only what they add.
 
-interface Mark {
+export interface Mark {
   get(about: string): string | undefined;
   /** `undefined` removes it. */
   set(about: string, value: string | undefined): void;
@@ -33,8 +33,14 @@ export const behindMark = mark('behind', () => localStorage);
 /** By storage key: the thread that this tab shows. */
 export const tabMark = mark('thread', () => sessionStorage);
 
-/** By storage key: the JSON of the writes that were still open when this tab's last page closed. */
+/** By storage key: the JSON of the writes that were still open when a page closed. They outlast its tab. */
+export const unsavedMark = mark('closing', () => localStorage);
+
+/** The same, for this tab alone: a draft that another tab or device may have replaced, and what the above has no room for. */
 export const closingMark = mark('closing', () => sessionStorage);
+
+/** By storage key: the JSON of the thread that this tab's last page showed, where the store is the host's. */
+export const shownMark = mark('shown', () => sessionStorage);
 
 /** By session: the JSON of the call that has loaded another page. */
 export const handOverMark = mark('hand-over', () => sessionStorage);

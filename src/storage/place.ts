@@ -39,7 +39,7 @@ export function placeOf({ storageKey, threadStore, http }: PlaceSettings): Place
   }
   async function list(): Promise<ThreadHead[]> {
     const heads = await waitUpTo(Promise.resolve(given!.list()), PATIENCE);
-    if (!heads) throw new Error('It does not answer.');
+    if (!heads) throw new DOMException('It does not answer.', 'TimeoutError');
     return heads;
   }
   /** A long thread takes its time, so the store counts as silent only if it does not list either. */

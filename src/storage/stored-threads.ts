@@ -1,15 +1,16 @@
 import * as z from 'zod/mini';
 import { recover } from '../agent/recover.js';
 import { Thread } from '../agent/thread.js';
-import { restoreBackups, setClosingBackup } from './backups.js';
+import { dropClosingBackups, restoreBackups } from './backups.js';
 import { under, withDatabase } from './database.js';
 import { checkEvents } from './event-schema.js';
 import { FORMAT_VERSION, migrateEvents } from './format.js';
 import { lockThread } from './lock.js';
-import { behindMark, closingMark, tabMark } from './marks.js';
+import { behindMark, tabMark } from './marks.js';
 import { placeOf, type Place, type PlaceSettings } from './place.js';
 import { StorageError } from './problem.js';
-import type { ThreadHead, ThreadSummary } from './thread-store.js';
+import { mayStandIn, takeShownCopy, type ShownCopy } from './shown-copy.js';
+import type { ThreadHead, ThreadSummary, ThreadWrite } from './thread-store.js';
 import { openWriters, ThreadWriter } from './thread-writer.js';
 
 const HEAD = z.object({
@@ -64,15 +65,18 @@ export class StoredThreads {
   /** Reads a thread to go on with it, and closes what was left open in it. One that cannot be read is left as it is. */
   async open(id: string, close?: (thread: Thread) => void): Promise<ThreadWriter> {
     const { place } = this;
+    const shown = takeShownCopy(place);
+    const wasElsewhere = tabMark.get(place.key) !== id;
     const lock = await lockThread([place.key, id]);
+    const attached = withDatabase((db) => db.get('attachments', [place.key, id]));
     try {
-      await this.#restoreBackups(id);
-      const [{ head, thread }, attached] = await Promise.all([
-        close ? this.read(id) : this.#readClosed(id, tabMark.get(place.key) !== id),
-        withDatabase((db) => db.get('attachments', [place.key, id])),
-      ]);
-      close?.(thread);
-      return new ThreadWriter(thread, place, { lock, head, unsent: { ...attached, text: head.draft } });
+      const { head, thread, copy } = await this.#readOrStandIn(id, shown);
+      if (close) close(thread);
+      else this.#closeCalls(thread, wasElsewhere);
+      const unsent = { ...(await attached), text: (copy?.backup.head ?? head!).draft };
+      const writer = new ThreadWriter(thread, place, { lock, head, unsent });
+      if (copy) await writer.takeOver(copy);
+      return writer;
     } catch (error) {
       lock?.release();
       throw error;
@@ -81,7 +85,8 @@ export class StoredThreads {
 
   /** Reads a stale writer's thread again. If it is still wanted then, a new writer takes the old one's place. */
   async reopen(stale: ThreadWriter, isWanted: () => boolean): Promise<ThreadWriter | undefined> {
-    const { head, thread } = await this.#readClosed(stale.thread.id, true);
+    const { head, thread } = await this.read(stale.thread.id);
+    this.#closeCalls(thread, true);
     return isWanted() ? new ThreadWriter(thread, this.place, { lock: stale.retire(), head }) : undefined;
   }
 
@@ -91,24 +96,24 @@ export class StoredThreads {
   }
 
   async rename(id: string, title: string): Promise<void> {
-    const writer = this.#writerOf(id);
-    if (writer) return writer.rename(title);
+    if (await this.#writerOf(id)?.rename(title)) return;
     const { store } = this.place;
     const head = (await store.list()).find((other) => other.id === id);
     if (!head) throw new StorageError('deleted');
-    const write = { head: { ...head, title, renamed: true }, events: [], expected: head.events };
-    if (!(await store.write(write))) throw new StorageError('locked');
+    const write: ThreadWrite = { head: { ...head, title, renamed: true }, events: [], expected: head.events };
+    if (!(await store.write({ ...write, keep: ['draft', 'attached'] }))) throw new StorageError('locked');
   }
 
-  /** Deletes those threads, or all. A session that has one of them open stops storing it. */
+  /** Deletes those threads, or all that this browser has. A session that has one of them open stops storing it. */
   async delete(given?: string[]): Promise<void> {
     const { place } = this;
     const { key, store } = place;
     const writers = [...openWriters].filter((writer) => writer.place.key === key);
+    takeShownCopy(place);
+    if (!given && place.isRemote) return this.#signOut(writers);
     const ids = new Set(given ?? writers.map(({ thread }) => thread.id));
-    // What this browser keeps goes first, so that a sign-out removes it even while the store is out of reach.
     for (const id of ids) await this.#writerOf(id)?.abandon();
-    if (!given) closingMark.set(key, undefined);
+    if (!given) dropClosingBackups(place);
     await withDatabase(async (db) => {
       for (const range of given?.map((id) => under(key, id)) ?? [under(key)]) {
         await Promise.all([db.delete('attachments', range), db.delete('backups', range)]);
@@ -119,7 +124,7 @@ export class StoredThreads {
       const lock = await lockThread([key, id], { steal: true });
       try {
         await store.delete(id);
-        setClosingBackup(place, id);
+        dropClosingBackups(place, id);
         behindMark.set(id, undefined);
       } finally {
         lock?.release();
@@ -127,18 +132,36 @@ export class StoredThreads {
     }
   }
 
+  /** The host's store keeps its threads. What it has not taken yet stays in the browser too, and then this rejects. */
+  async #signOut(writers: ThreadWriter[]): Promise<void> {
+    await withDatabase((db) => db.delete('attachments', under(this.place.key)));
+    await Promise.all(writers.map((writer) => writer.flush()));
+    const isAllStored = (await this.#restoreBackups()) && !writers.some(({ failing }) => failing);
+    if (!isAllStored) throw new StorageError('unreachable');
+  }
+
+  /** The stored thread, or in an outage the copy of what the tab showed. */
+  async #readOrStandIn(id: string, copy?: ShownCopy): Promise<{ head?: ThreadHead; thread: Thread; copy?: ShownCopy }> {
+    try {
+      await this.#restoreBackups(id);
+      return await this.read(id);
+    } catch (error) {
+      if (copy?.backup.head.id !== id || !mayStandIn(copy, this.place, error)) throw error;
+      const events = checkEvents([...copy.events, ...copy.backup.events]);
+      return { head: copy.head, thread: new Thread({ id, events }), copy };
+    }
+  }
+
   /** Another device may have gone on with the thread while it could not reach the store. */
-  async #readClosed(id: string, wasElsewhere: boolean): Promise<{ head: ThreadHead; thread: Thread }> {
-    const read = await this.read(id);
-    recover(read.thread, { incomplete: (this.place.isRemote && wasElsewhere) || Boolean(behindMark.get(id)) });
-    return read;
+  #closeCalls(thread: Thread, wasElsewhere: boolean): void {
+    recover(thread, { incomplete: (this.place.isRemote && wasElsewhere) || Boolean(behindMark.get(thread.id)) });
   }
 
   #writerOf(id: string): ThreadWriter | undefined {
     return [...openWriters].find(({ thread, place }) => thread.id === id && place.key === this.place.key);
   }
 
-  #restoreBackups(opening?: string): Promise<void> {
+  #restoreBackups(opening?: string): Promise<boolean> {
     return restoreBackups(this.place, (id) => Boolean(this.#writerOf(id)), opening);
   }
 

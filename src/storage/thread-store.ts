@@ -9,7 +9,7 @@ export interface ThreadSummary {
   updated: number;
 }
 
-/** All of a thread but its log. A store reads only `id` and `events`, and keeps every field as it is. */
+/** All of a thread but its log. A store keeps every field as it is, known or not. */
 export interface ThreadHead extends ThreadSummary {
   /** The format of the log. */
   version: number;
@@ -38,7 +38,15 @@ export interface ThreadWrite extends StoredThread {
   expected: number;
   /** `events` takes the place of the whole log. Otherwise it is appended. */
   replace?: boolean;
+  /** The writer has not changed these fields, and another device may have. A stored head's values take their place. */
+  keep?: ('title' | 'renamed' | 'draft' | 'attached')[];
 }
+
+/** The head that a write leaves. */
+export const headAfter = ({ head, keep = [] }: ThreadWrite, stored = head): ThreadHead => ({
+  ...head,
+  ...Object.fromEntries(keep.map((field) => [field, stored[field]])),
+});
 
 /** One user's threads. Each method rejects when the store cannot be reached. */
 export interface ThreadStore {

@@ -3,19 +3,25 @@ import type { NewEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
 import { randomId } from '../util/ids.js';
 import { waitUpTo } from '../util/waiting.js';
-import { dropBackup, saveBackup, setClosingBackup, type Backup } from './backups.js';
+import { dropBackup, dropClosingBackups, saveBackup, saveClosingBackup, type Backup } from './backups.js';
 import { PATIENCE, withDatabase, type Address } from './database.js';
 import { FORMAT_VERSION } from './format.js';
 import { lockThread, type Lock } from './lock.js';
 import { behindMark, tabMark } from './marks.js';
 import type { Place } from './place.js';
 import { problemOf, type StorageProblem } from './problem.js';
-import type { ThreadHead } from './thread-store.js';
+import { saveShownCopy, takeShownCopy, type ShownCopy } from './shown-copy.js';
+import type { ThreadHead, ThreadWrite } from './thread-store.js';
 
 /** Typing reaches the host's store at most this often. */
 const DRAFT_DELAY = 1000;
 const FIRST_RETRY = 2000;
 const LONGEST_RETRY = 30_000;
+/** The fields of a head that are written together. */
+const FIELD_GROUPS = [
+  ['title', 'renamed'],
+  ['draft', 'attached'],
+] as const;
 
 /** What a writer tells the session that has its thread open. */
 export interface WriterWatcher {
@@ -40,14 +46,16 @@ export class ThreadWriter {
   /** What the user has written and not sent. */
   unsent: UserMessage;
 
-  readonly #token = randomId();
+  #token = randomId();
   readonly #closing = new AbortController();
   /** The events that the thread had when it was opened. Closing what was left open is written only with a later event. */
-  readonly #opening: number;
+  #opening: number;
   #lock?: Lock;
   /** The head as it was last stored. A failed write leaves it, so the next one has no gap. */
   #head?: ThreadHead;
   #title?: string;
+  /** The title and the draft as this writer last knew them to be stored. It writes only what it has changed since. */
+  #known: Partial<ThreadHead> = {};
   #rewrites = 0;
   #rewritten = 0;
   #opened = Date.now();
@@ -69,6 +77,7 @@ export class ThreadWriter {
     this.#head = head;
     this.#opening = head ? thread.events.length : 0;
     if (head?.renamed) this.#title = head.title;
+    if (head) this.#known = this.#headAt(head.events);
     // The head has one version for the whole log, so a migrated log is stored whole.
     if (head && head.version < FORMAT_VERSION) this.#rewrites++;
     this.#listen(lock);
@@ -80,6 +89,11 @@ export class ThreadWriter {
       if (event.type !== 'reply' || !event.calls.length) void this.#schedule();
     });
     this.#closing.signal.addEventListener('abort', unsubscribe);
+  }
+
+  /** Why the last write failed. */
+  get problem(): StorageProblem | undefined {
+    return this.#problem;
   }
 
   get failing(): boolean {
@@ -108,9 +122,12 @@ export class ThreadWriter {
     void this.#schedule();
   }
 
-  rename(title: string): Promise<void> {
+  /** False if the title is not going to be stored, because somebody else has added to the thread. */
+  async rename(title: string): Promise<boolean> {
     this.#title = title;
-    return this.flush();
+    this.#known.title = undefined;
+    await this.flush();
+    return this.#known.title === title || this.failing || !this.#head;
   }
 
   setUnsent(unsent: UserMessage): void {
@@ -128,6 +145,19 @@ export class ThreadWriter {
     this.#opened = Date.now();
     tabMark.set(this.place.key, this.thread.id);
     void this.#schedule();
+  }
+
+  /** Goes on from the writer of the tab's last page, whose backups become this one's. */
+  async takeOver({ backup, persisted }: ShownCopy): Promise<void> {
+    const { head, events, keep, writer } = backup;
+    if (!persisted) this.#token = writer;
+    if (events.length) this.#opening = 0;
+    if (head.renamed) this.#title = head.title;
+    this.#known = pick(head, keep);
+    this.#problem = 'unreachable';
+    await saveBackup(this.place, this.#backup());
+    dropClosingBackups(this.place, head.id);
+    if (persisted) await dropBackup(this.place, head.id, writer);
   }
 
   /** Stores what is left, and lets another session have the thread. */
@@ -200,8 +230,13 @@ export class ThreadWriter {
     const { signal } = (this.#awake = new AbortController());
     this.#hold(lock);
     openWriters.add(this);
-    globalThis.addEventListener?.('pagehide', () => this.#backUpAtClosing(), { signal });
-    globalThis.addEventListener?.('pageshow', () => setClosingBackup(this.place, this.thread.id), { signal });
+    globalThis.addEventListener?.('pagehide', ({ persisted }) => this.#backUpAtClosing(persisted), { signal });
+    const dropCopies = ({ persisted }: PageTransitionEvent): void => {
+      if (!persisted) return;
+      dropClosingBackups(this.place, this.thread.id);
+      takeShownCopy(this.place);
+    };
+    globalThis.addEventListener?.('pageshow', dropCopies, { signal });
     globalThis.document?.addEventListener('visibilitychange', () => document.hidden || this.check(), { signal });
   }
 
@@ -250,6 +285,11 @@ export class ThreadWriter {
     };
   }
 
+  #unchangedIn(head: ThreadHead): NonNullable<ThreadWrite['keep']> {
+    const isKnown = (field: keyof ThreadHead): boolean => head[field] === this.#known[field];
+    return FIELD_GROUPS.filter((fields) => fields.every(isKnown)).flat();
+  }
+
   /** Changes made in one go share a write, and writes never overlap. */
   #schedule(): Promise<true> {
     return (this.#writing = this.#next ??=
@@ -280,7 +320,11 @@ export class ThreadWriter {
     const head = this.#headAt(count);
     const expected = this.#stored;
     const events = this.thread.events.slice(replace ? 0 : expected, count);
-    if (!(await this.place.store.write({ head, events, expected, replace }))) return this.#explainRefusal();
+    const keep = this.#unchangedIn(head);
+    // A write whose answer is lost may have changed the others.
+    this.#known = pick(head, keep);
+    if (!(await this.place.store.write({ head, events, expected, replace, keep }))) return this.#explainRefusal();
+    this.#known = { ...head };
     if (count > expected && count === this.#count) behindMark.set(head.id, undefined);
     this.#head = head;
     this.#rewritten = rewrites;
@@ -337,19 +381,35 @@ export class ThreadWriter {
     const expected = this.#stored;
     const events = [...this.thread.events.slice(expected, count), ...unlogged.map((e) => ({ ...e, at: Date.now() }))];
     const head = { ...this.#headAt(count), events: expected + events.length };
-    return { head, events, expected, writer: this.#token, owner: this.place.store.owner };
+    return {
+      head,
+      events,
+      expected,
+      keep: this.#unchangedIn(head),
+      writer: this.#token,
+      owner: this.place.store.owner,
+    };
   }
 
-  #backUpAtClosing(): void {
+  #backUpAtClosing(persisted: boolean): void {
+    const { place } = this;
     const backup = this.#backup(this.watcher?.unloggedEvents());
-    const { draft } = backup.head;
+    const { head, events, expected } = backup;
+    const unsaved = events.length > 0 || head.draft !== (this.#head?.draft ?? '');
     // The thread has one stored draft, which another tab or device may have replaced with its own.
-    const isDraftStored = draft === (this.#head?.draft ?? '') && !(draft && this.#isShared);
-    if (!backup.events.length && isDraftStored) return;
-    // This page may come back from the back-forward cache, and must not take that write for one of its own.
-    setClosingBackup(this.place, this.thread.id, { ...backup, head: { ...backup.head, writer: randomId() } });
+    if (unsaved || (head.draft && this.#isShared)) {
+      const keep = backup.keep!.filter((field) => !head.draft || field !== 'draft');
+      // This page may come back from the back-forward cache, and must not take that write for one of its own.
+      saveClosingBackup(place, { ...backup, keep, head: { ...head, writer: randomId() } }, unsaved);
+    }
+    if (!place.isRemote || !this.watcher || !(head.events || head.draft)) return;
+    const stored = { head: this.#head, events: this.thread.events.slice(0, expected) };
+    saveShownCopy(place, { ...stored, backup, persisted, leftAt: Date.now() });
   }
 }
+
+const pick = (head: ThreadHead, fields: ThreadWrite['keep'] = []): Partial<ThreadHead> =>
+  Object.fromEntries(fields.map((field) => [field, head[field]]));
 
 /** The items of every list in a message. */
 const attachmentsOf = (message: UserMessage): unknown[] => Object.values(message).filter(Array.isArray).flat();

@@ -1,4 +1,4 @@
-import type { ThreadHead, ThreadStore } from '../storage/thread-store.js';
+import type { ThreadHead, ThreadStore, ThreadWrite } from '../storage/thread-store.js';
 import { randomId } from '../util/ids.js';
 import { firstMismatch } from './compare.js';
 
@@ -78,6 +78,13 @@ const CHECKS: Record<string, (probe: Probe) => Promise<void>> = {
       winners.push(results.indexOf(true));
     }
     same('The log', await events(), winners);
+  },
+
+  async 'leaves the fields that a write says to keep as they are stored'({ store, id, head }) {
+    const keep: ThreadWrite['keep'] = ['title', 'renamed', 'attached'];
+    await store.write({ head: head(1, { title: 'Chosen', renamed: true }), events: ['a'], expected: 0, keep });
+    await store.write({ head: head(2, { draft: 'new', attached: true }), events: ['b'], expected: 1, keep });
+    same('The head', (await store.read(id))?.head, head(2, { title: 'Chosen', renamed: true, draft: 'new' }));
   },
 
   async 'replaces a log, and goes on appending'({ store, head, append, events }) {

@@ -16,7 +16,9 @@ beforeEach(() => {
 
 /** A session on a device of its own, once it has opened the user's last thread. */
 async function device({ network, ...settings } = {}) {
-  const made = testSession({ threadStore: server.storeOf('ann', network), ...settings });
+  // Sessions of one process with the same key would know of each other, as panels of one page do.
+  const storageKey = `device-${Math.random()}`;
+  const made = testSession({ threadStore: server.storeOf('ann', network), storageKey, ...settings });
   onTestFinished(() => made.session.close());
   await made.session.listThreads();
   return made;
@@ -125,9 +127,48 @@ describe('two devices', () => {
   it('do not bring back a thread that the other deleted', async () => {
     const desk = await device({ turns: ['One.', 'Two.'] });
     await desk.session.send('1');
-    await (await device()).session.deleteThreads();
+    await (await device()).session.deleteThreads([desk.session.state.thread]);
     expect((await desk.session.send('2')).status).toBe('done');
     expect([desk.session.state.notice, await desk.session.listThreads()]).toEqual(['deleted', []]);
+  });
+
+  it('keep the title and the draft that the other has changed, in the middle of a run too', async () => {
+    const reply = deferred();
+    const desk = await device({ turns: ['One.', () => reply.promise] });
+    await desk.session.send('1');
+    const { thread } = desk.session.state;
+    await desk.session.renameThread(thread, 'Old name');
+    const sent = desk.session.send('2');
+    await desk.until(({ activity }) => activity);
+    await desk.session.listThreads();
+    const phone = await device();
+    phone.session.setDraft({ text: 'Typed' });
+    await phone.session.renameThread(thread, 'New name');
+    reply.resolve('Two.');
+    expect((await sent).status).toBe('done');
+    const head = async () => (await server.storeOf('ann').read(thread)).head;
+    expect(await head()).toMatchObject({ title: 'New name', renamed: true, draft: 'Typed' });
+    await desk.session.renameThread(thread, 'Old name');
+    expect(await head()).toMatchObject({ title: 'Old name', draft: 'Typed' });
+  });
+
+  it('can rename a thread that the other has gone on with', async () => {
+    const desk = await device({ turns: ['One.'] });
+    await desk.session.send('1');
+    const phone = await device({ turns: ['Two.'] });
+    await phone.session.send('2');
+    await desk.session.renameThread(desk.session.state.thread, 'Named');
+    expect(await (await device()).session.listThreads()).toMatchObject([{ title: 'Named' }]);
+  });
+
+  it('lose nothing when one signs out', async () => {
+    const desk = await device({ turns: ['One.'] });
+    await desk.session.send('1');
+    desk.session.setDraft({ text: 'Typed' });
+    await desk.session.deleteThreads();
+    expect([said(desk), desk.session.state.draft.text]).toEqual([[], '']);
+    const phone = await device();
+    expect([said(phone), phone.session.state.draft.text]).toEqual([['1', 'One.'], 'Typed']);
   });
 
   it('see a title that the other chose', async () => {

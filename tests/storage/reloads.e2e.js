@@ -20,12 +20,12 @@ afterAll(() => browser.close());
 async function site(attributes) {
   const model = scriptedModel();
   const threads = createThreadsHandler({ database: new Database(':memory:'), authorize: () => 'ann' });
-  const state = { isDown: false, bodyLimit: Infinity };
+  const state = { isDown: false, status: 503, bodyLimit: Infinity };
   const app = new Hono()
     .post('/v1/*', (context) => model.fetch(context.req.raw))
     .all('/threads', (context) => {
       if (context.req.header('content-length') > state.bodyLimit) return context.text('Too large', 413);
-      return state.isDown ? context.text('Down', 503) : threads(context.req.raw);
+      return state.isDown ? context.text('Down', state.status) : threads(context.req.raw);
     })
     .get('/blank', (context) => context.html('<p>No panel</p>'))
     .get('/', (context) =>
@@ -77,6 +77,21 @@ describe.each(['storage-key="ann"', 'threads-endpoint="/threads"'])('with %s', (
     expect(model.requests).toHaveLength(1);
     expect((await send('Go on')).text).toBe('Whole.');
   });
+
+  it('a closed tab keeps the text so far', async () => {
+    const { model, url, open } = await site(attributes);
+    async function* text() {
+      yield 'The first half';
+      await new Promise(() => {});
+    }
+    model.push({ text: text() });
+    const first = await open();
+    await first.ask('Tell me');
+    await first.says('The first half');
+    await first.page.goto(`${url}blank`);
+    await first.page.close();
+    await (await open(first.page)).says('The first half');
+  });
 });
 
 it('loses nothing that was said during an outage, though the tab is left, and a second device goes on', async () => {
@@ -101,8 +116,69 @@ it('loses nothing that was said during an outage, though the tab is left, and a 
 });
 
 describe('in an outage', () => {
-  it('a thread that began before the store ever answered is kept under its storage key', async () => {
-    const { model, state, open } = await site('threads-endpoint="/threads" storage-key="ann"');
+  it.each(['', 'storage-key="ann"'])('reloads show the thread, and it goes on as one: %s', async (key) => {
+    const { model, state, open } = await site(`threads-endpoint="/threads" ${key}`);
+    model.push('One.', 'Two.', 'Three.');
+    const desk = await open();
+    await desk.send('1');
+    state.isDown = true;
+    for (const [last, next] of [
+      ['One.', '2'],
+      ['Two.', '3'],
+    ]) {
+      await desk.composer.fill(`Before ${next}`);
+      await desk.page.reload();
+      await desk.says(last);
+      await desk.says('cannot be reached');
+      expect(await desk.composer.inputValue()).toBe(`Before ${next}`);
+      await desk.send(next);
+    }
+    state.isDown = false;
+    await desk.stored();
+    await desk.page.reload();
+    expect(await desk.stored()).toHaveLength(1);
+    expect(await (await open()).said()).toEqual(['1', 'One.', '2', 'Two.', '3', 'Three.']);
+  });
+
+  it('with no key, the copy is shown neither after a refusal nor on another page', async () => {
+    const { model, state, url, open } = await site('threads-endpoint="/threads"');
+    model.push('Private.');
+    const { page, send, said, says, stored } = await open();
+    await send('1');
+    for (const [status, load] of [
+      [401, () => page.reload()],
+      [503, () => page.goto(`${url}?next`)],
+    ]) {
+      Object.assign(state, { isDown: true, status });
+      await load();
+      await says('cannot be reached');
+      expect(await said()).toEqual([]);
+      state.isDown = false;
+      await page.reload();
+      await stored();
+      expect(await said()).toEqual(['1', 'Private.']);
+    }
+  });
+
+  it('a sign-out rejects and loses nothing, and a later one leaves nothing in the browser', async () => {
+    const { model, state, url, open } = await site('threads-endpoint="/threads"');
+    model.push('One.', 'Two.');
+    const { page, root, send } = await open();
+    const signOut = () => root.evaluate((panel) => panel.deleteThreads().then(() => 'done', String));
+    await send('Private');
+    state.isDown = true;
+    await send('Private too');
+    expect(await signOut()).toContain('could not be deleted');
+    state.isDown = false;
+    expect(await signOut()).toBe('done');
+    await page.goto(`${url}blank`);
+    const kept = await page.context().storageState({ indexedDB: true });
+    expect(JSON.stringify([kept, await page.evaluate(() => ({ ...sessionStorage }))])).not.toContain('Private');
+    expect(await (await open()).said()).toEqual(['Private', 'One.', 'Private too', 'Two.']);
+  });
+
+  it.each(['', 'storage-key="ann"'])('a thread that began before the store ever answered is kept: %s', async (key) => {
+    const { model, state, open } = await site(`threads-endpoint="/threads" ${key}`);
     model.push('One.');
     state.isDown = true;
     const desk = await open();

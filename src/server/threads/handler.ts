@@ -26,6 +26,7 @@ const WRITE = z.object({
   head: z.looseObject({ id: z.string(), events: count }),
   expected: count,
   replace: z.optional(z.boolean()),
+  keep: z.optional(z.array(z.enum(['title', 'renamed', 'draft', 'attached']))),
   events: z.custom<unknown[]>(Array.isArray),
 });
 

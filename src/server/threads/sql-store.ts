@@ -1,4 +1,4 @@
-import type { ThreadStore } from '../../storage/thread-store.js';
+import { headAfter, type ThreadStore } from '../../storage/thread-store.js';
 import { transactionOn, type PostgresPool, type SqliteDatabase, type Statement } from './sql-database.js';
 
 /** The tables' version is in their names. Each head has the version of its log. */
@@ -41,22 +41,34 @@ export function sqlThreadStores(database: SqliteDatabase | PostgresPool): (user:
       return head && { head, events: batches.flat() };
     },
 
-    async write({ head, events, expected, replace = false }) {
-      const thread = [user, head.id];
-      const rows = await run(
-        !expected && { sql: `INSERT INTO ${THREADS} VALUES (?, ?, 0, '') ON CONFLICT DO NOTHING`, values: thread },
-        {
-          sql: `UPDATE ${THREADS} SET length = ?, head = ? ${ONE_THREAD} AND length = ? RETURNING id`,
-          values: [head.events, JSON.stringify(head), ...thread, expected],
+    async write(write) {
+      const { events, expected, replace = false } = write;
+      const thread = [user, write.head.id];
+      // Another writer may change the head between the two transactions. Then it is read again.
+      for (;;) {
+        const [row] = await run({
+          sql: `SELECT length, head FROM ${THREADS} ${ONE_THREAD}`,
+          values: thread,
           returns: true,
-        },
-        replace && { sql: `DELETE FROM ${BATCHES} ${ONE_THREAD}`, values: thread },
-        events.length > 0 && {
-          sql: `INSERT INTO ${BATCHES} VALUES (?, ?, ?, ?)`,
-          values: [...thread, replace ? 0 : expected, JSON.stringify(events)],
-        },
-      );
-      return rows.length > 0;
+        });
+        if (Number(row?.length ?? 0) !== expected) return false;
+        const before = String(row?.head ?? '');
+        const head = headAfter(write, row && JSON.parse(before));
+        const rows = await run(
+          !row && { sql: `INSERT INTO ${THREADS} VALUES (?, ?, 0, '') ON CONFLICT DO NOTHING`, values: thread },
+          {
+            sql: `UPDATE ${THREADS} SET length = ?, head = ? ${ONE_THREAD} AND length = ? AND head = ? RETURNING id`,
+            values: [head.events, JSON.stringify(head), ...thread, expected, before],
+            returns: true,
+          },
+          replace && { sql: `DELETE FROM ${BATCHES} ${ONE_THREAD}`, values: thread },
+          events.length > 0 && {
+            sql: `INSERT INTO ${BATCHES} VALUES (?, ?, ?, ?)`,
+            values: [...thread, replace ? 0 : expected, JSON.stringify(events)],
+          },
+        );
+        if (rows.length) return true;
+      }
     },
 
     async delete(id) {
