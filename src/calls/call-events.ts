@@ -180,6 +180,8 @@ export interface BulkEvent {
   /** The id of the attached table that they come from, and the column of each field. */
   table?: string;
   columns?: Record<string, string>;
+  /** The table's first row, if it is taken for the header and may be a record. */
+  header?: string;
   /** How many of the table's rows are left out, because an earlier call has run them or may have. */
   leftOut?: number;
 }

@@ -220,4 +220,29 @@ export function inFailedBatch(
   return { receipt: { ...receipt, message }, reason };
 }
 
+const ROW_ENDS = {
+  unknown: ['unknown', 'The "unknown" rows may or may not have taken effect. Do not repeat them unasked.'],
+  some: ['failed', 'Only some rows went through. "refused" rows did not run.'],
+  none: ['failed', 'No row went through.'],
+  pending: ['pending', 'Some rows are not finished. You will be told how they end.'],
+} as const;
+
+/** For a bulk call whose rows are not all done. `result` sums up their receipts. */
+export function rowsEnded(end: keyof typeof ROW_ENDS, result: Json, code?: Receipt['code']): Outcome {
+  const [status, words] = ROW_ENDS[end];
+  const message = `${words} Tell the user the counts; the card lists each row. Never repeat a row that is done or pending.`;
+  return { receipt: { status, ...(code && { code }), result, message } };
+}
+
+export const partlyUndone = (result: Json, reason?: string): Outcome => ({
+  receipt: { status: 'failed', code: 'partial', result, message: 'Only some rows were undone. The others stand.' },
+  reason,
+});
+
+/** One row's outcome, as that of a whole bulk undo. */
+export const withCounts = ({ receipt, reason }: Outcome, result: Json): Outcome => ({
+  receipt: { ...receipt, result },
+  reason,
+});
+
 export const succeeded = ({ status }: Receipt): boolean => status === 'done' || status === 'pending';

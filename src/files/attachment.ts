@@ -19,6 +19,8 @@ export interface TableAttachment {
   rowNumbers: number[];
   /** The columns whose dates can be read with the day first or the month first. */
   ambiguousDates?: string[];
+  /** The row that `columns` come from, if it looks like the rows below it and may be one of them. */
+  unsureHeader?: { number: number; cells: string[] };
   summary: JsonObject;
 }
 

@@ -11,6 +11,7 @@ export const FILE_PROBLEMS = {
   text: `With {name}, the text files of this message would pass ${TEXT_LIMIT.toLocaleString('en')} characters.`,
   count: `With {name}, this message would have more than ${ATTACHMENT_LIMIT} files and sheets.`,
   encoding: '{name} is not text, or it mixes encodings. Save it as UTF-8.',
+  ambiguous: '{name} is not UTF-8, and its text fits several encodings. Save it as UTF-8 or as .xlsx.',
   quote: 'In {name}, row {row} opens a quotation mark that is never closed.',
   ragged: 'In {name}, row {row} has more cells than the header. A cell that holds the separator needs quotation marks.',
   password: '{name} is protected by a password. Save a copy without one.',

@@ -16,7 +16,8 @@ const TOTAL = /^((grand )?totals?|sum|合\s*计|总\s*计)[:：]?$/i;
 export const reachOf = ({ cells }: Line): number => cells.findLastIndex(Boolean) + 1;
 const filledIn = ({ cells }: Line): number => cells.filter(Boolean).length;
 const medianOf = (numbers: number[]): number => numbers.sort((a, b) => a - b)[Math.floor((numbers.length - 1) / 2)]!;
-const hasData = ({ cells }: Line): boolean => cells.some((cell) => DATA.test(cell) || readDate(cell, 'ymd'));
+const isData = (cell: string): boolean => DATA.test(cell) || Boolean(readDate(cell, 'ymd'));
+const hasData = ({ cells }: Line): boolean => cells.some(isData);
 const numberIn = (cell = ''): number => Number(cell.replace(/[,\s]/g, ''));
 
 /** The index of the first line that is as wide as the table. Titles and notes above it are narrower. */
@@ -31,9 +32,12 @@ function tableStart(lines: Line[]): number {
   return above && hasData(sample[start]!) && filledIn(above) > 1 && !hasData(above) ? start - 1 : start;
 }
 
+/** A word above a number, an address or a date is surely a column's name. */
+const namesData = ({ cells }: Line, next?: Line): boolean =>
+  cells.some((cell, at) => /^\p{L}[^@\d]*$/u.test(cell) && isData(next?.cells[at] ?? ''));
+
 /** A header may have numbers among its names, but then it has a word above some column of data. */
-const isHeader = (line: Line, next?: Line): boolean =>
-  !hasData(line) || line.cells.some((cell, at) => /^\p{L}[^@\d]*$/u.test(cell) && DATA.test(next?.cells[at] ?? ''));
+const isHeader = (line: Line, next?: Line): boolean => !hasData(line) || namesData(line, next);
 
 /** It has only short words, each above a number. */
 const isUnits = ({ cells }: Line, next?: Line): boolean =>
@@ -49,15 +53,24 @@ function isTotal({ cells }: Line, records: Line[]): boolean {
   );
 }
 
-/** `header` is empty if the first line is a record already. `lines` must not be empty. */
-export function tableLayoutOf(lines: Line[]): { header: string[]; records: Line[] } {
+export interface Layout {
+  /** Empty if the first line is a record already. */
+  header: string[];
+  /** The header's line, if it looks like the records below it and may be one of them. */
+  unsure?: Line;
+  records: Line[];
+}
+
+/** `lines` must not be empty. */
+export function tableLayoutOf(lines: Line[]): Layout {
   const table = lines.slice(tableStart(lines));
-  const header = isHeader(table[0]!, table[1]) ? table.shift()!.cells : [];
+  const first = isHeader(table[0]!, table[1]) ? table.shift() : undefined;
+  const header = first?.cells ?? [];
   // Files that were joined repeat their header, and text from a chat ends with a code fence.
   const isFiller = ({ cells }: Line): boolean =>
     header.length > 1 && (header.every((cell, at) => cell === (cells[at] ?? '')) || cells.join('') === '```');
   const records = table.filter((line) => !isFiller(line));
   if (records[0] && isUnits(records[0], records[1])) records.shift();
   if (records.length > 2 && isTotal(records.at(-1)!, records.slice(0, -1))) records.pop();
-  return { header, records };
+  return { header, unsure: first && !namesData(first, records[0]) ? first : undefined, records };
 }

@@ -50,16 +50,15 @@ export async function readFile(file: File, { attached = [], secrets = [] }: Read
   if (file.size > FILE_MEGABYTES * 1e6) throw new FileError('size', { name });
   const buffer = await file.arrayBuffer().catch(() => Promise.reject(new FileError('unreadable', { name })));
   const bytes = new Uint8Array(buffer);
-  const readText = (): Promise<string> => (file.type.endsWith('charset=utf-8') ? file.text() : decodeText(bytes, name));
   let attachments: Attachment[];
   if (kind === 'workbook') {
     const { workbookGrids } = await import('./workbook.js');
     attachments = await tablesOf(await workbookGrids(bytes, name), name, secrets);
   } else if (kind === 'text') {
-    const text = await readText();
+    const text = await decodeText(bytes, name);
     attachments = text.trim() ? [{ type: 'text', name, text }] : [];
   } else {
-    const [{ csvGrid }, text] = await Promise.all([import('./csv.js'), readText()]);
+    const [{ csvGrid }, text] = await Promise.all([import('./csv.js'), decodeText(bytes, name)]);
     attachments = await tablesOf([csvGrid(text, name, kind === 'tsv' ? '\t' : undefined)], name, secrets);
   }
   if (!attachments.length) throw new FileError('empty', { name });

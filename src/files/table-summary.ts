@@ -10,13 +10,14 @@ const CELL_LENGTH = 60;
 const CHOICES_SHOWN = 12;
 const PART_LIMIT = 1500;
 
-type Table = Pick<TableAttachment, 'id' | 'columns' | 'rows' | 'ambiguousDates'>;
+type Table = Pick<TableAttachment, 'id' | 'columns' | 'rows' | 'ambiguousDates' | 'unsureHeader'>;
 
 /** Headers often add a mark or a hint to the name, as in "Password (required)". */
 export const isSecretColumn = (column: string, secrets: readonly string[]): boolean =>
   isSecret(column, secrets) || isSecret(column.replace(/[(（].*/, ''), secrets);
 
-export function summaryOf({ id, columns, rows, ambiguousDates }: Table, secrets: readonly string[]): JsonObject {
+export function summaryOf(table: Table, secrets: readonly string[]): JsonObject {
+  const { id, columns, rows, ambiguousDates, unsureHeader } = table;
   const hidden = columns.map((column) => isSecretColumn(column, secrets));
   const shown = (cell: string, at: number): string =>
     cell && hidden[at] ? SECRET : cell.length > CELL_LENGTH ? `${[...cell].slice(0, CELL_LENGTH).join('')}…` : cell;
@@ -29,6 +30,9 @@ export function summaryOf({ id, columns, rows, ambiguousDates }: Table, secrets:
   return {
     id,
     columns,
+    ...(unsureHeader && {
+      note: 'If "columns" is a row of data and not a header, add "_noHeader": true to the input.',
+    }),
     rowCount: rows.length,
     firstRows: fit(firstRows, PART_LIMIT),
     ...(choices.length > 0 && { allValues: fit(Object.fromEntries(choices), PART_LIMIT) }),

@@ -44,7 +44,7 @@ export async function tableOf(grid: Grid, secrets: readonly string[]): Promise<T
     await pace();
   }
   if (!all.length) return;
-  const { header, records: lines } = tableLayoutOf(all);
+  const { header, unsure, records: lines } = tableLayoutOf(all);
   if (!lines.length) return;
   const mayBeCut = grid.rows.length >= ROWS_READ && all.at(-1)!.number > ROWS_READ - ROW_LIMIT;
   if (lines.length > ROW_LIMIT || mayBeCut) throw new FileError('rows', { name });
@@ -69,6 +69,7 @@ export async function tableOf(grid: Grid, secrets: readonly string[]): Promise<T
     columns,
     rows,
     ...(ambiguousDates.length > 0 && { ambiguousDates }),
+    ...(unsure && { unsureHeader: { number: unsure.number, cells: kept.map((at) => header[at] ?? '') } }),
   };
   return { type: 'table', name, ...table, rowNumbers, summary: summaryOf(table, secrets) };
 }

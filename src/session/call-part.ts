@@ -16,7 +16,7 @@ export type CallStatus = ReceiptStatus | 'approval' | 'running' | 'undoing' | 'u
 export type Question = Omit<ApprovalRequestEvent, 'type' | 'call'> & { type: 'approval'; id: string };
 
 /** The rows of a bulk call. `receipts` is in the order of `rows`, with null for a row that has none yet. */
-export interface BulkRows extends Pick<BulkEvent, 'rows' | 'table' | 'columns' | 'leftOut'> {
+export interface BulkRows extends Pick<BulkEvent, 'rows' | 'table' | 'columns' | 'header' | 'leftOut'> {
   receipts: readonly (RowReceipt | null)[];
 }
 
@@ -117,6 +117,7 @@ export function callPartOf(record: CallRecord, canUndo: (call: string) => boolea
       rows: bulk.rows,
       table: bulk.table,
       columns: bulk.columns,
+      header: bulk.header,
       leftOut: bulk.leftOut,
       receipts: rowReceipts(bulk, record.rows),
     },

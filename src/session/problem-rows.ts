@@ -52,6 +52,7 @@ function tableCells(
   );
   const hidden = table.columns.map((column) => mapped.includes(column) || isSecretColumn(column, secrets));
   const byNumber = new Map(table.rowNumbers.map((number, index) => [number, table.rows[index]!]));
+  if (table.unsureHeader) byNumber.set(table.unsureHeader.number, table.unsureHeader.cells);
   return {
     columns: table.columns,
     cellsOf: ({ row }) => byNumber.get(row)!.map((cell, at) => (cell && hidden[at] ? SECRET : cell)),

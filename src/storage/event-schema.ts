@@ -55,6 +55,7 @@ const attachment = z.union([
     columns: z.array(text),
     rows: z.array(z.array(text)),
     rowNumbers: z.array(number),
+    unsureHeader: optional(z.object({ number, cells: z.array(text) })),
     summary: bag,
   }),
 ]);
@@ -128,6 +129,7 @@ const FIELDS = {
     call: text,
     subject,
     rows: z.array(z.object({ row: number, name: optional(text), question: optional(text) })),
+    header: optional(text),
   },
   rows: {
     call: text,

@@ -10,8 +10,8 @@ const NAME = { name: 'Who' };
 function setUp(csv, turns, { settings, ...options } = {}) {
   const people = peoplePort(options);
   const made = bulkSession({ ports: [people.port], turns, ...settings });
-  const attach = async () =>
-    made.approving({ text: 'Import', attachments: await made.session.readFile(new File([csv], 'a.csv')) });
+  const attach = async (text = csv) =>
+    made.approving({ text: 'Import', attachments: await made.session.readFile(new File([text], 'a.csv')) });
   return { ...people, ...made, attach };
 }
 
@@ -93,6 +93,53 @@ describe('the same table again', () => {
     await made.session.undo(made.card().id);
     await made.approving();
     expect(made.names()).toEqual(['Ann', 'Bo', 'Cy', 'Di']);
+  });
+});
+
+describe('an edited file', () => {
+  const twice = (second = addTable(NAME)) => [addTable(NAME), 'Ok.', second, 'Ok.'];
+
+  it.each([
+    ['a corrected row', 'Who\nAnn\nBo\nCy', ['Bo']],
+    ['a new row on top, and another order', 'Who\nDi\nCy\nAnn', ['Di']],
+    ['a column that is not used', 'Note,Who\nx,Ann\ny,Bo\nz,Cy', ['Bo']],
+    ['a second copy of a row', 'Who\nAnn\nAnn\nCy', ['Ann']],
+  ])('with %s runs only what has not run', async (_, edited, added) => {
+    const made = setUp('Who\nAnn\nB\nCy', twice());
+    await made.attach();
+    await made.attach(edited);
+    expect([made.store.runs, made.card().bulk.leftOut]).toEqual([['Ann', 'Cy', ...added], 2]);
+  });
+
+  it('runs the same records with other values', async () => {
+    const made = setUp('Who\nAnn\nBo', twice(addTable(NAME, { team: 'red' })));
+    await made.attach();
+    await made.attach('Who\nAnn\nCy');
+    expect(made.store.runs).toEqual(['Ann', 'Bo', 'Ann', 'Cy']);
+  });
+});
+
+describe('a table of words with no header', () => {
+  const CSV = 'Ann,red\nBo,blue';
+  const COLUMNS = { name: 'Ann', team: 'red' };
+
+  it('runs its first row when the model says that it is a record', async () => {
+    const before = ({ name }) => name === 'Ann' && Promise.reject(new Error('Busy'));
+    const made = setUp(CSV, [addTable(COLUMNS, { _noHeader: true }), 'Ok.'], { before });
+    await made.attach();
+    expect(JSON.stringify(made.model.requests[0])).toContain('_noHeader');
+    expect([made.store.runs, made.card().bulk.header]).toEqual([['Ann', 'Bo'], undefined]);
+    expect(await problemRowsCsv(made.card(), made.session.events)).toContain('"Ann","red","1","failed"');
+  });
+
+  it.each([
+    [CSV, COLUMNS, 'Ann, red'],
+    ['Name,Side\nBo,blue', { name: 'Name', team: 'Side' }, undefined],
+    ['Who,Years\nBo,42', { ...NAME, age: 'Years' }, undefined],
+  ])('otherwise names the row that it leaves out, unless that is surely a header: %j', async (csv, columns, header) => {
+    const made = setUp(csv, [addTable(columns), 'Ok.']);
+    await made.attach();
+    expect([made.store.runs, made.card().bulk.header]).toEqual([['Bo'], header]);
   });
 });
 

@@ -1,7 +1,8 @@
 // Files as people save them give the same rows, or an error that names the cause.
 import { readFileSync } from 'node:fs';
+import { utils, write } from '@e965/xlsx';
 import { writeXlsx } from 'hucre/xlsx';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readFile } from '../../src/files/read-file.ts';
 
 const read = (content, name = 'a.csv', options) => readFile(new File([content], name), options);
@@ -58,6 +59,45 @@ describe('CSV', () => {
       ['José', 'München'],
     ]));
 
+  it.each([
+    [
+      'GBK in which every row starts alike',
+      'd3c3bba7312cd3c3bba7320ad3c3bba7332cd3c3bba734',
+      '用户1,用户2\n用户3,用户4',
+    ],
+    ['Big5', 'a96da6572cb3a1aaf90ab169a4542cb77eb0c8b3a1', '姓名,部門\n張三,業務部'],
+    ['the signs of Windows-1252', '4f924e65696c2c20a3352c208033', 'O’Neil, £5, €3'],
+  ])('reads %s', async (_, hex, text) => expect((await read(Buffer.from(hex, 'hex'), 'a.txt'))[0].text).toBe(text));
+
+  it.each([['zh-CN', 0.25], ['en-US', 0.8]])('never misreads a short list of names in GBK, for a user of %s', async (language, mostRefused) => {
+    vi.stubGlobal('navigator', { language });
+    onTestFinished(() => vi.unstubAllGlobals());
+    const hex =
+      'd5c5c8fd c0eecbc4 cdf5b7bc c1f5d1f3 b3c2beb2 d5d4c0da bbc6e6c3 d6dcbddc cee2c3f4 d0ecc5f4 cbefc0f6 c2edb3ac';
+    const names = hex.split(' ').map((name) => Buffer.from(name, 'hex'));
+    const lists = [1, 2, 3].flatMap((count) => names.map((_, from) => names.slice(from, from + count)));
+    let refused = 0;
+    for (const list of lists) {
+      const bytes = Buffer.concat(list.flatMap((name, at) => [name, Buffer.from(`,user${at}@example.com\n`)]));
+      const [{ text }] = await read(bytes, 'a.txt').catch(({ message }) => (refused++, [{ text: message }]));
+      expect([
+        new TextDecoder('gbk').decode(bytes),
+        'a.txt is not UTF-8, and its text fits several encodings. Save it as UTF-8 or as .xlsx.',
+      ]).toContain(text);
+    }
+    expect(refused).toBeLessThan(lists.length * mostRefused);
+  });
+
+  it('reads UTF-8 without the detector of encodings', async () => {
+    vi.doMock('jschardet', () => Promise.reject(new Error('It was loaded.')));
+    try {
+      expect(await grid(CSV)).toEqual(GRID);
+      await expect(read(inGbk(CSV))).rejects.toThrow();
+    } finally {
+      vi.doUnmock('jschardet');
+    }
+  });
+
   it('keeps a record that is only named like a total', async () =>
     expect(await grid(`${CSV}\nTotal,,,99`)).toHaveLength(4));
 
@@ -112,6 +152,44 @@ describe('a workbook', () => {
       ['red', '0.3'],
       ['red', '1.10101199001011E+17'],
     ]);
+  });
+
+  describe.each(['xls', 'xlsx'])('saved as .%s', (bookType) => {
+    function saved(sheets, hidden = []) {
+      const book = utils.book_new();
+      for (const [name, rows] of Object.entries(sheets)) utils.book_append_sheet(book, utils.aoa_to_sheet(rows), name);
+      book.Workbook = { Sheets: book.SheetNames.map((name) => ({ Hidden: Number(hidden.includes(name)) })) };
+      return read(write(book, { bookType, type: 'buffer' }), `a.${bookType}`);
+    }
+
+    it('keeps the zeros that only a number format shows, and no other part of a format', async () => {
+      const formats = {
+        '000000': '000712',
+        '000\\-0000': '000-0712',
+        '"No."0000': 'No.0712',
+        '00000;@': '00712',
+        '0.00': '712',
+        '#,##0': '712',
+      };
+      const [{ rows }] = await saved({ A: [['code'], ...Object.keys(formats).map((z) => [{ t: 'n', v: 712, z }])] });
+      expect(rows.flat()).toEqual(Object.values(formats));
+    });
+
+    it('leaves out a hidden sheet', async () => {
+      const tables = await saved({ Pay: [['pay'], [9000]], Staff: [['name'], ['Ann']] }, ['Pay']);
+      expect(tables.map(gridOf)).toEqual([[['name'], ['Ann']]]);
+    });
+
+    it('gives dates and times as they are shown', async () => {
+      const cells = [
+        [45352, 'yyyy-mm-dd'],
+        [45352.5, 'm/d/yy h:mm'],
+        [0.375, 'h:mm'],
+      ].map(([v, z]) => ({ t: 'n', v, z }));
+      expect((await saved({ A: [['a', 'b', 'c'], cells] }))[0].rows).toEqual([
+        ['2024-03-01', '2024-03-01T12:00:00', '09:00:00'],
+      ]);
+    });
   });
 
   it('may be an .xls', async () =>

@@ -92,8 +92,8 @@ describe('the tarball', () => {
 
   it('has a source map for every script and declaration, and every source that they name', () => {
     const dist = join(installed, 'dist');
-    // The detector of encodings is its package's own file, copied as it is.
-    const isOurs = (name) => /\.(js|ts)$/.test(name) && !name.includes('jschardet-');
+    // The readers of old files are their packages' own modules, copied as they are.
+    const isOurs = (name) => /\.(js|ts)$/.test(name) && !/(jschardet|xlsx)-\d/.test(name);
     const files = readdirSync(dist, { recursive: true }).filter(isOurs);
     expect(files).toContain('agent-panel.js');
     for (const file of files.map((name) => join(dist, name))) {

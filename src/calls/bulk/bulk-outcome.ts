@@ -2,7 +2,7 @@
 import { fit, fitText } from '../../util/fit.js';
 import type { Json } from '../../util/json.js';
 import type { BulkEvent, RowReceipt, RowsEvent } from '../call-events.js';
-import type { Outcome, Receipt } from '../receipt.js';
+import { done, rowsEnded, type Outcome } from '../receipt.js';
 import { countRows, isProblem, rowReceipts } from './row-receipts.js';
 
 const PROBLEMS_TOLD = 10;
@@ -36,30 +36,20 @@ export function bulkOutcome(bulk: BulkEvent, events: readonly RowsEvent[]): Outc
   const receipts = rowReceipts(bulk, events).filter((receipt) => receipt !== null);
   const counts = countRows(receipts);
   const problems = problemsOf(receipts);
-  const done = receipts.filter(({ status }) => status === 'done');
-  const results = done.flatMap(({ row, result }) => (result === undefined ? [] : { row, result }));
+  const doneRows = receipts.filter(({ status }) => status === 'done');
+  const results = doneRows.flatMap(({ row, result }) => (result === undefined ? [] : { row, result }));
   const result = {
     total: receipts.length,
     ...counts,
     ...(bulk.leftOut && { leftOutAsRunBefore: bulk.leftOut }),
-    ...(problems.length > 0 && { doneRows: rangesOf(done), problems }),
+    ...(problems.length > 0 && { doneRows: rangesOf(doneRows), problems }),
     ...(results.length > 0 && { results: bulk.subject.write ? fit(results.slice(0, 20), RESULTS_TOLD) : results }),
   };
-  const next = 'Tell the user the counts; the card lists each row. Never repeat a row that is done or pending.';
-  const ending = (status: Receipt['status'], code: Receipt['code'], message: string): Outcome => ({
-    receipt: { status, ...(code && { code }), result, message: `${message} ${next}` },
-  });
-  if (counts.unknown) {
-    const { code } = receipts.findLast(({ status }) => status === 'unknown')!;
-    return ending('unknown', code, 'The "unknown" rows may or may not have taken effect. Do not repeat them unasked.');
-  }
-  if (problems.length) {
-    return counts.done || counts.pending
-      ? ending('failed', 'partial', 'Only some rows went through. "refused" rows did not run.')
-      : ending('failed', undefined, 'No row went through.');
-  }
-  if (counts.pending) return ending('pending', undefined, 'Some rows are not finished. You will be told how they end.');
-  return { receipt: { status: 'done', result } };
+  const unsure = receipts.findLast(({ status }) => status === 'unknown');
+  if (unsure) return rowsEnded('unknown', result, unsure.code);
+  if (problems.length)
+    return counts.done || counts.pending ? rowsEnded('some', result, 'partial') : rowsEnded('none', result);
+  return counts.pending ? rowsEnded('pending', result) : done(result);
 }
 
 /**

@@ -30,18 +30,26 @@ const decoded = (value?: Json): Json | undefined => (typeof value === 'string' ?
 const fieldOf = (object: Json | undefined, name: string): Json | undefined =>
   isObject(object) && Object.hasOwn(object, name) ? object[name] : undefined;
 
+/** The table with its header as its first row, if that may be a record. The columns keep their names. */
+function withHeaderAsRow({ unsureHeader, ...table }: TableAttachment): TableAttachment {
+  if (!unsureHeader) return table;
+  const { cells, number } = unsureHeader;
+  return { ...table, rows: [cells, ...table.rows], rowNumbers: [number, ...table.rowNumbers] };
+}
+
 /** Returns the rows, or what is wrong with the call as a whole. `schema` is the action's own. */
 export function readRows(input: JsonObject, schema: JsonObject, tables: TableAttachment[]): GivenRows | Issue {
-  const { _rows, _table, _columns, _values, _dateOrder, _again, ...shared } = input;
+  const { _rows, _table, _columns, _values, _dateOrder, _again, _noHeader, ...shared } = input;
   if (_table !== undefined && _rows !== undefined) return wrong('_rows', 'Give "_rows" or "_table", not both.');
   if (_rows !== undefined) return listRows(decoded(_rows), shared);
 
-  const table = tables.findLast(({ id, name }) => _table === id || _table === name);
-  if (!table) {
+  const attached = tables.findLast(({ id, name }) => _table === id || _table === name);
+  if (!attached) {
     const ids = tables.map(({ id }) => id).join(', ');
     return wrong('_table', ids ? `Must be one of: ${ids}.` : 'No table is attached. Ask the user to attach it.');
   }
-  if (!table.rows.length) return wrong('_table', 'Its rows are no longer stored. Ask the user to attach it again.');
+  if (!attached.rows.length) return wrong('_table', 'Its rows are no longer stored. Ask the user to attach it again.');
+  const table = decoded(_noHeader) === true ? withHeaderAsRow(attached) : attached;
   const columns = decoded(_columns);
   if (!isObject(columns) || !Object.keys(columns).length)
     return wrong('_columns', 'Must give a column for each field, as {"field": "column"}.');
@@ -79,7 +87,7 @@ export function readRows(input: JsonObject, schema: JsonObject, tables: TableAtt
       entries.push([field, 'value' in cell ? cell.value : text]);
       if ('problem' in cell) issues.push(wrong(field, cell.problem));
     }
-    return { row: table!.rowNumbers[index]!, input: { ...shared, ...Object.fromEntries(entries) }, issues };
+    return { row: table.rowNumbers[index]!, input: { ...shared, ...Object.fromEntries(entries) }, issues };
   }
   return { count: table.rows.length, rowAt, table, columns: columns as Record<string, string> };
 }

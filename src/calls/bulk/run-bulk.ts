@@ -2,11 +2,11 @@
 import { attempt, read, revisionOf, shownSchema } from '../../targets/describe.js';
 import { showState } from '../../targets/frontend-store.js';
 import { waitForNewData } from '../../targets/loading.js';
-import { fit } from '../../util/fit.js';
+import { fit, fitText } from '../../util/fit.js';
 import type { JsonObject } from '../../util/json.js';
 import { nextTask } from '../../util/pace.js';
 import type { CallContext } from '../call-context.js';
-import type { BulkEvent } from '../call-events.js';
+import type { BulkEvent, Subject } from '../call-events.js';
 import { followedBy } from '../invoke.js';
 import { OverlapWatch } from '../overlap.js';
 import { checkPreconditions } from '../preconditions.js';
@@ -16,7 +16,7 @@ import { refused } from '../receipt.js';
 import { bulkOutcome, problemsOf } from './bulk-outcome.js';
 import { checkRows, type CheckedRows } from './check-rows.js';
 import { rowsRunBefore, tablesIn } from './earlier-rows.js';
-import { readRows } from './read-rows.js';
+import { readRows, type GivenRows } from './read-rows.js';
 import { RowLog } from './row-log.js';
 import { runRows, type AppliedRow } from './run-rows.js';
 import { TargetWatch } from './target-watch.js';
@@ -40,6 +40,14 @@ export async function runBulk(call: RunnableCall, context: CallContext): Promise
   return checkPreconditions(call, context) ?? applyRows(call, plan, context);
 }
 
+/** The row that is taken for the header, unless it surely is one: a column is named like its field. */
+function doubtfulHeader({ table, columns = {} }: GivenRows, { labels }: Subject): string | undefined {
+  const isNamed = Object.entries(columns).some(([field, column]) =>
+    [field, labels?.[field]].some((name) => name?.toLowerCase() === column.toLowerCase()),
+  );
+  return table?.unsureHeader && !isNamed ? fitText(table.unsureHeader.cells.join(', '), 200) : undefined;
+}
+
 /** The stages that change nothing: read, check and approve. */
 async function planRows(call: RunnableCall, context: CallContext): Promise<BulkPlan | Ending> {
   const { id, subject, action, target } = call;
@@ -49,6 +57,7 @@ async function planRows(call: RunnableCall, context: CallContext): Promise<BulkP
   const unable = checkPreconditions(call, context);
   if (unable) return unable;
 
+  const watch = new TargetWatch(call);
   const schema = attempt(
     () => shownSchema(action, target),
     () => ({}),
@@ -57,12 +66,12 @@ async function planRows(call: RunnableCall, context: CallContext): Promise<BulkP
   const given = readRows(input, schema, tablesIn(events));
   if ('path' in given) return invalid([given]);
   const { table, columns } = given;
-  const runBefore = table && subject.write ? rowsRunBefore(events, table.id, subject) : new Set<number>();
+  const runBefore =
+    table && subject.write ? await rowsRunBefore(events, { given, subject, schema }) : new Set<number>();
   const leftOut = input._again === true ? new Set<number>() : runBefore;
   if (leftOut.size >= given.count) return invalid([{ path: '$._table', message: ALL_RUN_BEFORE }]);
 
   context.record({ type: 'bulk-check', call: id, subject });
-  const watch = new TargetWatch(call);
   const { shown, ready, refusals, isAsked } = await checkRows(call, { given, leftOut, watch }, context);
   await nextTask();
   const changed = checkPreconditions(call, context);
@@ -72,7 +81,7 @@ async function planRows(call: RunnableCall, context: CallContext): Promise<BulkP
     call: id,
     subject,
     rows: shown,
-    ...(table && { table: table.id, columns }),
+    ...(table && { table: table.id, columns, header: doubtfulHeader(given, subject) }),
     ...(leftOut.size > 0 && { leftOut: leftOut.size }),
   };
   context.record(bulk);

@@ -7,7 +7,7 @@ import { pacer } from '../../util/pace.js';
 import type { CallContext } from '../call-context.js';
 import { execute, type Execution } from '../execute.js';
 import type { RunnableCall } from '../prepare-call.js';
-import { done, refused, type Outcome } from '../receipt.js';
+import { done, partlyUndone, refused, withCounts, type Outcome } from '../receipt.js';
 import { RowLog, rowReceipt } from './row-log.js';
 import { UNKNOWN_STREAK, type AppliedRow } from './run-rows.js';
 import { TargetWatch } from './target-watch.js';
@@ -84,12 +84,8 @@ export async function undoRows(
     const result = { undone, notUndone: applied.size };
     const unsure = problems.find(({ receipt }) => receipt.status === 'unknown');
     const [first] = problems;
-    if (unsure || (first && !undone)) {
-      const { receipt, reason } = (unsure ?? first)!;
-      return { receipt: { ...receipt, result }, reason };
-    }
-    const message = 'Only some rows were undone. The others stand.';
-    return { receipt: { status: 'failed', code: 'partial', result, message }, reason: first?.reason };
+    const whole = unsure ?? (undone ? undefined : first);
+    return whole ? withCounts(whole, result) : partlyUndone(result, first?.reason);
   }
 
   return { outcome: conclude(), lateEnd: running };

@@ -84,6 +84,7 @@ export function bulkCard(call: CallPart, context: RowContext): TemplateResult {
             ${rowList(bulk, 'all', wording)}
           </details>`;
   const body = html`${countsView(bulk, isAsking, context)}
+  ${bulk.header ? html`<p class="muted">${t('bulk.header', { cells: bulk.header })}</p>` : nothing}
   ${bulk.leftOut ? html`<p class="muted">${t('bulk.leftOut', { rows: rowCount(bulk.leftOut, t) })}</p>` : nothing}
   ${counts.unknown && !isMoving ? html`<p>${t('bulk.check')}</p>` : nothing} ${rows}`;
 

@@ -24,6 +24,7 @@ const zh: typeof en = {
   'file.text': `加上 {name} 后，这条消息的文本文件会超过 ${limits.TEXT_LIMIT} 个字符。`,
   'file.count': `加上 {name} 后，这条消息的文件和工作表会超过 ${limits.ATTACHMENT_LIMIT} 个。`,
   'file.encoding': '{name} 不是文本，或混用了多种编码。请另存为 UTF-8。',
+  'file.ambiguous': '{name} 不是 UTF-8，也无法确定是哪种编码。请另存为 UTF-8 或 .xlsx。',
   'file.quote': '{name} 第 {row} 行的引号没有闭合。',
   'file.ragged': '{name} 第 {row} 行的单元格比表头多。含有分隔符的单元格需要加引号。',
   'file.password': '{name} 有密码保护，请另存一份没有密码的。',
