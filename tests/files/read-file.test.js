@@ -69,7 +69,10 @@ describe('CSV', () => {
     ['the signs of Windows-1252', '4f924e65696c2c20a3352c208033', 'O’Neil, £5, €3'],
   ])('reads %s', async (_, hex, text) => expect((await read(Buffer.from(hex, 'hex'), 'a.txt'))[0].text).toBe(text));
 
-  it.each([['zh-CN', 0.25], ['en-US', 0.8]])('never misreads a short list of names in GBK, for a user of %s', async (language, mostRefused) => {
+  it.each([
+    ['zh-CN', 0.25],
+    ['en-US', 0.8],
+  ])('never misreads a short list of names in GBK, for a user of %s', async (language, mostRefused) => {
     vi.stubGlobal('navigator', { language });
     onTestFinished(() => vi.unstubAllGlobals());
     const hex =
