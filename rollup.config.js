@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild from 'rollup-plugin-esbuild';
 import { asciiOnly } from './scripts/ascii-only.js';
-import { chunkOf, isUnused, separateZodForAgUi } from './scripts/chunks.js';
+import { chunkOf, fetchSharedAtOnce, isUnused, separateZodForAgUi } from './scripts/chunks.js';
 import { SCRIPT_URL_INTRO, separateDetector } from './scripts/separate-detector.js';
 import { minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
 
@@ -32,7 +32,7 @@ export default {
       entryFileNames: 'agent-panel.js',
       chunkFileNames: 'chunks/[name]-[hash].js',
       manualChunks: chunkOf,
-      plugins: [minifyCode()],
+      plugins: [fetchSharedAtOnce(), minifyCode()],
     },
     {
       ...shared,

@@ -1,5 +1,5 @@
-// Which file of the module build each module goes in. Left to itself, Rollup gives the modules that two lazy parts
-// share a chunk of their own, and a browser learns of that chunk only when the first has arrived.
+// Which file of the module build each module goes in. Left to itself, Rollup makes many small chunks, which compress
+// badly.
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 
@@ -29,11 +29,32 @@ function closureOf(path, getModuleInfo) {
   return ids;
 }
 
-/** For `manualChunks`. A first reply then needs one request, and so does storage: what both use is in the entry. */
+/** The parts that a page loads one after another, each with the modules that it starts from. */
+const STAGES = {
+  'agent-panel': ['index.ts'],
+  chat: ['session/start-agent.ts', 'panel/transcript/transcript-view.ts'],
+  calls: ['session/call-code.ts', 'panel/cards/cards.ts'],
+};
+
+/** These load with or without a chat, and must not bring one with them. */
+const STORAGE = 'storage/stored-threads.ts';
+const MARKED_FORMS = 'kits/form/marked-forms.ts';
+
+/** For `manualChunks`. A module goes in the first stage that uses it, or in a chunk that the stage shares. */
 export function chunkOf(id, { getModuleInfo }) {
-  const usedBy = (path) => closureOf(path, getModuleInfo).has(id);
-  const chat = usedBy('src/session/start-agent.ts') || usedBy('src/panel/transcript/transcript-view.ts');
-  const storage = usedBy('src/storage/stored-threads.ts');
-  if (usedBy('src/index.ts') || (chat && storage)) return 'agent-panel';
-  return chat ? 'chat' : storage ? 'storage' : undefined;
+  const usedBy = (path) => closureOf(`src/${path}`, getModuleInfo).has(id);
+  const stage = Object.keys(STAGES).find((name) => STAGES[name].some(usedBy));
+  if (!stage) return usedBy(STORAGE) ? 'storage' : undefined;
+  return stage !== 'agent-panel' && [STORAGE, MARKED_FORMS].some(usedBy) ? `shared-with-${stage}` : stage;
 }
+
+/** Asks for a stage's or storage's shared chunks together with it. A browser would learn of them only from that chunk. */
+export const fetchSharedAtOnce = () => ({
+  name: 'fetch-shared-at-once',
+  renderDynamicImport({ chunk, targetChunk, getTargetChunkImports }) {
+    if (!chunk.isEntry || !(targetChunk?.name in STAGES || targetChunk?.name === 'storage')) return null;
+    const shared = getTargetChunkImports().filter((other) => other.chunk?.name.startsWith('shared-with-'));
+    const imports = shared.map(({ resolvedImportPath }) => `import(${resolvedImportPath})`);
+    return { left: 'Promise.all([import(', right: `),${imports}]).then((all) => all[0])` };
+  },
+});

@@ -5,6 +5,7 @@ import { runAgent } from './stream.js';
 import { endpointUrl, publicUrl } from '../models/endpoint.js';
 import type { ModelSettings } from '../models/model.js';
 import { isObject } from '../util/json.js';
+import { untilAborted } from '../util/waiting.js';
 import { runBatch } from '../calls/batch.js';
 import { answered, unanswered } from '../calls/receipt.js';
 import { runCalls } from '../calls/run-calls.js';
@@ -57,7 +58,9 @@ class RemoteRun {
   }
 
   async #takeSteps(): Promise<RunResult['status']> {
-    const { thread, calls, settings, onStep } = this.#options;
+    const { thread, calls, settings, onStep, loadCalls } = this.#options;
+    // A server may stream a call at any moment.
+    await untilAborted(loadCalls(), calls.signal);
     // The first requests may carry only the answer to an earlier question.
     let messageWaits = openInterrupts(thread).some(isAnsweredAlone) && hasMovedOn(thread);
     for (let steps = this.#requests; steps < (settings().maxSteps ?? DEFAULT_MAX_STEPS);) {

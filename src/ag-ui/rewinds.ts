@@ -1,7 +1,7 @@
 // What an AG-UI server is told after Edit or Regenerate.
 import type { EventOf } from '../agent/events.js';
 import { userText } from '../agent/prompt.js';
-import { remainingUpdates } from '../agent/remaining-calls.js';
+import { remainingUpdates } from '../agent/remaining-updates.js';
 import type { Thread } from '../agent/thread.js';
 
 /** The AG-UI id of the log's event at `index`. */

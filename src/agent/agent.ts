@@ -5,14 +5,13 @@ import type { Attachment } from '../files/attachment.js';
 import { revisionOf } from '../targets/describe.js';
 import { randomId } from '../util/ids.js';
 import type { Receipt } from '../calls/receipt.js';
-import { runCalls } from '../calls/run-calls.js';
 import type { ExpectedRevisions } from '../targets/shown.js';
 import type { Targets } from '../targets/target.js';
-import { UndoOffers } from '../calls/undo.js';
+import type { UndoOffers } from '../calls/undo.js';
 import { pageStays } from '../calls/unloading.js';
 import { untilAborted, waitUpTo } from '../util/waiting.js';
 import { withAttachments } from './attachments.js';
-import { isUnsettled, passesWriteLimit } from './call-records.js';
+import type * as CallCode from './call-code.js';
 import { ContextWindow } from './context-window.js';
 import type { DirectCallEvent, NewEvent } from './events.js';
 import type { Draft } from './exchange.js';
@@ -20,7 +19,6 @@ import { splitFollowUps } from './follow-ups.js';
 import { messageFault } from './limits.js';
 import { LogLimit } from './log-limit.js';
 import { Questions, withForm, type RewindQuestion } from './questions.js';
-import { mayRepeatRemaining } from './remaining-calls.js';
 import { resultOfError, type AgentSettings, type Loop, type RunOptions, type RunResult } from './run.js';
 import type { Thread } from './thread.js';
 import { Turns, type Turn } from './turns.js';
@@ -30,6 +28,8 @@ export interface AgentParts {
   targets: Targets;
   /** Read at each step. */
   settings(): AgentSettings;
+  /** Is called before the first call enters the log. If it rejects, no call does. */
+  loadCalls(): Promise<typeof CallCode>;
   newId?: () => string;
   handOver?: CallContext['handOver'];
   /** While the panel is out of the document: resolves when it is back. */
@@ -95,12 +95,10 @@ export class Agent {
   readonly #newId: () => string;
   readonly #window: ContextWindow;
   readonly #logLimit: LogLimit;
-  readonly #undos = new UndoOffers(
-    () => this.#options.targets,
-    (call) => this.#options.watcher?.onUndoable?.(call),
-  );
   readonly #turns = new Turns<UserMessage>(() => this.#options.watcher?.onChange?.());
   readonly #questions: Questions;
+  #callCode?: typeof CallCode;
+  #undos?: UndoOffers;
   #currentRun?: () => Promise<RunResult>;
 
   constructor(options: AgentParts) {
@@ -189,7 +187,7 @@ export class Agent {
   }
 
   canUndo(call: string): boolean {
-    return this.#undos.has(call);
+    return this.#undos?.has(call) ?? false;
   }
 
   /** Takes calls back, newest first, once no run is under way. */
@@ -197,16 +195,18 @@ export class Agent {
     return this.#turns.take((turn) => this.#undo(calls, turn), []);
   }
 
-  #undo(calls: readonly string[], turn: Turn): Promise<Receipt[]> {
+  async #undo(calls: readonly string[], turn: Turn): Promise<Receipt[]> {
     const stepOf = (call: string): readonly string[] => this.thread.calls.get(call)?.batch ?? [call];
-    return this.#undos.undo(calls.flatMap(stepOf), this.#context(turn));
+    return this.#undos?.undo(calls.flatMap(stepOf), this.#context(turn)) ?? [];
   }
 
-  /** Makes one call with no model, through the same stages. Undefined if Stop came before its turn. */
+  /** Makes one call with no model, through the same stages. Undefined if Stop came first, or its code failed to load. */
   call({ name, arguments: args, source, revisions, signal }: DirectCall): Promise<ReceiptEvent | undefined> {
     const request = { id: this.#newId(), name, arguments: JSON.stringify(args ?? {}) };
     const either = (own: AbortSignal): AbortSignal => (signal ? AbortSignal.any([own, signal]) : own);
     return this.#turns.take<ReceiptEvent | undefined>(async (turn) => {
+      const code = this.#callCode ?? (await untilAborted(this.#loadCalls(), turn.signal).catch(() => {}));
+      if (!code) return;
       revisions ??= new Map(
         this.#options.targets
           .list()
@@ -214,7 +214,7 @@ export class Agent {
       );
       this.thread.append({ type: 'direct-call', source, request });
       const context = this.#context({ signal: either(turn.signal), interrupt: either(turn.interrupt) });
-      const [receipt] = await runCalls([request], revisions, context);
+      const [receipt] = await code.runCalls([request], revisions, context);
       this.#limitLog();
       return receipt;
     }, undefined);
@@ -239,6 +239,7 @@ export class Agent {
       stepsTaken,
       window: this.#window,
       calls: this.#context(turn),
+      loadCalls: () => this.#loadCalls(),
       newId: this.#newId,
       onDraft: (draft) => watcher?.onDraft?.(draft),
       onStep: () => this.#limitLog(),
@@ -255,6 +256,16 @@ export class Agent {
     return { ...result, text: splitFollowUps(result.text).text };
   }
 
+  async #loadCalls(): Promise<typeof CallCode> {
+    const options = this.#options;
+    this.#callCode ??= await options.loadCalls();
+    this.#undos ??= new this.#callCode.UndoOffers(
+      () => options.targets,
+      (call) => options.watcher?.onUndoable?.(call),
+    );
+    return this.#callCode;
+  }
+
   #limitLog(): void {
     if (this.#logLimit.enforce()) this.#options.watcher?.onStubbed?.();
   }
@@ -263,10 +274,12 @@ export class Agent {
   async #loopFor({ calls, settings }: RunOptions): Promise<Loop> {
     const limit = settings().confirmOver;
     if (limit !== undefined)
-      calls.writeLimitPassed = (count) => (passesWriteLimit(this.thread, limit, count) ? limit : undefined);
+      calls.writeLimitPassed = (count) =>
+        this.#callCode!.passesWriteLimit(this.thread, limit, count) ? limit : undefined;
     return settings().loop();
   }
 
+  /** A run gets its context before the code for calls has loaded, and uses that code only afterwards. */
   #context(turn: Turn): CallContext {
     const { thread } = this;
     const { targets, settings, watcher, absence } = this.#options;
@@ -274,6 +287,7 @@ export class Agent {
       for (let ended; !turn.signal.aborted && (ended = absence?.());)
         await untilAborted(ended, turn.signal).catch(() => {});
     }
+    const undos = (): UndoOffers | undefined => this.#undos;
     return {
       ...turn,
       targets,
@@ -283,11 +297,14 @@ export class Agent {
       get policy() {
         return settings().confirm;
       },
-      undos: this.#undos,
+      get undos() {
+        return undos();
+      },
       log: thread.events,
       watchRequests: () => settings().watchRequests?.(),
       handOver: this.#options.handOver,
-      isUnsettled: (subject) => isUnsettled(thread, subject) || mayRepeatRemaining(thread, subject),
+      isUnsettled: (subject) =>
+        this.#callCode!.isUnsettled(thread, subject) || this.#callCode!.mayRepeatRemaining(thread, subject),
       approve: (request) => this.#questions.ask(withForm(request, settings().tools ?? []), turn.signal),
       record: (event) => thread.append(event),
       async stored() {

@@ -7,7 +7,7 @@ import { withAttachments } from './attachments.js';
 import type { Budget, DigestEvent, EventOf, ModelCall } from './events.js';
 import { AN_IMAGE } from './prompt.js';
 import { blanked, entriesWithout, isTooLarge } from './refusals.js';
-import { remainingUpdates } from './remaining-calls.js';
+import { remainingUpdates } from './remaining-updates.js';
 import type { Thread } from './thread.js';
 import { applyTrim } from './trim.js';
 import { UsageMeter, type RequestSize } from './usage-meter.js';

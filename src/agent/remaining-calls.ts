@@ -1,20 +1,9 @@
-// The calls of dropped turns that were not undone: which they are, what the model is told, and when a repeat asks first.
+// The calls of dropped turns that were not undone: which they are, and when a repeat asks first.
 import type { Subject } from '../calls/call-events.js';
-import { fit } from '../util/fit.js';
-import { stamp, type JsonObject } from '../util/json.js';
+import { stamp } from '../util/json.js';
 import { outcomeOf, type CallRecord } from './call-records.js';
 import type { RewindEvent } from './events.js';
 import type { Thread } from './thread.js';
-
-const INPUT_LIMIT = 500;
-
-/** An undo that did not succeed may still have changed something. */
-function noteOn({ undo }: CallRecord): string {
-  const { status, code } = undo?.receipt ?? {};
-  const isUnsure = status === 'unknown' || status === 'pending';
-  const fate = isUnsure ? 'may or may not have been' : code === 'partial' ? 'was only partly' : 'was not';
-  return `You made this call in a reply that the user removed. It ${fate} undone. Do not make it again unless asked.`;
-}
 
 /** The calls that the model or its server has made since the event at `from`, oldest first. */
 export const callsSince = ({ events, calls }: Thread, from: number): CallRecord[] =>
@@ -43,22 +32,6 @@ export const rewindEvent = (thread: Thread, from: number): RewindEvent => ({
     .filter(hasEffect)
     .map(({ request }) => request.id),
 });
-
-/** What the model is told of each call that a rewind has left in effect. */
-export const remainingUpdates = ({ calls }: Thread, { remaining }: RewindEvent): JsonObject[] =>
-  remaining.flatMap((id) => {
-    const record = calls.get(id);
-    if (!record?.subject || !record.end) return [];
-    const { subject, start, asked, end } = record;
-    return {
-      event: 'not undone',
-      action: subject.name,
-      ...(subject.target && { target: subject.target.id }),
-      ...(asked?.question && { question: fit(asked.question, INPUT_LIMIT) }),
-      input: fit(end.input ?? start?.input ?? null, INPUT_LIMIT),
-      receipt: { status: outcomeOf(record)!.receipt.status, message: noteOn(record) },
-    };
-  });
 
 /**
  * Whether a write may repeat a call that a rewind has left in effect. A model may word the same write differently, so

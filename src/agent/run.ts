@@ -1,6 +1,7 @@
 // The interface of a loop. It has two implementations: `page-loop.ts`, and the AG-UI client.
 import type { CallContext, ConfirmPolicy } from '../calls/call-context.js';
 import type { Fault } from '../models/model.js';
+import type * as CallCode from './call-code.js';
 import type { RunStatus } from './events.js';
 import { faultOf } from './exchange.js';
 import type { PromptSettings, StepOptions } from './step.js';
@@ -35,6 +36,8 @@ export interface RunOptions extends Pick<StepOptions, 'thread' | 'window' | 'new
   /** Read at each step. */
   settings(): AgentSettings;
   calls: CallContext;
+  /** Await it before a call enters the log. Rejects with a `chunk_failed` fault. */
+  loadCalls(): Promise<typeof CallCode>;
   /** The steps that the run took on earlier pages. */
   stepsTaken?: number;
   /** Is called after each step's calls. */

@@ -1,31 +1,17 @@
 // The model's half of a step: fit the window, add the page digest, ask.
 import { fail } from '../models/faults.js';
 import { FaultError } from '../models/model.js';
-import { makeDigest } from '../targets/digest.js';
-import { ShownPage } from '../targets/shown.js';
 import { messageOf } from '../util/json.js';
-import { tokensOf } from '../util/tokens.js';
-import { giveWay } from '../util/waiting.js';
+import { untilAborted } from '../util/waiting.js';
 import { totalOf } from './context-window.js';
 import type { Budget, ReplyEvent, TrimEvent } from './events.js';
 import { exchange, type ExchangeOptions, type ReplyFields } from './exchange.js';
-import {
-  digestBudget,
-  focusOf,
-  prepareRequest,
-  questionIn,
-  updatesWithin,
-  type PreparedRequest,
-  type RequestSources,
-} from './prepare-request.js';
+import { digestBudget, prepareRequest, type PreparedRequest, type RequestSources } from './prepare-request.js';
 import { remediesFor } from './refusals.js';
-import { summarise } from './summarise.js';
-import { droppedBy, planTrim, summaryIn } from './trim.js';
 
 export type { PromptSettings } from './prepare-request.js';
 
 export const DEFAULT_CONTEXT_TOKENS = 32_000;
-const SUMMARY_TOKENS = 800;
 const LEAST_DIGEST = 20;
 /** What is left of a request that the provider found too long. */
 const AFTER_OVERFLOW = 0.7;
@@ -54,7 +40,13 @@ export async function requestReply(given: StepOptions): Promise<ReplyEvent> {
   return trimmed ? send(squeeze(smaller, options), options) : reply;
 }
 
-const loadActionTools = () => import('./action-tools.js').catch((error) => fail('chunk_failed', messageOf(error)));
+const notLoaded = (error: unknown): never => fail('chunk_failed', messageOf(error));
+const loadActionTools = () => import('./action-tools.js').catch(notLoaded);
+
+async function trim(why: TrimEvent['why'], budget: Budget, options: StepOptions): Promise<boolean> {
+  const { makeRoom } = await untilAborted(import('./make-room.js').catch(notLoaded), options.signal);
+  return makeRoom(why, budget, options);
+}
 
 async function fitRequest(options: StepOptions): Promise<PreparedRequest> {
   const { contextTokens = DEFAULT_CONTEXT_TOKENS, maxMessages = Infinity } = options.settings;
@@ -114,37 +106,4 @@ function review(reply: ReplyFields, { digest, budget, readCall }: PreparedReques
   if (!tokens || !reply.calls.length) return { ...reply, calls: reply.calls.map(readCall) };
   const message = `The server cut the prompt to fit a context of about ${tokens} tokens.`;
   return { ...reply, kind: 'failed', calls: [], fault: { kind: 'context_overflow', message } };
-}
-
-/** Makes room, with a summary if the model gives one. False if there was nothing to take out. */
-async function trim(why: TrimEvent['why'], budget: Budget, options: StepOptions): Promise<boolean> {
-  const { window, thread, targets, settings, signal } = options;
-  // Measuring a long thread and planning its trim would together be one long task.
-  await giveWay();
-  signal.throwIfAborted();
-  const { limit, instructions, tools } = budget;
-  const { entries, updates } = window.sync();
-  // A message that cannot fit even alone must not cost the thread its history.
-  if (instructions + tools + (questionIn(entries)?.with(undefined).tokens ?? 0) > limit) return false;
-
-  const length = Math.min(SUMMARY_TOKENS, Math.floor(limit / 10));
-  const room = digestBudget(limit);
-  const { actionTools } = window;
-  const full = makeDigest(targets.list(), {
-    shown: new ShownPage(),
-    budget: room,
-    focus: focusOf(entries),
-    actionTools,
-  });
-  const digest = tokensOf(full.digest);
-  const reserved = instructions + tools + length + digest + tokensOf(updatesWithin(updates, room));
-  const plan = planTrim(entries, { tokens: limit - reserved, digest, messages: settings.maxMessages ?? Infinity });
-  const dropped = droppedBy(entries, plan.from);
-  // With nothing to drop, a trim still cuts results and the first message, and sheds old digests.
-  if (!dropped.length && (why === 'messages' || entries.length < 2)) return false;
-
-  const summary = await summarise({ dropped, earlier: summaryIn(entries), limit, length }, options);
-  signal.throwIfAborted();
-  thread.append({ type: 'trim', why, ...plan, dropped: dropped.length, summary });
-  return true;
 }

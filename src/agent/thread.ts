@@ -1,10 +1,11 @@
 import { randomId } from '../util/ids.js';
 import type { Json } from '../util/json.js';
 import { Listeners } from '../util/listeners.js';
-import { trackCalls, type CallRecord } from './call-records.js';
+import type { CallRecord } from './call-records.js';
 import { countEvent, type CountedEvent } from './counted-events.js';
 import type { NewEvent, ThreadEvent } from './events.js';
 import { splitFollowUps } from './follow-ups.js';
+import { trackCalls } from './track-calls.js';
 
 const TITLE_LENGTH = 80;
 

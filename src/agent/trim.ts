@@ -1,25 +1,14 @@
 // Which messages leave the window when it is full, and what is left in their place.
-import { fitText, MODEL_LIMIT } from '../util/fit.js';
+import { fitText } from '../util/fit.js';
 import type { JsonObject } from '../util/json.js';
 import type { Receipt } from '../calls/receipt.js';
 import type { TrimEvent } from './events.js';
 import { AN_IMAGE, TRIMMED_NOTE } from './prompt.js';
-import { alternating, tokensIn, type Entry } from './window-entry.js';
+import type { Entry } from './window-entry.js';
 
-/** A trim frees more than it must, so that the prefix then stays the same for many steps. */
-const REFILL = 0.6;
-const LEAST_RESULT = 250;
 const WRITES_NOTED = 12;
 
 export type TrimPlan = Pick<TrimEvent, 'from' | 'resultLimit' | 'firstLimit'>;
-
-export interface Room {
-  /** For the messages, less what the summary and the digest will take. */
-  tokens: number;
-  /** What the digest will take. It gives way before the last step does. */
-  digest: number;
-  messages: number;
-}
 
 const isUser = ({ source }: Entry): boolean => source.role === 'user';
 
@@ -83,30 +72,4 @@ export function applyTrim(entries: readonly Entry[], trim: TrimPlan & Pick<TrimE
   const holder = kept[anchor];
   const page = { ...holder?.page, summary, trimmed: noteFor(entries, isDropped) };
   return holder ? kept.with(anchor, holder.with(page)) : kept;
-}
-
-/** Keeps the newest whole steps that fit. The last is given up only if it cannot fit even with its results cut. */
-export function planTrim(entries: readonly Entry[], room: Room): TrimPlan {
-  const firstLimit = Math.max(LEAST_RESULT, Math.floor(room.tokens / 4));
-  const fits = (plan: Omit<TrimPlan, 'firstLimit'>, tokens: number, messages = Infinity): boolean => {
-    const kept = alternating(applyTrim(entries, { ...plan, firstLimit, summary: '' }));
-    return tokensIn(kept) <= tokens && kept.length <= messages;
-  };
-
-  // A step's messages share an index, so no cut parts a call from its result.
-  const cuts = [...new Set(entries.map(({ index }) => index))];
-  let low = 0;
-  let high = cuts.length - 1;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (fits({ from: cuts[middle]! }, room.tokens * REFILL, Math.ceil(room.messages * REFILL))) high = middle;
-    else low = middle + 1;
-  }
-  const from = cuts[low] ?? 0;
-  if (fits({ from }, room.tokens)) return { from, firstLimit };
-  for (let resultLimit = MODEL_LIMIT / 2; resultLimit >= LEAST_RESULT; resultLimit /= 2) {
-    const tokens = room.tokens + (resultLimit === LEAST_RESULT ? room.digest : 0);
-    if (fits({ from, resultLimit }, tokens)) return { from, resultLimit, firstLimit };
-  }
-  return { from: from + 1, firstLimit };
 }

@@ -6,5 +6,6 @@ export const loadTranscript = chunk(() =>
 );
 export const loadAttachments = chunk(() => import('./composer/attachments.js'));
 export const loadImages = chunk(() => import('./composer/images.js'));
+export const loadThumbnail = chunk(() => import('./composer/thumbnail.js'));
 export const loadThreadList = chunk(() => import('./threads/thread-list-view.js'));
 export const loadWebMcp = chunk(() => import('../webmcp/publisher.js'));

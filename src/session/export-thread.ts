@@ -1,6 +1,7 @@
 import { recover } from '../agent/recover.js';
 import { Thread } from '../agent/thread.js';
 import { redactedPart, traceOf, type Redact } from '../storage/trace.js';
+import * as callCode from './call-code.js';
 import { MessageList } from './message-list.js';
 import type { Message } from './state.js';
 import type { ThreadSwitcher } from './thread-switcher.js';
@@ -24,5 +25,13 @@ export async function exportThread(threads: ThreadSwitcher, id: string, redact?:
   // A title that is the start of a message may end inside a secret, so it is taken from the redacted message.
   const isNamed = summary && summary.title !== thread.title;
   const title = isNamed ? String(redactedPart(summary.title, thread.events, redact)) : copy.title;
-  return { title, updated, messages: new MessageList(copy, () => false).messages };
+  return {
+    title,
+    updated,
+    messages: new MessageList(
+      copy,
+      () => false,
+      () => callCode,
+    ).messages,
+  };
 }

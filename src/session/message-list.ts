@@ -4,8 +4,8 @@ import type { Draft } from '../agent/exchange.js';
 import { splitFollowUps } from '../agent/follow-ups.js';
 import type { Thread } from '../agent/thread.js';
 import { frozen } from '../util/frozen.js';
-import { callPartOf, questionOf, type Question } from './call-part.js';
-import { inputQuestionOf, isOnlyQuestion, questionPartOf } from './question-part.js';
+import type * as CallCode from './call-code.js';
+import type { Question } from './call-part.js';
 import type { Activity, InputQuestion, Message, Part, TextPart } from './state.js';
 
 const THINKING: Activity = { type: 'thinking' };
@@ -30,6 +30,7 @@ export class MessageList {
   followUps: readonly string[] = [];
   readonly #thread: Thread;
   readonly #canUndo: (call: string) => boolean;
+  readonly #callCode: () => typeof CallCode;
   readonly #slots: MessageSlot[] = [];
   /** By call id: its own part, and the ends of the runs that offer to undo it. */
   readonly #calls = new Map<string, { part: PartSlot; ends: PartSlot[] }>();
@@ -43,7 +44,9 @@ export class MessageList {
   #eventCount = 0;
   #partCount = 0;
 
-  constructor(thread: Thread, canUndo: (call: string) => boolean) {
+  /** `callCode` is called only once the thread has a call. */
+  constructor(thread: Thread, canUndo: (call: string) => boolean, callCode: () => typeof CallCode) {
+    this.#callCode = callCode;
     this.#thread = thread;
     this.#canUndo = canUndo;
     for (const event of thread.events) this.add(event);
@@ -116,7 +119,7 @@ export class MessageList {
         break;
       }
       case 'approval-request':
-        this.question = event.form ? inputQuestionOf(event) : questionOf(event);
+        this.question = event.form ? this.#callCode().inputQuestionOf(event) : this.#callCode().questionOf(event);
         this.updateCall(event.call);
         if (event.form) this.#addForm(event);
         break;
@@ -141,9 +144,9 @@ export class MessageList {
   /** A call has a part from the first event that says what it is about. */
   updateCall(id: string, progress?: string): void {
     const record = this.#thread.calls.get(id);
-    if (!record?.subject || isOnlyQuestion(record)) return;
+    if (!record?.subject || this.#callCode().isOnlyQuestion(record)) return;
     const build = (): Part => {
-      const part = callPartOf(record, this.#canUndo, progress);
+      const part = this.#callCode().callPartOf(record, this.#canUndo, progress);
       // A form is a part of its own.
       return record.asked?.form && !record.undoAsked ? { ...part, question: undefined } : part;
     };
@@ -158,9 +161,9 @@ export class MessageList {
   }
 
   #addForm(request: EventOf<'approval-request'>): void {
-    const slot = this.#addPart((id) => questionPartOf(id, request));
+    const slot = this.#addPart((id) => this.#callCode().questionPartOf(id, request));
     this.#onAnswer = (answer) => {
-      slot.build = (id) => questionPartOf(id, request, answer);
+      slot.build = (id) => this.#callCode().questionPartOf(id, request, answer);
       this.#invalidate(slot);
     };
   }

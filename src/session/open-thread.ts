@@ -3,12 +3,14 @@ import type { CallRecord } from '../agent/call-records.js';
 import type { ThreadEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
 import type { ThreadWriter } from '../storage/thread-writer.js';
+import type * as CallCode from './call-code.js';
 import { chunk } from './chunk.js';
 import type { Ticket } from './hand-over-ticket.js';
 import type { MessageList } from './message-list.js';
 import type { ThreadOwner } from './start-agent.js';
 
 const loadAgent = chunk(() => import('./start-agent.js'));
+const loadCallCode = chunk(() => import('./call-code.js'));
 
 /** How long a thread that the session has left stays open for its calls to end. */
 const LINGER = 60_000;
@@ -20,6 +22,8 @@ export interface OpenThreadOwner extends ThreadOwner {
   onArrived(ticket: Ticket): void;
   /** Loads what the session's view needs to draw messages. */
   loadView?(): Promise<unknown>;
+  /** Loads what it needs to draw calls. */
+  loadCallView?(): Promise<unknown>;
 }
 
 /** Stored threads that were left with work in progress, by id. Any session of the page may take one back. */
@@ -32,6 +36,7 @@ const mayEndLate = ({ end, lateEnd }: CallRecord): boolean =>
 export class OpenThread {
   agent?: Agent;
   list?: MessageList;
+  callCode?: typeof CallCode;
 
   constructor(
     readonly thread: Thread,
@@ -62,15 +67,22 @@ export class OpenThread {
 
   /** Resolves to the thread's agent. Rejects with a `chunk_failed` fault if the code cannot be loaded. */
   async load(): Promise<Agent> {
-    const [{ startAgent }] = await Promise.all([loadAgent(), this.owner.loadView?.()]);
+    const [{ startAgent }] = await Promise.all([
+      loadAgent(),
+      this.owner.loadView?.(),
+      this.thread.calls.size && this.loadCalls(),
+    ]);
     if (!this.agent) {
-      Object.assign(
-        this,
-        startAgent(this.thread, () => this.owner),
-      );
+      Object.assign(this, startAgent(this));
       this.owner.onChange();
     }
     return this.agent!;
+  }
+
+  /** Loads the code that runs and draws calls. Rejects as `load` does. */
+  async loadCalls(): Promise<typeof CallCode> {
+    const [code] = await Promise.all([loadCallCode(), this.owner.loadCallView?.()]);
+    return (this.callCode = code);
   }
 
   /** Releases a stored thread, once a save in progress has finished and its receipt is stored. */

@@ -3,7 +3,8 @@ import { Agent } from '../agent/agent.js';
 import type { Thread } from '../agent/thread.js';
 import type { Absence } from './absence.js';
 import { agentSettingsOf } from './agent-settings.js';
-import { handOver, type Departing } from './hand-over.js';
+import type * as CallCode from './call-code.js';
+import type { Departing } from './hand-over.js';
 import { addChatFeatures } from './chat-features.js';
 import { MessageList } from './message-list.js';
 import type { Page } from './page.js';
@@ -19,9 +20,24 @@ export interface ThreadOwner {
   onChange(streamed?: boolean): void;
 }
 
-/** Gives a thread its agent and its messages. `owner` is read at each use, since a thread can pass to another session. */
-export function startAgent(thread: Thread, owner: () => ThreadOwner): { agent: Agent; list: MessageList } {
-  const list: MessageList = new MessageList(thread, (call) => agent.canUndo(call));
+/** A thread, and the code for its calls. That is there whenever the thread has a call. */
+export interface LoadingThread {
+  readonly thread: Thread;
+  /** Read at each use, since a thread can pass to another session. */
+  owner: ThreadOwner;
+  callCode?: typeof CallCode;
+  loadCalls(): Promise<typeof CallCode>;
+}
+
+/** Gives a thread its agent and its messages. */
+export function startAgent(open: LoadingThread): { agent: Agent; list: MessageList } {
+  const { thread } = open;
+  const owner = (): ThreadOwner => open.owner;
+  const list: MessageList = new MessageList(
+    thread,
+    (call) => agent.canUndo(call),
+    () => open.callCode!,
+  );
   const agent: Agent = new Agent({
     thread,
     get targets() {
@@ -33,7 +49,8 @@ export function startAgent(thread: Thread, owner: () => ThreadOwner): { agent: A
         page: owner().page,
         thread,
       }),
-    handOver: (request) => handOver(request, owner().departing()),
+    loadCalls: () => open.loadCalls(),
+    handOver: (request) => open.callCode!.handOver(request, owner().departing()),
     absence: () => owner().absence.ended,
     watcher: {
       onChange: () => owner().onChange(),

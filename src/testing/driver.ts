@@ -1,5 +1,6 @@
 import type { DirectCall } from '../agent/agent.js';
-import { trackCalls, type CallRecord } from '../agent/call-records.js';
+import type { CallRecord } from '../agent/call-records.js';
+import { trackCalls } from '../agent/track-calls.js';
 import { createSession, type Session } from '../session/session.js';
 import type { SessionSettings } from '../session/settings.js';
 import { usableTools } from '../targets/check-port.js';

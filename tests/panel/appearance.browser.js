@@ -1,6 +1,8 @@
 import 'axe-core/axe.min.js';
 import { expect } from 'chai';
+import { CARD_STRINGS } from '../../src/panel/strings/strings.cards.ts';
 import { CHAT_STRINGS } from '../../src/panel/strings/strings.chat.ts';
+import { CHAT_STRINGS_ZH } from '../../src/panel/strings/strings.chat.zh.ts';
 import { IMAGE_STRINGS } from '../../src/panel/strings/strings.images.ts';
 import { THREAD_STRINGS } from '../../src/panel/strings/strings.threads.ts';
 import { CHINESE } from '../../src/panel/strings/strings.zh.ts';
@@ -162,8 +164,12 @@ describe("the panel's appearance", function () {
   });
 
   it('has the same values in each Chinese text as in the English', () => {
+    // A feature's English texts may have loaded without its Chinese ones.
+    const pick = (strings, keys) => Object.fromEntries(Object.keys(keys).map((key) => [key, strings[key]]));
     const marks = (strings) => Object.entries(strings).map(([key, text]) => [key, text.match(/\{\w+\}/g)?.sort()]);
-    for (const { en, zh } of [{ en: ENGLISH, zh: CHINESE }, CHAT_STRINGS, IMAGE_STRINGS, THREAD_STRINGS]) {
+    const chat = { en: { ...CHAT_STRINGS, ...CARD_STRINGS }, zh: CHAT_STRINGS_ZH };
+    const frame = { en: pick(ENGLISH, CHINESE), zh: CHINESE };
+    for (const { en, zh } of [frame, chat, IMAGE_STRINGS, THREAD_STRINGS]) {
       expect(marks(zh)).to.have.deep.members(marks(en));
     }
   });

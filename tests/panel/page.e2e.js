@@ -300,16 +300,55 @@ describe('lazy chunks', () => {
     expect(state.saves).toBe(1);
     expect(
       chunks()
-        .map((path) => /chunks\/([a-z]+)/.exec(path)[1])
+        .map((path) => /chunks\/(.+)-.{8}\.js/.exec(path)[1])
         .sort(),
-    ).toEqual(['chat', 'dialogs', 'json']);
+    ).toEqual(['calls', 'chat', 'dialogs', 'json-schema', 'shared-with-calls', 'shared-with-chat']);
+  });
+
+  it('needs no code for calls for a reply, and runs a call once after that code has failed to load', async () => {
+    const { page, state } = await host({ turns: ['Hello.', { calls: [save()] }, { calls: [save()] }, 'Saved.'] });
+    state.broken = /chunks\/calls-/;
+    await say(page, 'Hi');
+    await shows(page, 'Hello.');
+    await say(page, 'Save it');
+    await shows(page, 'failed to load');
+    expect([state.saves, await statuses(page)]).toEqual([0, []]);
+    state.broken = undefined;
+    await button(page, 'Retry').click();
+    await shows(page, 'Saved.');
+    expect([state.saves, await statuses(page)]).toEqual([1, ['done']]);
+  });
+
+  it('keeps the calls of a stored thread while their code fails to load', async () => {
+    const { page, state } = await host({ attributes: 'storage-key="u"', turns: [{ calls: [save()] }, 'Saved.'] });
+    await page.evaluate(() => document.querySelector('agent-panel').send('Save it'));
+    state.broken = /chunks\/calls-/;
+    await page.reload();
+    await page.getByText('failed to load').waitFor();
+    state.broken = undefined;
+    await button(page, 'Retry').click();
+    await shows(page, 'Saved.');
+    expect([state.saves, await statuses(page)]).toEqual([1, ['done']]);
+  });
+
+  it('draws no transcript on a Chinese page until its Chinese texts are there', async () => {
+    const { page } = await host({ attributes: 'lang="zh"', turns: ['你好。'] });
+    const held = new Promise((resolve) => page.route('**/chunks/strings.chat.zh-*', resolve));
+    const response = page.waitForResponse('**/chunks/chat-*');
+    await page.getByRole('textbox', { name: '消息' }).fill('你好');
+    await page.keyboard.press('Enter');
+    const [route, chat] = await Promise.all([held, response]);
+    await page.evaluate((url) => import(url).then(() => new Promise(requestIdleCallback)), chat.url());
+    expect(await page.getByRole('log').count()).toBe(0);
+    await route.fallback();
+    await button(page, '重新生成回复').waitFor();
   });
 
   it("asks for the adapter and the validator without waiting for the chat's chunk", async () => {
     const { page, state } = await host({ attributes: 'api="responses"', turns: [] });
     await page.route('**/chunks/chat-*', never);
     await composer(page).pressSequentially('Hi');
-    await expect.poll(() => state.fetched.filter((path) => /chunks\/(responses|json)/.test(path)).length).toBe(2);
+    await expect.poll(() => state.fetched.filter((path) => /chunks\/(responses|json|calls)/.test(path)).length).toBe(3);
   });
 
   it('says when they fail to load, keeps the message, and tries again', async () => {

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { recover } from '../../src/agent/recover.ts';
 import { Thread } from '../../src/agent/thread.ts';
 import { MessageList } from '../../src/session/message-list.ts';
+import * as callCode from '../../src/session/call-code.ts';
 import { replay } from '../../src/testing/index.ts';
 import { add, listPort, toolResults } from '../support/agent.js';
 import { AGENT_URL, countedTool, testServer } from '../support/server-loop.js';
@@ -116,7 +117,11 @@ test('a reload leaves the question unanswered', async () => {
   const { session } = await asked(testSession, [WHICH]);
   const thread = new Thread({ events: JSON.parse(JSON.stringify(session.events)) });
   recover(thread);
-  const list = new MessageList(thread, () => false);
+  const list = new MessageList(
+    thread,
+    () => false,
+    () => callCode,
+  );
   expect(list.question).toBeUndefined();
   expect(list.messages[1].parts[0]).toMatchObject({ text: 'Which Alice?', status: 'cancelled' });
   expect([...thread.calls.values()][0].end.receipt).toMatchObject({ status: 'refused', code: 'cancelled' });

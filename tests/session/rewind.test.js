@@ -3,6 +3,7 @@ import { Thread } from '../../src/agent/thread.ts';
 import { ContextWindow } from '../../src/agent/context-window.ts';
 import { Timeline } from '../../src/inspector/timeline/timeline.ts';
 import { MessageList } from '../../src/session/message-list.ts';
+import * as callCode from '../../src/session/call-code.ts';
 import { replay } from '../../src/testing/index.ts';
 import { add, deferred, lastDigest, listPort } from '../support/agent.js';
 import { countedTool, testServer } from '../support/server-loop.js';
@@ -228,7 +229,15 @@ test('the stored log, the inspector and replay agree with the live thread', asyn
   const stored = new Thread({ events: JSON.parse(JSON.stringify(session.events)) });
   expect([stored.title, stored.messages]).toEqual(['After', session.messages]);
   const ids = (messages) => messages.map(({ id, parts }) => [id, parts.map((part) => part.id)]);
-  expect(ids(new MessageList(stored, () => false).messages)).toEqual(ids(session.state.messages));
+  expect(
+    ids(
+      new MessageList(
+        stored,
+        () => false,
+        () => callCode,
+      ).messages,
+    ),
+  ).toEqual(ids(session.state.messages));
   expect(new ContextWindow(stored).sync().entries[0].message.text).toBe(model.requests.at(-1).messages[1].content);
 
   const runs = new Timeline(session.events).sync().rows.filter(({ kind }) => kind === 'run');

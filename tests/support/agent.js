@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { Agent } from '../../src/agent/agent.ts';
+import * as callCode from '../../src/agent/call-code.ts';
 import { pageLoop } from '../../src/agent/page-loop.ts';
 import { Thread } from '../../src/agent/thread.ts';
 import { chatModel } from '../../src/models/chat.ts';
@@ -72,7 +73,13 @@ export function testAgent({ turns, ports = [], page = fakePage(), thread = new T
     ...given,
   };
   const mountings = ports.map((port) => page.mount(port));
-  const agent = new Agent({ thread, targets: page.targets, settings: () => settings, watcher });
+  const agent = new Agent({
+    thread,
+    targets: page.targets,
+    settings: () => settings,
+    loadCalls: async () => callCode,
+    watcher,
+  });
   onTestFinished(() => {
     expect(model.requests.flatMap(violations)).toEqual([]);
     checkEvents(JSON.parse(JSON.stringify(thread.events)));

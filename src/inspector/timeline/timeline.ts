@@ -1,5 +1,6 @@
 // The log as rows: each event is read once, and rows point at events instead of copying them.
-import { trackCalls, type CallRecord } from '../../agent/call-records.js';
+import type { CallRecord } from '../../agent/call-records.js';
+import { trackCalls } from '../../agent/track-calls.js';
 import { ContextWindow, totalOf } from '../../agent/context-window.js';
 import type { EventOf, ThreadEvent } from '../../agent/events.js';
 import { Thread } from '../../agent/thread.js';

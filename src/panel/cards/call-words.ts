@@ -3,10 +3,16 @@ import { SERVER_QUESTION } from '../../agent/remote-message.js';
 import type { ApprovalRequestEvent, Subject } from '../../calls/call-events.js';
 import { STORE_TOOL } from '../../targets/check-port.js';
 import type { Outcome } from '../../calls/receipt.js';
+import { CALL_WORDS, CALL_WORDS_ZH } from '../../ui/call-status.js';
+import { addStrings } from '../strings/language.js';
 import { ownWords } from '../strings/own-words.js';
+import { CARD_STRINGS } from '../strings/strings.cards.js';
 import type { Translate } from '../strings/strings.js';
 import { fieldNamer } from './field-names.js';
 import type { Wording } from './values.js';
+
+addStrings({ en: CARD_STRINGS });
+addStrings({ en: CALL_WORDS, zh: CALL_WORDS_ZH });
 
 export const wordingOf = ({ labels, choices }: Subject, t: Translate): Wording => ({
   t,

@@ -3,7 +3,7 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { live } from 'lit/directives/live.js';
 import type { UserMessage } from '../../agent/agent.js';
 import { MESSAGE_LIMIT } from '../../agent/limits.js';
-import { loadAttachments, loadImages } from '../chunks.js';
+import { loadAttachments, loadImages, loadThumbnail } from '../chunks.js';
 import { FocusKeeper } from '../../ui/focus-keeper.js';
 import { isComposing } from '../../ui/own-events.js';
 import { icon, iconButton } from '../../ui/icons.js';
@@ -13,8 +13,7 @@ import type { Session } from '../../session/session.js';
 import type * as Attachments from './attachments.js';
 import type { Remark } from './images.js';
 import { adoptStyles } from '../../ui/adopt-styles.js';
-import { thumbnailStyles } from './thumbnail.styles.js';
-import { thumbnail } from './thumbnail.js';
+import type * as Thumbnail from './thumbnail.js';
 
 const IMAGE_TYPES = 'image/png,image/jpeg,image/webp,image/gif';
 /** Lines with tabs from the first on, or one long column. */
@@ -36,6 +35,7 @@ export class Composer implements ReactiveController {
   /** What there is to say of the files that were last attached, in the thread that was open then. */
   readonly #remarks = signal<{ thread: string; list: Remark[] } | undefined>(undefined);
   readonly #attachments = signal<typeof Attachments | undefined>(undefined);
+  readonly #thumbnail = signal<typeof Thumbnail | undefined>(undefined);
   /** Files that are still being read. A message waits for them. */
   #reading?: Promise<void>;
   #measured = '';
@@ -67,10 +67,6 @@ export class Composer implements ReactiveController {
     this.#box?.focus(options);
   }
 
-  hostConnected(): void {
-    adoptStyles(this.#panel.renderRoot as ShadowRoot, thumbnailStyles.styleSheet!);
-  }
-
   hostUpdated(): void {
     const draft = this.#options.session.state.draft.text;
     const box = draft !== this.#measured && this.#box;
@@ -95,6 +91,8 @@ export class Composer implements ReactiveController {
         (loaded) => this.#attachments.set(loaded),
         () => {},
       );
+    const thumbnail = this.#thumbnail.get()?.thumbnail;
+    if (images.length && !thumbnail) this.#loadThumbnail().catch(() => {});
     const { busy, queue, thread } = session.state;
     const length = this.#length;
     const tooLong = length > MESSAGE_LIMIT;
@@ -125,7 +123,7 @@ export class Composer implements ReactiveController {
         ${
           images.length
             ? html`<div class="thumbnails">
-                ${images.map((image, index) => html`<span>${thumbnail(image, t, images)}${iconButton('close', t('removeImage', { number: index + 1 }), () => remove(index))}</span>`)}
+                ${images.map((image, index) => html`<span>${thumbnail?.(image, t, images) ?? t('image')}${iconButton('close', t('removeImage', { number: index + 1 }), () => remove(index))}</span>`)}
               </div>`
             : nothing
         }
@@ -209,6 +207,12 @@ export class Composer implements ReactiveController {
     input.value = '';
   };
 
+  async #loadThumbnail(): Promise<void> {
+    const loaded = await loadThumbnail();
+    adoptStyles(this.#panel.renderRoot as ShadowRoot, loaded.styles.styleSheet!);
+    this.#thumbnail.set(loaded);
+  }
+
   /** A string holds cells from the clipboard. */
   #attach(files: (File | string)[]): void {
     const { session, language } = this.#options;
@@ -219,7 +223,8 @@ export class Composer implements ReactiveController {
       const rest = panel.accept
         ? await (await loadAttachments()).attachFiles(files, { panel, session, t: language.t, onReading })
         : { images: files as File[], remarks: [] };
-      const { images, remarks } = await (await loadImages()).readImages(rest.images, session.state.draft.images.length);
+      const [{ readImages }] = await Promise.all([loadImages(), rest.images.length && this.#loadThumbnail()]);
+      const { images, remarks } = await readImages(rest.images, session.state.draft.images.length);
       if (session.state.thread === thread) session.setDraft({ images: [...session.state.draft.images, ...images] });
       this.#remarks.set({ thread, list: [...rest.remarks, ...remarks] });
     };

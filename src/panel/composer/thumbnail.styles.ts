@@ -24,7 +24,4 @@ export const thumbnailStyles = css`
     border-radius: 0;
     background: var(--_chequer);
   }
-  .problems .harmless {
-    color: var(--_muted);
-  }
 `;

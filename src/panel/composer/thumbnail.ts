@@ -3,6 +3,8 @@ import { guard } from 'lit/directives/guard.js';
 import { chunk } from '../../session/chunk.js';
 import type { Translate } from '../strings/strings.js';
 
+export { thumbnailStyles as styles } from './thumbnail.styles.js';
+
 const loadImageViewer = chunk(() => import('./image-viewer.js'));
 
 /** Twice the largest size shown, for dense screens. */

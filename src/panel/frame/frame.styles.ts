@@ -264,6 +264,9 @@ export const panelStyles = css`
     font-size: 13px;
     overflow-wrap: anywhere;
   }
+  .problems .harmless {
+    color: var(--_muted);
+  }
   .composer {
     display: flex;
     flex-wrap: wrap;

@@ -121,11 +121,14 @@ export class Frame implements ReactiveController {
   }
 
   async loadTranscript(): Promise<void> {
-    // A call may open a dialog at once, so the code for dialogs must be there before it.
-    const mayCall = this.#session.tools.length || this.#session.page.targets.list().length;
-    const [{ TranscriptView }] = await Promise.all([loadTranscript(), mayCall && this.#loadDialogs()]);
+    const [{ TranscriptView }] = await Promise.all([loadTranscript(), this.#language.loadChatStrings()]);
     this.#TranscriptView = TranscriptView;
     this.#panel.requestUpdate();
+  }
+
+  /** A call may open a dialog at once, so the code for dialogs must be there before it too. */
+  loadCards(): Promise<unknown> {
+    return Promise.all([loadTranscript().then(({ loadCards }) => loadCards()), this.#loadDialogs()]);
   }
 
   /** If the code fails to load, the next dialog or call asks for it again. */

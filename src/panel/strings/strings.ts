@@ -1,4 +1,6 @@
+import type { CALL_WORDS } from '../../ui/call-status.js';
 import type { BULK_STRINGS } from './strings.bulk.js';
+import type { CARD_STRINGS } from './strings.cards.js';
 import type { FILE_STRINGS } from './strings.files.js';
 import type { CHAT_STRINGS } from './strings.chat.js';
 import type { IMAGE_STRINGS } from './strings.images.js';
@@ -54,7 +56,9 @@ export const ENGLISH = {
 /** Every text of the panel. */
 export type Strings = Record<
   keyof (typeof ENGLISH &
-    typeof CHAT_STRINGS.en &
+    typeof CHAT_STRINGS &
+    typeof CARD_STRINGS &
+    typeof CALL_WORDS &
     typeof IMAGE_STRINGS.en &
     typeof BULK_STRINGS.en &
     typeof FILE_STRINGS.en &

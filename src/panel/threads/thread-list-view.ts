@@ -212,6 +212,7 @@ export class ThreadListView {
       const [{ saveMarkdown }, thread] = await Promise.all([
         import('./thread-markdown.js'),
         this.#session.exportThread(id),
+        language.loadChatStrings(),
       ]);
       await saveMarkdown(thread, language.t);
       this.#status.set(undefined);

@@ -14,7 +14,7 @@ import { addStrings } from '../strings/language.js';
 import { CHAT_STRINGS } from '../strings/strings.chat.js';
 import type { Translate } from '../strings/strings.js';
 
-addStrings(CHAT_STRINGS);
+addStrings({ en: CHAT_STRINGS });
 
 const CHANGES_LISTED = 50;
 const NAME_LENGTH = 60;

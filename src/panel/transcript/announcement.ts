@@ -1,8 +1,5 @@
 import type { ThreadEvent } from '../../agent/events.js';
 import { splitFollowUps } from '../../agent/follow-ups.js';
-import type { Message } from '../../session/state.js';
-import { undoProblemText } from '../../ui/call-status.js';
-import { callTitle, explanationOf, questionText } from '../cards/call-words.js';
 import type { Translate } from '../strings/strings.js';
 
 /** The rest of a long reply is read in the transcript, at the listener's own pace. */
@@ -11,25 +8,14 @@ const SPOKEN_LENGTH = 2000;
 /** Markdown's marks, which a screen reader would spell out. */
 const MARKS = /\]\([^)\s]*\)|^[ \t]*(#{1,6} |>|[-|: ]{3,}$)|[*`|[]+|~~/gm;
 
-/** What a screen reader is told of an event, if anything: each whole reply, each approval, and each bad or late end. */
-export function announcementOf(event: ThreadEvent, messages: readonly Message[], t: Translate): string | undefined {
+/** What a screen reader is told of an event, if anything: each whole reply, and each run that ends badly. */
+export function announcementOf(event: ThreadEvent, t: Translate): string | undefined {
   switch (event.type) {
     case 'reply':
       if (event.summary || event.kind === 'failed' || event.kind === 'stopped') return;
       return event.kind === 'empty'
         ? t('reply.empty')
         : splitFollowUps(event.text).text.slice(0, SPOKEN_LENGTH).replace(MARKS, '').trim();
-    case 'approval-request':
-      if (event.form) return `${t('serverQuestion')}: ${event.question ?? ''}`;
-      return `${t('call.approval')}: ${callTitle(event.subject, t)}. ${questionText(event, t)}`;
-    case 'late-end':
-    case 'undo': {
-      const calls = messages.flatMap(({ parts }) => parts).filter((part) => part.type === 'call');
-      const subject = calls.findLast(({ id }) => id === event.call)?.subject;
-      const { status } = event.receipt;
-      const words = event.type === 'undo' ? undoProblemText(status, t) : `${t(`call.${status}`)}.`;
-      return subject && `${callTitle(subject, t)}: ${words} ${explanationOf(event, t)}`;
-    }
     case 'run-end':
       if (event.error) return t(`fault.${event.error.kind}`);
       return event.status === 'stopped' || event.status === 'step-limit' ? t(`run.${event.status}`) : undefined;

@@ -1,12 +1,15 @@
 // The optional parts of the transcript. Each loads, with its styles, when it is first drawn.
 import { signal } from '@lit-labs/signals';
 import { html, nothing, type CSSResult } from 'lit';
+import { chunk } from '../../session/chunk.js';
 import { adoptStyles } from '../../ui/adopt-styles.js';
 import type { RowContext } from './row-context.js';
 
 const LOADERS = {
+  cards: () => import('../cards/cards.js'),
   bulk: () => import('../bulk/bulk-card.js'),
   files: () => import('../composer/file-chips.js'),
+  thumbnail: () => import('../composer/thumbnail.js'),
   question: () => import('../question/question-card.js'),
   rewind: () => import('../rewind/rewind-views.js'),
   followUps: () => import('./follow-up-list.js'),
@@ -21,11 +24,22 @@ const asked = new Set<Name>();
 /** A new object whenever a feature has loaded, or has failed to. */
 export const features = signal<{ [Key in Name]?: Feature<Key> | 'failed' }>({});
 
-function load(name: Name): void {
+function load(name: Name): Promise<void> {
   const keep = (feature: unknown): void => features.set({ ...features.get(), [name]: feature });
   asked.add(name);
-  LOADERS[name]().then(keep, () => keep('failed'));
+  return LOADERS[name]().then(keep, () => keep('failed'));
 }
+
+export function loadedCards(): Feature<'cards'> | undefined {
+  const { cards } = features.get();
+  return cards === 'failed' ? undefined : cards;
+}
+
+/** Cards load before they are drawn, so that no call runs unseen. Rejects as any chunk does. */
+export const loadCards = chunk(async () => {
+  await load('cards');
+  if (!loadedCards()) throw new Error("The panel's code failed to load.");
+});
 
 /** What `draw` makes of a feature, once it is there. */
 export function withFeature<Key extends Name>(
@@ -34,7 +48,7 @@ export function withFeature<Key extends Name>(
   draw: (feature: Feature<Key>) => unknown,
 ): unknown {
   const feature = features.get()[name] as Feature<Key> | 'failed' | undefined;
-  if (!asked.has(name)) load(name);
+  if (!asked.has(name)) void load(name);
   if (!feature) return nothing;
   if (feature === 'failed') {
     return html`<p class="row note" part="error">

@@ -1,13 +1,11 @@
 // One template for each kind of row in the transcript.
 import { html, nothing, type TemplateResult } from 'lit';
 import type { EndPart, Message, Part, TextPart } from '../../session/state.js';
-import { callCard } from '../cards/call-card.js';
 import { copyText } from '../../ui/clipboard.js';
 import { icon } from '../../ui/icons.js';
 import { replyText } from './reply-text.js';
 import { ownWords } from '../strings/own-words.js';
 import type { Translate } from '../strings/strings.js';
-import { thumbnail } from '../composer/thumbnail.js';
 import { withFeature } from './features.js';
 import type { RowContext } from './row-context.js';
 
@@ -45,13 +43,13 @@ export function rowView(row: TranscriptRow, place: RowPlace, context: RowContext
     case 'text':
       return replyView(row, place, context);
     case 'image':
-      return thumbnail(row.url, context.t);
+      return withFeature('thumbnail', context, ({ thumbnail }) => thumbnail(row.url, context.t));
     case 'file':
       return nothing;
     case 'call':
       return row.bulk
         ? html`${withFeature('bulk', context, ({ bulkCard }) => bulkCard(row, context))}`
-        : callCard(row, context);
+        : withFeature('cards', context, ({ callCard }) => callCard(row, context));
     case 'end':
       return [endView(row, place.isLast, context), replyButtons('', place, context, 'row')];
     case 'question':
@@ -122,7 +120,7 @@ function userView(message: Message, place: RowPlace, context: RowContext): View 
       )
     : nothing;
   const sent = html`<div class="bubble" part="message user-message">
-      ${images.length ? html`<div class="thumbnails">${images.map((url) => thumbnail(url, t, images))}</div>` : nothing}
+      ${images.length ? withFeature('thumbnail', context, ({ thumbnail }) => html`<div class="thumbnails">${images.map((url) => thumbnail(url, t, images))}</div>`) : nothing}
       ${files.length ? withFeature('files', context, ({ fileChips }) => fileChips(files, t)) : nothing}
       <div class="text" dir="auto" .textContent=${text}></div>
     </div>

@@ -8,7 +8,7 @@ import { announcementOf } from './announcement.js';
 import { announce } from './announcer.js';
 import type { Session } from '../../session/session.js';
 import type { Message } from '../../session/state.js';
-import { features, withFeature } from './features.js';
+import { features, loadedCards, withFeature } from './features.js';
 import { FollowScroll } from './follow-scroll.js';
 import { icon } from '../../ui/icons.js';
 import { markdownStyles } from '../markdown/markdown-view.js';
@@ -16,7 +16,7 @@ import { adoptStyles } from '../../ui/adopt-styles.js';
 import { watchMarkRuns } from '../../ui/mark-runs.js';
 import { sentences } from '../strings/own-words.js';
 import { activityView } from './activity.js';
-import { QuestionMarker } from './question-marker.js';
+import type { QuestionMarker } from './question-marker.js';
 import { buttonRowOf, rowsOf, rowView, type TranscriptRow } from './rows.js';
 import type { RowContext } from './row-context.js';
 import { addStrings } from '../strings/language.js';
@@ -25,8 +25,9 @@ import type { Translate } from '../strings/strings.js';
 import { transcriptStyles } from './transcript.styles.js';
 
 export { warmUp } from '../markdown/warm-up.js';
+export { loadCards } from './features.js';
 
-addStrings(CHAT_STRINGS);
+addStrings({ en: CHAT_STRINGS });
 
 /** Only the newest rows are drawn, so a long thread costs what a short one does. */
 const FIRST_PAGE = 12;
@@ -40,7 +41,7 @@ export class TranscriptView {
   readonly #session: Session;
   readonly #scrolled = signal({});
   readonly #scroll = new FollowScroll(() => this.#scrolled.set({}));
-  readonly #marker = new QuestionMarker();
+  #marker?: QuestionMarker;
   /** Whether the next message has been waiting for its turn. */
   #isNextQueued = false;
   /** The user's messages that are being edited, by id. Opening one editor must not lose what was typed in another. */
@@ -65,7 +66,8 @@ export class TranscriptView {
     if (event.type === 'approval-request' && event.why === 'undo') {
       requestAnimationFrame(() => root.querySelector('.approval')?.scrollIntoView({ block: 'nearest' }));
     }
-    announce(root.querySelector('.live'), announcementOf(event, this.#session.state.messages, t));
+    const words = announcementOf(event, t) ?? loadedCards()?.callAnnouncementOf(event, this.#session.state.messages, t);
+    announce(root.querySelector('.live'), words);
   }
 
   render(given: Omit<RowContext, 'session'>): TemplateResult {
@@ -75,10 +77,13 @@ export class TranscriptView {
     const context = { ...given, session };
     const scroll = this.#scroll;
     this.#scrolled.get();
-    for (const { styleSheet } of [markdownStyles, transcriptStyles])
+    const cards = loadedCards();
+    // Other features build on the styles of cards, which therefore come first.
+    for (const { styleSheet } of [markdownStyles, transcriptStyles, ...(cards ? [cards.styles] : [])])
       adoptStyles(panel.renderRoot as ShadowRoot, styleSheet!);
     watchMarkRuns(panel.renderRoot);
-    if (question || this.#marker.isWatching) queueMicrotask(() => this.#marker.watch(panel.renderRoot));
+    const marker = (this.#marker ??= cards && new cards.QuestionMarker());
+    if (question || marker?.isWatching) queueMicrotask(() => marker?.watch(panel.renderRoot));
 
     if (this.#from === undefined || this.#from >= messages.length) this.#from = pageStart(messages, FIRST_PAGE);
     if (scroll.following && this.#from < pageStart(messages, MOST_WHILE_FOLLOWING))
@@ -119,9 +124,9 @@ export class TranscriptView {
         </div>
         <div class="strut"></div>
       </div>
-      ${this.#marker.render(t(question?.type === 'approval' ? 'call.approval' : 'questionWaits'))}
+      ${marker?.render(t(question?.type === 'approval' ? 'call.approval' : 'questionWaits'))}
       ${
-        scroll.following || this.#marker.side === 'below'
+        scroll.following || marker?.side === 'below'
           ? nothing
           : html`<button
               class="square latest"

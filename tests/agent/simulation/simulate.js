@@ -1,6 +1,7 @@
 // Plays one case: the real registry, loops, adapter and cards, between a fake provider, host, user, clock and disk.
 import { agUiLoop } from '../../../src/ag-ui/loop.ts';
 import { Agent } from '../../../src/agent/agent.ts';
+import * as callCode from '../../../src/agent/call-code.ts';
 import { pageLoop } from '../../../src/agent/page-loop.ts';
 import { openApproval } from '../../../src/agent/call-records.ts';
 import { recover } from '../../../src/agent/recover.ts';
@@ -61,7 +62,12 @@ export async function simulate(plan, clock) {
     const loop = plan.loop === 'ag-ui' ? agUiLoop(() => connection) : pageLoop(async () => adapter);
     const { contextTokens, maxMessages } = plan;
     const settings = { loop: async () => loop, tools, contextTokens, maxMessages };
-    const agent = new Agent({ thread, targets: registry.within(), settings: () => settings });
+    const agent = new Agent({
+      thread,
+      targets: registry.within(),
+      settings: () => settings,
+      loadCalls: async () => callCode,
+    });
     page = { views, registry, thread, disk, agent, unanswered: 0 };
     keep(thread, disk);
     referee.loaded(views, thread.events);
