@@ -1,8 +1,11 @@
 // npm run size: fails when the built panel outgrows a budget. It needs Chromium, and none of the peers.
-import { weigh, weighPort } from './parts/weight.js';
+import { weighBundles } from './bundles.js';
+import { weigh } from './parts/weight.js';
 import { kB, table } from './report.js';
 
 const plain = await weigh('agent-panel');
+const chinese = await weigh('agent-panel', { lang: 'zh-CN' });
+const bundles = weighBundles();
 const stored = await weigh('agent-panel', { storageKey: 'bench' });
 
 /** In bytes at gzip -9. Where a goal in docs/performance.md is missed, the budget is the real figure and a margin. */
@@ -10,8 +13,14 @@ const rows = [
   ['Up to a usable panel', plain.usable, 38_500],
   ['Through the first Markdown reply', plain.reply, 124_500],
   ['With an action too', plain.action, 135_500],
+  ['The same in Chinese', chinese.action, 135_500],
   ['With storage-key too', stored.action, 151_000],
-  ['agent-panel/port', weighPort(), 1000],
+  ['agent-panel/headless, through a reply', bundles.headlessReply, 35_000],
+  ['agent-panel/headless, with an action too', bundles.headlessAction, 35_000],
+  ['formPort', bundles.formPort, 5800],
+  ['tablePort', bundles.tablePort, 5800],
+  ['routerPort', bundles.routerPort, 1500],
+  ['agent-panel/port', bundles.port, 1000],
 ];
 
 const line = ([name, bytes, budget]) => [
