@@ -2,8 +2,9 @@
 import { rmSync } from 'node:fs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild from 'rollup-plugin-esbuild';
+import { loadAgUiBundle } from './scripts/ag-ui-bundle.js';
 import { asciiOnly } from './scripts/ascii-only.js';
-import { chunkOf, fetchSharedAtOnce, isUnused, separateZodForAgUi } from './scripts/chunks.js';
+import { chunkOf, fetchSharedAtOnce, isUnused } from './scripts/chunks.js';
 import { SCRIPT_URL_INTRO, separateDetector } from './scripts/separate-detector.js';
 import { minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
 
@@ -17,9 +18,9 @@ export default {
   preserveEntrySignatures: 'allow-extension',
   treeshake: { moduleSideEffects: (id) => !isUnused(id) },
   plugins: [
-    separateZodForAgUi(),
+    { name: 'ag-ui', load: loadAgUiBundle },
     separateDetector(),
-    nodeResolve({ browser: true, dedupe: ['rxjs'], exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
+    nodeResolve({ browser: true, exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
     minifyStyles(),
     esbuild({ target: 'es2022' }),
     minifyHtml(),

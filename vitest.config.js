@@ -16,7 +16,17 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism(), 8),
     reporters: 'dot',
     projects: [
-      { resolve: { alias }, test: { name: 'unit', include: ['tests/**/*.test.js'], testTimeout: 30_000 } },
+      {
+        resolve: { alias },
+        test: {
+          name: 'unit',
+          include: ['tests/**/*.test.js'],
+          // A worker loads each package once. The set-up file keeps the test files apart.
+          isolate: false,
+          setupFiles: 'tests/support/fresh-modules.js',
+          testTimeout: 30_000,
+        },
+      },
       {
         resolve: { alias },
         test: {

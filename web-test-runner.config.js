@@ -1,17 +1,9 @@
+import { resolve } from 'node:path';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
-import { build } from 'esbuild';
+import { loadAgUiBundle } from './scripts/ag-ui-bundle.js';
 import { launchersFor } from './scripts/engines.js';
 
-/** AG-UI's client depends on CommonJS packages, which a browser cannot import unbundled. */
-const bundledAgUi = {
-  name: 'bundled-ag-ui',
-  async serve({ path }) {
-    if (path !== '/src/ag-ui/protocol.ts') return;
-    const external = ['../models/faults.js', '../util/json.js'];
-    const options = { entryPoints: [`.${path}`], external, bundle: true, minify: true, format: 'esm', write: false };
-    return (await build(options)).outputFiles[0].text;
-  },
-};
+const bundledAgUi = { name: 'ag-ui', serve: async ({ path }) => (await loadAgUiBundle(resolve(`.${path}`)))?.code };
 
 export default {
   files: 'tests/**/*.browser.js',

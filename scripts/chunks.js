@@ -1,24 +1,9 @@
 // Which file of the module build each module goes in. Left to itself, Rollup makes many small chunks, which compress
 // badly.
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 
 /** The index of the signals package imports its Lit helpers. Nothing here uses them, and they bring parts of Lit with them. */
 export const isUnused = (id) => /signals[\\/]lib[\\/]/.test(id);
-
-const COPY = '?ag-ui';
-
-/** Gives the AG-UI chunk its own copy of zod. It needs most of zod, and storage, which needs little, would load all that. */
-export const separateZodForAgUi = () => ({
-  name: 'separate-zod-for-ag-ui',
-  async resolveId(source, importer = '') {
-    const isCopy = importer.endsWith(COPY);
-    if (!isCopy && !(/^zod\b/.test(source) && /(@|src[\\/])ag-ui[\\/]/.test(importer))) return;
-    const resolved = await this.resolve(source, importer.replace(COPY, ''));
-    return { ...resolved, id: resolved.id + COPY };
-  },
-  load: (id) => (id.endsWith(COPY) ? readFile(id.replace(COPY, ''), 'utf8') : null),
-});
 
 /** A module and all that it imports, but for what it imports lazily. */
 function closureOf(path, getModuleInfo) {
