@@ -50,6 +50,8 @@ export class MarkupFilter {
   }
 
   #scan(text: string): string {
+    // `matchAll` copies its pattern, which costs more than the search.
+    if (text.search(TOKEN) < 0) return text;
     let shown = '';
     let from = 0;
     for (const { 0: token, 1: delimiter, 2: harmless, index } of text.matchAll(TOKEN)) {

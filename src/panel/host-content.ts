@@ -37,12 +37,17 @@ export class HostContent {
     this.#container.slot = slot;
   }
 
+  /** Puts the container in its slot. `draw` does that too. */
+  attach(): void {
+    if (!this.#container.parentNode) this.#panel.append(this.#container);
+    containersOf(this.#panel).add(this.#container);
+  }
+
   /** Cleans up after the last drawing, and draws `value`. If the renderer fails, the container leaves its slot. */
   async draw<Value>(renderer: HostRenderer<Value>, value: Value): Promise<void> {
     runCleanUp(this.#drawing?.cleanUp);
     const drawing: { cleanUp?: unknown } = (this.#drawing = {});
-    if (!this.#container.parentNode) this.#panel.append(this.#container);
-    containersOf(this.#panel).add(this.#container);
+    this.attach();
     try {
       drawing.cleanUp = renderer(value, this.#container);
       if (!(drawing.cleanUp instanceof Promise)) return;

@@ -6,6 +6,13 @@ export interface JsonObject {
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** Adds a field, also one named `__proto__`. A loop of these is several times as fast as `Object.fromEntries`. */
+export function setField(object: JsonObject, name: string, value: Json): void {
+  if (name in object)
+    Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
+  else object[name] = value;
+}
+
 /** The value, or `undefined` for text that is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {

@@ -1,6 +1,6 @@
 import { cutMarker, fit, fitText } from './fit.js';
 import { localIsoString } from './local-time.js';
-import { isBuiltIn, messageOf, type Json } from './json.js';
+import { isBuiltIn, messageOf, setField, type Json, type JsonObject } from './json.js';
 
 const RECORD_LIMIT = 1_000_000;
 const DEPTH_LIMIT = 64;
@@ -16,6 +16,7 @@ export function plain(value: object): unknown {
   if (Object.prototype.toString.call(date) === '[object Date]') return isNaN(date) ? null : localIsoString(date);
   if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON();
   if ('__v_isRef' in value && 'value' in value) return value.value;
+  if (value.constructor === Object) return value;
   if (isBuiltIn(value, 'Error')) return { name: value.name, message: value.message };
   if (isBuiltIn(value, 'Promise')) return '[a promise]';
   if (isBuiltIn(value, 'Map') || isBuiltIn(value, 'Set')) return [...value];
@@ -25,48 +26,67 @@ export function plain(value: object): unknown {
 /** Copies a host's value as JSON, within the limits of the log. Never throws. */
 export function snapshot(root: unknown): Json {
   const ancestors = new Set<object>();
+  /** The way to the value that is being copied. It is written out only for a cut. */
+  const keys: (string | number)[] = [];
+  const path = (): string => `$${keys.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('')}`;
   let spent = 0;
 
-  function copy(read: () => unknown, path: string): Json | undefined {
+  /** A getter or a `toJSON` that throws harms only its own field. */
+  function copyField(parent: object, key: string | number): Json | undefined {
     spent += VALUE_COST;
     try {
-      const value = read();
-      if (typeof value === 'object' && value !== null) return copyObject(value, path);
-      if (typeof value === 'string') {
-        const text = spent > READ_LIMIT ? fitText(value, VALUE_COST * 5, path) : value;
-        spent += text.length;
-        return text;
-      }
-      if (typeof value === 'number') return Number.isFinite(value) ? value : null;
-      if (typeof value === 'bigint') return String(value);
-      return typeof value === 'function' || typeof value === 'symbol' ? undefined : (value as Json | undefined);
+      return copy((parent as Record<string, unknown>)[key]);
     } catch (error) {
       return `[unreadable: ${messageOf(error)}]`;
     }
   }
 
-  function copyObject(source: object, path: string): Json | undefined {
+  function copy(value: unknown): Json | undefined {
+    if (typeof value === 'object' && value !== null) return copyObject(value);
+    if (typeof value === 'string') {
+      const text = spent > READ_LIMIT ? fitText(value, VALUE_COST * 5, path()) : value;
+      spent += text.length;
+      return text;
+    }
+    if (typeof value === 'number') return Number.isFinite(value) ? value : null;
+    if (typeof value === 'bigint') return String(value);
+    return typeof value === 'function' || typeof value === 'symbol' ? undefined : (value as Json | undefined);
+  }
+
+  function copyObject(source: object): Json | undefined {
     if (ancestors.has(source)) return '[circular]';
-    if (ancestors.size >= DEPTH_LIMIT) return cutMarker(path, `over ${DEPTH_LIMIT} levels`);
-    if (spent > READ_LIMIT) return cutMarker(path, 'too many values');
+    if (ancestors.size >= DEPTH_LIMIT) return cutMarker(path(), `over ${DEPTH_LIMIT} levels`);
+    if (spent > READ_LIMIT) return cutMarker(path(), 'too many values');
     ancestors.add(source);
     try {
       const value = plain(source);
-      if (typeof value !== 'object' || value === null) return copy(() => value, path);
-      if (Array.isArray(value)) return copyItems(value, path);
-      const fields = Object.keys(value).map((key) => [key, copy(() => Reflect.get(value, key), `${path}.${key}`)]);
-      return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+      if (typeof value !== 'object' || value === null) return copy(value);
+      return Array.isArray(value) ? copyItems(value) : copyFields(value);
     } finally {
       ancestors.delete(source);
     }
   }
 
-  function copyItems(items: unknown[], path: string): Json[] {
-    const copies: Json[] = [];
-    for (let i = 0; i < items.length && spent <= READ_LIMIT; i++)
-      copies.push(copy(() => items[i], `${path}[${i}]`) ?? null);
-    return copies.length < items.length ? [...copies, cutMarker(path, `${items.length} items`)] : copies;
+  function copyFields(object: object): JsonObject {
+    const copies: JsonObject = {};
+    for (const key of Object.keys(object)) {
+      keys.push(key);
+      const field = copyField(object, key);
+      keys.pop();
+      if (field !== undefined) setField(copies, key, field);
+    }
+    return copies;
   }
 
-  return fit(copy(() => root, '$') ?? null, RECORD_LIMIT);
+  function copyItems(items: unknown[]): Json[] {
+    const copies: Json[] = [];
+    for (let i = 0; i < items.length && spent <= READ_LIMIT; i++) {
+      keys.push(i);
+      copies.push(copyField(items, i) ?? null);
+      keys.pop();
+    }
+    return copies.length < items.length ? [...copies, cutMarker(path(), `${items.length} items`)] : copies;
+  }
+
+  return fit(copyField([root], 0) ?? null, RECORD_LIMIT);
 }

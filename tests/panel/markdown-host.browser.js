@@ -135,6 +135,13 @@ describe('fences', () => {
     expect([panel.textContent, (await find('.md-math')).checkVisibility()]).to.deep.equal(['', true]);
   });
 
+  it('has every container in place before the first is drawn, so that measuring lays the panel out once', async () => {
+    const counts = [];
+    const math = (_, container) => void counts.push(container.parentNode.children.length);
+    await showReply('$x$ '.repeat(3), { fences: { math } });
+    expect(counts).to.deep.equal([3, 3, 3]);
+  });
+
   it('draws the first 500 of a reply', async () => {
     const math = ({ text }, container) => void (container.textContent = text);
     const { panel, all } = await showReply('$x$ '.repeat(502), { fences: { math } });

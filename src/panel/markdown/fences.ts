@@ -65,6 +65,7 @@ export class FenceDrawings {
       content.remove();
       this.#drawn.delete(slot);
     }
+    const drawings: (() => unknown)[] = [];
     for (const slot of slots) {
       // A slot with no name would take the panel's other children.
       slot.name ||= `fence-${++slotCount}`;
@@ -74,7 +75,11 @@ export class FenceDrawings {
       const renderer = rendererOf(fences, fence.language);
       const content = new HostContent(this.#panel, slot.name, fence.display ? 'div' : 'span');
       this.#drawn.set(slot, { source, content });
-      if (renderer) void content.draw(renderer, fence);
+      if (!renderer) continue;
+      content.attach();
+      drawings.push(() => content.draw(renderer, fence));
     }
+    // WebKit lays the whole panel out anew after a slot is filled, so all are filled before any renderer can measure.
+    for (const draw of drawings) draw();
   }
 }

@@ -14,6 +14,7 @@ export async function warmUp(): Promise<void> {
   for (const sample of SAMPLES) {
     await giveWay();
     lexBlocks(sample);
+    await giveWay();
     lexInline(sample, {});
   }
   await giveWay();
