@@ -1,5 +1,5 @@
 // What each kind of checkpointer needs, so that a server on it runs no tool twice and outlives its faults.
-import { MemorySaver, type BaseCheckpointSaver } from '@langchain/langgraph';
+import { MemorySaver, type BaseCheckpointSaver } from '@langchain/langgraph/web';
 import type { Checkpoints } from './checkpoints.js';
 import { memoryLock, type ThreadLock } from './locks.js';
 import { postgresLock, surviveLostConnections, type Pool } from './postgres.js';

@@ -1,5 +1,6 @@
 // The graph. Every request enters at its start and is routed by the log.
-import { Annotation, END, START, StateGraph } from '@langchain/langgraph';
+// The package's main entry turns on async hooks, which slow every promise of the process and which this graph does not need.
+import { Annotation, END, START, StateGraph } from '@langchain/langgraph/web';
 import { AsyncResource } from 'node:async_hooks';
 
 const NODES = ['model', 'simulate', 'approval', 'tools', 'client'] as const;
