@@ -1,7 +1,6 @@
 // Sentences of the prompt that are true only for some chats. Our server is sent their names, and has the words itself.
 const HINTS = {
-  links:
-    'You may link to a page of this app with Markdown, as in [Orders](/orders), but only with a path that you have been shown.',
+  links: 'You may link to a path that you were shown, as in [Orders](/orders).',
   followUps:
     'End your final answer with up to three short messages that the user may want to send next, in their language and in their voice, one on each line between <follow_ups> and </follow_ups>.',
 };

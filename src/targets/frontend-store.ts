@@ -17,29 +17,28 @@ export const TARGET_FIELD = '_target';
 
 export const FRONTEND_STORE = {
   name: STORE_TOOL,
-  description:
-    'Reads and changes the page. "invoke" runs an action of a target and returns a receipt and the new state. "inspect" returns the state and actions of a target, or one part of them. "list" finds targets.',
+  description: '"invoke" runs an action of a target on the page. "inspect" reads a target. "list" finds targets.',
   parameters: {
     type: 'object',
     properties: {
       op: { type: 'string', enum: ['list', 'inspect', 'invoke'] },
-      target: { type: 'string', description: "inspect, invoke: the target's id." },
-      action: { type: 'string', description: "invoke: the action's name. inspect: show only its schema." },
+      target: { type: 'string', description: "The target's id." },
+      action: { type: 'string', description: "The action's name." },
       input: {
         type: 'object',
-        description: `invoke: the fields that the action's input schema asks for. To run it for many rows, pass {"_rows": [fields, …]}.`,
+        description: `The action's fields, or {"_rows": [fields, …]} to run it for many rows.`,
         properties: {
           [INPUT_AS_TEXT]: {
             type: 'string',
-            description: 'If you cannot pass the fields directly, pass them here as a JSON string.',
+            description: 'The fields as JSON text, if you cannot pass them directly.',
           },
         },
         additionalProperties: true,
       },
-      query: { type: 'string', description: 'list: words to look for.' },
-      path: { type: 'string', description: 'inspect: a part of the state, such as $.rows.' },
-      offset: { type: 'integer', description: 'list, inspect: how many items to skip.' },
-      limit: { type: 'integer', description: 'inspect: how many items.' },
+      query: { type: 'string', description: 'list: words to find.' },
+      path: { type: 'string', description: 'inspect: part of the state, such as $.rows.' },
+      offset: { type: 'integer' },
+      limit: { type: 'integer' },
     },
     required: ['op'],
   },
