@@ -24,7 +24,7 @@ function watchPage() {
 }
 
 /** `send` is the backend, and `complete(body)` resolves to the model's response, as options of `route.fulfill`. */
-export async function openAdminPage(browser, { send, complete }) {
+export async function openAdminPage(browser, { send, complete, actionTools = false }) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, locale: 'en-US' });
   await page.addInitScript(watchPage);
 
@@ -32,7 +32,7 @@ export async function openAdminPage(browser, { send, complete }) {
     const { origin, pathname, search } = new URL(request.url());
     if (origin !== ORIGIN) return { status: 404 };
     if (pathname === '/v1/chat/completions') return complete(request.postDataJSON());
-    if (pathname === '/api/model') return { json: { name: 'script', actionTools: false } };
+    if (pathname === '/api/model') return { json: { name: 'model', actionTools } };
     if (pathname.startsWith('/api/')) {
       const init = { method: request.method(), headers: request.headers(), body: request.postData() };
       const response = await send(pathname + search, init);

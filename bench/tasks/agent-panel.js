@@ -2,13 +2,18 @@
 import { openAdminPage } from './admin-page.js';
 import { done, read, reportFailure, TESTER, together } from './script.js';
 
-async function open({ browser, send, model }) {
+async function open({ browser, send, model, actionTools }) {
+  // No reply is streamed here, so a slow one meets the panel's limit on silence. The retry waits for the same reply.
+  const replies = new Map();
   async function complete(body) {
-    const delta = await model(body);
-    const chunk = { choices: [{ index: 0, delta, finish_reason: delta.tool_calls ? 'tool_calls' : 'stop' }] };
+    const key = JSON.stringify(body);
+    if (!replies.has(key)) replies.set(key, model(body));
+    const { content, tool_calls } = await replies.get(key);
+    const delta = { content, tool_calls: tool_calls?.map((call, index) => ({ ...call, index })) };
+    const chunk = { choices: [{ index: 0, delta, finish_reason: tool_calls ? 'tool_calls' : 'stop' }] };
     return { contentType: 'text/event-stream', body: `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n` };
   }
-  const app = await openAdminPage(browser, { send, complete });
+  const app = await openAdminPage(browser, { send, complete, actionTools });
 
   const ask = (message) =>
     app.page.evaluate(async (text) => {

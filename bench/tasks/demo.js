@@ -11,6 +11,7 @@ const MODULES = [
   'eval/admin-bench',
   'eval/score',
   'eval/tasks/admin',
+  'server/model',
 ];
 const folder = new URL('../../demo/', import.meta.url);
 const bundle = new URL('dist/bench-tasks.js', folder);

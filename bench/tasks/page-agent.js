@@ -88,4 +88,4 @@ const paths = {
   'admin-conflict-zh': [edit('user10'), ...choose('Sales'), save, say(done)],
 };
 
-export const pageAgent = { name: 'page-agent', open, paths };
+export const pageAgent = { name: 'page-agent', open, paths, giveUp: act({ done: { text: 'Stopped.' } }) };

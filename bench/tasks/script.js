@@ -22,7 +22,6 @@ export const together =
 export function messageOf(reply, requestNumber) {
   if (typeof reply === 'string') return { role: 'assistant', content: reply };
   const tool_calls = reply.map(([name, args], index) => ({
-    index,
     id: `call_${requestNumber}_${index}`,
     type: 'function',
     function: { name, arguments: JSON.stringify(args) },

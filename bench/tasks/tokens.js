@@ -15,6 +15,6 @@ export function countTokens(prompts) {
   const encoded = prompts.map((prompt) => encode(prompt));
   return encoded.map((tokens, index) => {
     const firstNew = tokens.findIndex((token, position) => token !== encoded[index - 1]?.[position]);
-    return { total: tokens.length, shared: firstNew < 0 ? tokens.length : firstNew };
+    return { total: tokens.length, cached: firstNew < 0 ? tokens.length : firstNew };
   });
 }

@@ -65,8 +65,9 @@ async function open({ send, model }) {
   }
 
   async function call({ name, arguments: json }) {
-    const [, schema, run] = functions()[name];
     try {
+      if (!Object.hasOwn(functions(), name)) throw new Error(`This page has no function ${name}.`);
+      const [, schema, run] = functions()[name];
       await run(schema.parse(JSON.parse(json)));
       await reloadList();
       return 'ok';
@@ -86,7 +87,7 @@ async function open({ send, model }) {
         tools: Object.entries(functions()).map(toolOf),
         messages: [...messages, { role: 'system', content: state() }],
       });
-      if (!reply.tool_calls) return reply.content;
+      if (!reply.tool_calls?.length) return reply.content;
       messages.push(reply);
       for (const { id, function: called } of reply.tool_calls) {
         messages.push({ role: 'tool', tool_call_id: id, content: await call(called) });
