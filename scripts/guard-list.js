@@ -20,7 +20,11 @@ export const GUARDS = [
     ['No empty list for missing data', 'missingDataNote(target) ?? '],
     ['Secrets in a state', 'hideSecrets(state, secretsOf(target))', 'state'],
   ),
-  guardsIn('util/secrets.ts', ['Secrets in a validation message', '!hasMessages || !found.size', 'true']),
+  guardsIn('util/secrets.ts', [
+    'Secrets in a validation message',
+    '(inMessage ??= secretRemover(found))(text)',
+    'text',
+  ]),
   guardsIn(
     'calls/call-secrets.ts',
     ['Secrets in an error', 'reason: this.text(reason)', 'reason'],

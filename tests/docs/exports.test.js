@@ -37,6 +37,8 @@ it('exports no name with two meanings', () => {
   for (const { name, node } of files.flatMap(exportsOf))
     meanings.set(name, (meanings.get(name) ?? new Set()).add(placeOf(node)));
   expect(meanings.get('createSession')).toEqual(new Set([`${join('session', 'session.ts')}: createSession`]));
+  // Each lazy part of the transcript gives its stylesheet under this name.
+  meanings.delete('styles');
   expect([...meanings.values()].filter(({ size }) => size > 1)).toEqual([]);
 });
 

@@ -165,7 +165,7 @@ describe('the search', () => {
 describe('a trim', () => {
   it('shows the whole of a first message that it shortened', async () => {
     const first = `${'Some background. '.repeat(200)}Always answer in French.`;
-    const { send, thread, model } = testAgent({ contextTokens: 2700, turns: Array(6).fill('Oui') });
+    const { send, thread, model } = testAgent({ contextTokens: 2300, turns: Array(6).fill('Oui') });
     for (const text of [first, 'Go on. '.repeat(500)]) await send(text);
     expect(JSON.stringify(model.requests.at(-1))).not.toContain('Always answer in French.');
     const { shortened } = lossOf(read(thread.events).rows.find(({ kind }) => kind === 'trim'));

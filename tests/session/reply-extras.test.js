@@ -28,7 +28,7 @@ describe.each(LOOPS)('with the loop %s', (_, start) => {
   ])('the prompt speaks of links only where the app has pages to link to: %#', async (expected, settings) => {
     const { session, model } = start({ ...settings, turns: ['Hi.'] });
     await session.send('Go');
-    expect(prompt(model).includes('link to a page of this app')).toBe(expected);
+    expect(prompt(model).includes('link to a path')).toBe(expected);
   });
 });
 
