@@ -109,6 +109,7 @@ export class AgentPanel extends PanelOptions {
   readonly session: Session = new Session(() => this, {
     element: this,
     loadView: () => this.#frame.loadTranscript(),
+    loadCallView: () => this.#frame.loadCards(),
     onSwitch: (thread) => {
       this.#frame.onSwitch();
       this.#fire('thread', { thread });
@@ -137,17 +138,27 @@ export class AgentPanel extends PanelOptions {
   /**
    * Sends a message, after any run under way. Resolves to `{status, text, error?}`, and does not reject for a fault of
    * the model, the network or an action.
+   * @example
+   * const { status, text } = await panel.send('Switch to weekly');
    */
   send(text: string): Promise<RunResult> {
     return this.session.send(text);
   }
 
-  /** Ends the run at once. Messages that were waiting go back to the composer. */
+  /**
+   * Ends the run at once. Messages that were waiting go back to the composer.
+   * @example
+   * stopButton.onclick = () => panel.stop();
+   */
   stop(): void {
     this.session.stop();
   }
 
-  /** Repeats the model request that failed. No call runs again. */
+  /**
+   * Repeats the model request that failed. No call runs again.
+   * @example
+   * if (status === 'failed') await panel.retry();
+   */
   retry(): Promise<RunResult> {
     return this.session.retry();
   }
@@ -155,17 +166,27 @@ export class AgentPanel extends PanelOptions {
   /**
    * Replaces the user's message that has this id in `session.state.messages`, and drops all that followed it. It undoes
    * what the dropped turns did, after asking the user. Resolves as `send` does.
+   * @example
+   * await panel.edit(panel.session.state.messages[0].id, 'Switch to monthly');
    */
   edit(id: string, text: string): Promise<RunResult> {
     return this.session.edit(id, text);
   }
 
-  /** Does the same as `edit` with an unchanged message, for the reply with this id. Default: the last reply. */
+  /**
+   * Does the same as `edit` with an unchanged message, for the reply with this id. Default: the last reply.
+   * @example
+   * await panel.regenerate();
+   */
   regenerate(id?: string): Promise<RunResult> {
     return this.session.regenerate(id);
   }
 
-  /** Rates the reply with this id, as its thumbs do. `null` withdraws the rating. */
+  /**
+   * Rates the reply with this id, as its thumbs do. `null` withdraws the rating.
+   * @example
+   * panel.rate(panel.session.state.messages.at(-1).id, 'up');
+   */
   rate(id: string, rating: 'up' | 'down' | null): void {
     this.session.rate(id, rating);
   }
@@ -175,37 +196,65 @@ export class AgentPanel extends PanelOptions {
     return this.session.state.sharedState;
   }
 
-  /** Replaces the shared state. The next request carries it. */
+  /**
+   * Replaces the shared state. The next request carries it.
+   * @example
+   * await panel.setSharedState({ ...panel.sharedState, city: 'Paris' });
+   */
   setSharedState(state: Json): Promise<void> {
     return this.session.setSharedState(state);
   }
 
-  /** Starts another thread, optionally seeded with an array of `{role, content}`. A run under way ends. */
+  /**
+   * Starts another thread, optionally seeded with an array of `{role, content}`. A run under way ends.
+   * @example
+   * await panel.newThread([{ role: 'assistant', content: 'Which order?' }]);
+   */
   newThread(messages?: readonly PlainMessage[]): Promise<void> {
     return this.session.newThread(messages);
   }
 
-  /** The user's threads, as `{id, title, updated}`, newest first. */
+  /**
+   * The user's threads, as `{id, title, updated}`, newest first.
+   * @example
+   * const [latest] = await panel.listThreads();
+   */
   listThreads(): Promise<ThreadSummary[]> {
     return this.session.listThreads();
   }
 
-  /** Shows a stored thread. One that cannot be opened gives a notice in the panel. */
+  /**
+   * Shows a stored thread. One that cannot be opened gives a notice in the panel.
+   * @example
+   * await panel.openThread(latest.id);
+   */
   openThread(id: string): Promise<void> {
     return this.session.openThread(id);
   }
 
-  /** Gives a thread a title, and rejects if storage fails. */
+  /**
+   * Gives a thread a title, and rejects if storage fails.
+   * @example
+   * await panel.renameThread(latest.id, 'March invoices');
+   */
   renameThread(id: string, title: string): Promise<void> {
     return this.session.renameThread(id, title);
   }
 
-  /** Deletes the given threads. With no ids, deletes all in this browser and none on a server. Rejects if storage fails. */
+  /**
+   * Deletes the given threads. With no ids, deletes all in this browser and none on a server. Rejects if storage fails.
+   * @example
+   * await panel.deleteThreads(); // at sign-out
+   */
   deleteThreads(ids?: string[]): Promise<void> {
     return this.session.deleteThreads(ids);
   }
 
-  /** This thread's log as a trace, after `redact`. */
+  /**
+   * This thread's log as a trace, after `redact`.
+   * @example
+   * const json = JSON.stringify(panel.exportTrace());
+   */
   exportTrace(): Trace {
     return this.session.exportTrace();
   }

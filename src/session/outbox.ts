@@ -14,6 +14,8 @@ export function joinMessages(messages: readonly UserMessage[]): UserMessage & { 
 export class Outbox {
   draft = joinMessages([]);
   waiting: readonly UserMessage[] = [];
+  /** What is typed outside the composer, by the id of the message that is being edited or of the open question. */
+  readonly typed = new Map<string, string>();
   readonly #onChange: () => void;
 
   constructor(onChange: () => void) {

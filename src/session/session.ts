@@ -34,6 +34,8 @@ export interface SessionView {
   element?: Element & { open?: boolean };
   /** Loads what draws messages, together with the loop's own code. */
   loadView?(): Promise<unknown>;
+  /** Loads what draws calls, together with the code that runs them. */
+  loadCallView?(): Promise<unknown>;
   /** Is called in the instant that another thread is open. */
   onSwitch?(thread: string): void;
 }
@@ -61,7 +63,7 @@ export class Session {
   readonly #switcher: ThreadSwitcher;
   #state?: SessionState;
 
-  constructor(settings: () => SessionSettings, { element, loadView, onSwitch }: SessionView = {}) {
+  constructor(settings: () => SessionSettings, { element, loadView, loadCallView, onSwitch }: SessionView = {}) {
     const onChange = (streamed?: boolean): void => {
       this.#state = undefined;
       if (!streamed) this.#switcher.saveUnsent();
@@ -75,7 +77,7 @@ export class Session {
     this.page = new Page(settings, element);
     this.#outbox = new Outbox(onChange);
     const owner: OpenThreadOwner = {
-      ...{ page: this.page, absence: this.#absence, settings, onChange, onEvent, loadView },
+      ...{ page: this.page, absence: this.#absence, settings, onChange, onEvent, loadView, loadCallView },
       departing: () => this.#switcher.departing(element?.open),
       onArrived: ({ open }) => element && open && (element.open = true),
     };
@@ -369,7 +371,8 @@ export class Session {
    * input.onfocus = () => session.preload();
    */
   preload(): void {
-    void Promise.allSettled([this.#switcher.current.load(), preloadExtras(this.#settings(), this.page.targets)]);
+    const open = this.#switcher.current;
+    void Promise.allSettled([open.load(), preloadExtras(this.#settings(), this.page.targets, open)]);
   }
 
   /**
@@ -405,6 +408,12 @@ export class Session {
   /** @internal The panel has left the document. The run pauses until `open`. */
   goAway(): void {
     this.#switcher.goAway();
+  }
+
+  /** @internal Notes the text in a message's editor or a question's form. After a reload, it is in the draft. */
+  noteTyped(id: string, text: string): void {
+    this.#outbox.typed.set(id, text);
+    this.#switcher.saveUnsent();
   }
 
   /** @internal The plain tools that are offered. */

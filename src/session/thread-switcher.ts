@@ -250,7 +250,22 @@ export class ThreadSwitcher {
   }
 
   get #unsent(): UserMessage {
-    return joinMessages([...(this.current.agent?.queue ?? []), ...this.#outbox.waiting, this.#outbox.draft]);
+    const { waiting, draft } = this.#outbox;
+    return joinMessages([...(this.current.agent?.queue ?? []), ...waiting, ...this.#typed, draft]);
+  }
+
+  /** The text in editors and forms that are still shown. */
+  get #typed(): UserMessage[] {
+    const { list } = this.current;
+    const isShown = (id: string): unknown => list?.question?.id === id || list?.messages.some((each) => each.id === id);
+    return [...this.#outbox.typed].flatMap(([id, text]) => (text && isShown(id) ? { text } : []));
+  }
+
+  /** Editors and forms close with their thread's view, so their text goes to the draft. */
+  #giveBackTyped(): void {
+    const typed = this.#typed;
+    this.#outbox.typed.clear();
+    this.#outbox.giveBack(typed);
   }
 
   get #ticketName(): string {
@@ -317,6 +332,7 @@ export class ThreadSwitcher {
   #show(next: OpenThread, keepDraft: boolean): void {
     const outbox = this.#outbox;
     const previous = this.current;
+    this.#giveBackTyped();
     outbox.giveBack(previous.agent?.stop({ finishAction: true }) ?? []);
     void previous.leave();
     const drafts = [...(next.writer ? [next.writer.unsent] : []), ...(keepDraft ? [outbox.draft] : [])];
@@ -337,6 +353,7 @@ export class ThreadSwitcher {
       stopRun: () => this.stop({ finishAction: true }),
       onCopied: () => {
         open.writer!.touch();
+        this.#giveBackTyped();
         this.setNotice('copied');
         this.#onSwitch(open.thread);
       },

@@ -1,6 +1,7 @@
 import 'axe-core/axe.min.js';
 import { expect } from 'chai';
 import { answerOf, fieldsOf } from '../../src/panel/question/fields.ts';
+import { indexedDbStore } from '../../src/storage/indexed-db-store.ts';
 import { box, counter, mountPanel, onCleanUp, setTo, until, wordsOf } from '../support/panel.js';
 
 const ask = (input) => ({ calls: [{ tool: 'ask_user', input }] });
@@ -9,6 +10,11 @@ const key = (element, key, fields) =>
   element.dispatchEvent(
     new KeyboardEvent('keydown', { key, bubbles: true, composed: true, cancelable: true, ...fields }),
   );
+
+function enter(field, value) {
+  field.value = value;
+  field.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true }));
+}
 
 const narrow = (properties) => mountPanel({ parent: box('width: 320px; height: 700px'), ...properties });
 
@@ -43,6 +49,21 @@ describe('a question from the model', () => {
     chat.press('Enter');
     await result;
     expect(answerIn(chat.model)).to.equal('Neither');
+  });
+
+  it('leaves what was entered in the composer, when the user comes back from another thread', async () => {
+    const fields = [{ name: 'note' }, { name: 'size', options: ['S', 'M'] }, { name: 'rush', type: 'boolean' }];
+    const turns = [ask({ question: 'Order?', fields })];
+    const chat = await narrow({ askUser: true, storageKey: `user-${Math.random()}`, turns });
+    void chat.panel.send('Go');
+    enter(await chat.find('[aria-label=Note]'), 'No onions');
+    chat.all('[type=radio]')[1].click();
+    const { thread } = chat.panel.session.state;
+    await chat.panel.newThread();
+    expect(chat.panel.session.state.draft.text).to.equal('');
+    await chat.panel.openThread(thread);
+    await until(() => chat.textarea.value);
+    expect(chat.textarea.value).to.equal('Note: No onions\nSize: M');
   });
 
   it('names a missing field, keeps what was entered, and sends typed values', async () => {
@@ -171,6 +192,24 @@ describe('Edit and Regenerate', () => {
     await chat.click('Edit');
     await until(() => chat.root.activeElement?.value === 'B');
     expect(chat.all('.editor textarea').map(({ value }) => value)).to.deep.equal(['A, at length', 'B']);
+  });
+
+  it('stores the text of an open editor as the draft, until it is cancelled or sent', async () => {
+    const storageKey = `user-${Math.random()}`;
+    const chat = await narrow({ storageKey, turns: ['One.', 'Two.'] });
+    const isStored = (text) => until(async () => (await indexedDbStore(storageKey).list())[0].draft === text);
+    await chat.panel.send('A');
+    for (const button of ['Cancel', 'Send']) {
+      await chat.click('Edit');
+      const editor = await chat.find('.editor textarea');
+      await until(() => editor.value === 'A');
+      enter(editor, 'A, at length');
+      await isStored('A, at length');
+      [...editor.form.querySelectorAll('button')].find((each) => wordsOf(each) === button).click();
+      await isStored('');
+    }
+    await chat.shows('Two.');
+    expect(chat.textarea.value).to.equal('');
   });
 
   it('opens a closed side bar to ask, and words the inputs as a card does', async () => {

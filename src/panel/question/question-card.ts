@@ -76,6 +76,15 @@ function formView(
     if (unreadable.length) showWrong(form, unreadable);
     else void answer(form, answerOf(fields, new FormData(form)));
   };
+  function onInput({ currentTarget }: Event): void {
+    const form = new FormData(currentTarget as HTMLFormElement);
+    const lines = fields.flatMap((field, index) => {
+      const values = form.getAll(`${index}`).map((value) => field.options[Number(value || NaN)]?.label ?? value);
+      const text = field.kind === 'boolean' && values.length ? t('question.yes') : values.join(', ');
+      return text && !isSecret(field.name ?? '') ? `${labelOf(field, t)}: ${text}` : [];
+    });
+    session.noteTyped(call, lines.join('\n'));
+  }
   const [first] = fields;
   const isOneClick = fields.length === 1 && first!.kind === 'choice' && !first!.description;
   const optionButton = ({ value, label }: QuestionField['options'][number]): TemplateResult =>
@@ -89,7 +98,7 @@ function formView(
       ${label}
     </button>`;
 
-  return html`<form novalidate @submit=${onSubmit}>
+  return html`<form novalidate @submit=${onSubmit} @input=${onInput}>
     ${isOneClick ? first!.options.map(optionButton) : fields.map((field, index) => fieldView(field, `${index}`, t))}
     <p class="form-problem" role="alert"></p>
     <div class="buttons">

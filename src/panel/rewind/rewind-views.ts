@@ -38,6 +38,7 @@ function fitHeight(box: HTMLElement): void {
 export function editorView({ id, parts }: Message, context: RowContext, onClose: () => void): TemplateResult {
   const { t, session, thenCompose } = context;
   const { busy } = session.state;
+  const sent = parts.find((part) => part.type === 'text')?.text ?? '';
   const hasFiles = parts.some(({ type }) => type !== 'text');
 
   function submit(form: HTMLFormElement): void {
@@ -52,6 +53,7 @@ export function editorView({ id, parts }: Message, context: RowContext, onClose:
   }
   function cancel(form: HTMLFormElement): void {
     const row = form.closest('.row')!;
+    session.noteTyped(id, '');
     onClose();
     void context.panel.updateComplete.then(() => row.querySelector<HTMLElement>('.edit')?.focus());
   }
@@ -71,20 +73,19 @@ export function editorView({ id, parts }: Message, context: RowContext, onClose:
   }
   function open(element: HTMLElement): void {
     const box = element as HTMLTextAreaElement;
-    box.value = parts.find((part) => part.type === 'text')?.text ?? '';
+    box.value = sent;
     fitHeight(box);
     box.focus();
+  }
+  function onInput({ target }: Event): void {
+    const box = target as HTMLTextAreaElement;
+    session.noteTyped(id, box.value === sent ? '' : box.value);
+    fitHeight(box);
   }
   const formOf = ({ currentTarget }: Event): HTMLFormElement => (currentTarget as HTMLButtonElement).form!;
 
   return html`<form class="editor" part="editor" @keydown=${onKey}>
-    <textarea
-      rows="1"
-      dir="auto"
-      aria-label=${t('message')}
-      @input=${({ target }: Event) => fitHeight(target as HTMLElement)}
-      ${onShown(open)}
-    ></textarea>
+    <textarea rows="1" dir="auto" aria-label=${t('message')} @input=${onInput} ${onShown(open)}></textarea>
     <p class="form-problem" role="alert"></p>
     <div class="buttons">
       <button type="button" part="button" ?disabled=${busy} @click=${(event: Event) => cancel(formOf(event))}>
