@@ -1,4 +1,3 @@
-import { documentsIn } from '../targets/frames.js';
 import { PortList } from '../targets/port-list.js';
 import { registryOf, type Registry } from '../targets/registry.js';
 import type { Targets } from '../targets/target.js';
@@ -36,8 +35,7 @@ export class Page {
   get registry(): Registry {
     const { ports } = this.#settings();
     if (ports || !this.document) return (this.#given ??= new PortList()).mount(ports ?? []);
-    documentsIn(this.document).forEach(watchMarkedForms);
-    return registryOf(this.document);
+    return Object.assign(registryOf(this.document), { onDiscover: watchMarkedForms });
   }
 
   /** A scope that matches nothing gives no ports, never all of them. */

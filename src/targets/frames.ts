@@ -3,11 +3,14 @@
 /** A document, and those of its same-origin frames at any depth. */
 export function documentsIn(page: Document): Document[] {
   const documents = [page];
-  for (const { defaultView } of documents) {
-    for (let index = 0; index < (defaultView?.length ?? 0); index++) {
-      // Another origin's window has no prototype to show, and reading its document would throw.
-      const frame = defaultView![index]!;
-      if (Object.getPrototypeOf(frame)) documents.push(frame.document);
+  // `window.frames` leaves out those in shadow roots, where micro-frontends have theirs.
+  const roots: ParentNode[] = page.defaultView ? [page] : [];
+  for (const root of roots) {
+    const walker = page.createTreeWalker(root, 1);
+    for (let node; (node = walker.nextNode() as HTMLIFrameElement | null);) {
+      const inner = /^(i?frame|object)$/.test(node.localName) && node.contentDocument;
+      if (inner) documents.push(inner);
+      if (inner || node.shadowRoot) roots.push(inner || node.shadowRoot!);
     }
   }
   return documents;

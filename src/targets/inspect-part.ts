@@ -3,7 +3,8 @@ import { fit, MODEL_LIMIT } from '../util/fit.js';
 import { isObject, type Json, type JsonObject } from '../util/json.js';
 import { pathKeys, pathText } from '../util/json-path.js';
 import { hideSecrets, isSecret, NAMING_FIELDS, SECRET, VALUE_FIELDS } from '../util/secrets.js';
-import { plain, snapshot } from '../util/snapshot.js';
+import { plain } from '../util/plain.js';
+import { snapshot } from '../util/snapshot.js';
 import { inspectUnmasked, missingDataNote, secretsOf } from './describe.js';
 import type { Target } from './target.js';
 

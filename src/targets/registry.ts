@@ -2,8 +2,8 @@ import type { Port } from '../port/types.js';
 import { registrationProblem } from './check-port.js';
 import { randomId } from '../util/ids.js';
 import { isObject, messageOf } from '../util/json.js';
+import { plain } from '../util/plain.js';
 import { reportOnce } from '../util/report.js';
-import { snapshot } from '../util/snapshot.js';
 import { documentsIn, frameOf, holds, isShownIn } from './frames.js';
 import type { Target, Targets } from './target.js';
 import { onUserInput } from './user-input.js';
@@ -41,13 +41,17 @@ export function registryOf(page: Document): Registry {
 
 function keyOf(port: Port): string | undefined {
   const key: unknown = port.key?.();
-  return key === undefined || typeof key === 'string' ? key : JSON.stringify(snapshot(key));
+  const asJson = (_: string, value: unknown): unknown =>
+    typeof value === 'bigint' ? String(value) : typeof value === 'object' && value ? plain(value) : value;
+  return typeof key === 'string' ? key : JSON.stringify(key, asJson);
 }
 
 /** Follows the port protocol's events on one document and in its frames, and keeps the live targets. */
 export class Registry {
   /** The newest last. */
   readonly departures: Departure[] = [];
+  /** Is called with each document before its ports are asked for. */
+  onDiscover?: (page: Document) => void;
   readonly #page: Document;
   readonly #listened = new WeakSet<Document>();
   readonly #byId = new Map<string, Mounting>();
@@ -88,6 +92,7 @@ export class Registry {
   discover(): void {
     for (const page of documentsIn(this.#page)) {
       this.#listenTo(page);
+      this.onDiscover?.(page);
       page.dispatchEvent(new CustomEvent('agent-port-discover'));
     }
     for (const mounting of this.#byId.values()) this.#sample(mounting);

@@ -15,4 +15,10 @@ export function onUserInput(page: Document, listener: () => void): void {
   for (const type of INPUT_EVENTS) {
     page.defaultView?.addEventListener(type, (event) => isUserInput(event) && listener(), true);
   }
+  // The browser's Back button can put another record into the same component.
+  const { navigation } = (page.defaultView ?? {}) as { navigation?: EventTarget };
+  navigation?.addEventListener('navigate', (event) => {
+    const { userInitiated, navigationType } = event as Event & { userInitiated: boolean; navigationType: string };
+    if (userInitiated && navigationType === 'traverse') listener();
+  });
 }

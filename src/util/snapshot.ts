@@ -1,6 +1,6 @@
 import { cutMarker, fit, fitText } from './fit.js';
-import { localIsoString } from './local-time.js';
-import { isBuiltIn, messageOf, setField, type Json, type JsonObject } from './json.js';
+import { messageOf, setField, type Json, type JsonObject } from './json.js';
+import { plain } from './plain.js';
 
 const RECORD_LIMIT = 1_000_000;
 const DEPTH_LIMIT = 64;
@@ -8,20 +8,6 @@ const DEPTH_LIMIT = 64;
 const READ_LIMIT = 10 * RECORD_LIMIT;
 /** What a value counts for, besides its text. */
 const VALUE_COST = 20;
-
-/** What JSON would lose or choke on, in a form that it keeps. */
-export function plain(value: object): unknown {
-  // A date's own JSON is in UTC, which can be another day than the user sees. Day.js and Moment have `toDate`.
-  const date = 'toDate' in value && typeof value.toDate === 'function' ? value.toDate() : value;
-  if (Object.prototype.toString.call(date) === '[object Date]') return isNaN(date) ? null : localIsoString(date);
-  if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON();
-  if ('__v_isRef' in value && 'value' in value) return value.value;
-  if (value.constructor === Object) return value;
-  if (isBuiltIn(value, 'Error')) return { name: value.name, message: value.message };
-  if (isBuiltIn(value, 'Promise')) return '[a promise]';
-  if (isBuiltIn(value, 'Map') || isBuiltIn(value, 'Set')) return [...value];
-  return value;
-}
 
 /** Copies a host's value as JSON, within the limits of the log. Never throws. */
 export function snapshot(root: unknown): Json {

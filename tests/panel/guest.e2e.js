@@ -52,6 +52,38 @@ describe('what the user does in the panel', () => {
   });
 });
 
+describe('what the user does in the page', () => {
+  it('F6 leaves a frame for the panel, and comes back to the same field', async () => {
+    const body = `<iframe srcdoc="<input><input id=name>"></iframe>${bodyOf('layout="docked"')}`;
+    const { page, composer } = await open({ body });
+    const field = page.frameLocator('iframe').locator('#name');
+    await composer.waitFor();
+    await field.click();
+    await page.keyboard.press('F6');
+    await expect.poll(() => composer.evaluate((element) => element.matches(':focus'))).toBe(true);
+    await page.keyboard.press('F6');
+    await page.keyboard.type('Ann');
+    expect(await field.inputValue()).toBe('Ann');
+  });
+
+  it("the browser's Back button makes a write to a port with no key a conflict", async () => {
+    let back;
+    const turns = [async () => (await back(), { calls: [{ target: 'record', action: 'remove', input: {} }] }), 'No.'];
+    const { page, root } = await open({ body: bodyOf(''), turns });
+    back = () => page.goBack();
+    const outcome = await root.evaluate(async (panel) => {
+      const removed = [];
+      for (const id of [1, 2]) history.pushState(null, '', `?id=${id}`);
+      const actions = { remove: { description: 'Removes it.', run: () => void removed.push(location.search) } };
+      const port = { name: 'record', description: 'A record.', inspect: () => location.search, actions };
+      document.dispatchEvent(new CustomEvent('agent-port-register', { detail: { version: 1, port } }));
+      await panel.send('Remove this');
+      return [removed, panel.session.events.find(({ type }) => type === 'receipt').receipt.code];
+    });
+    expect(outcome).toEqual([[], 'conflict']);
+  });
+});
+
 describe('on plain HTTP', () => {
   it('every Copy puts its text on the clipboard, and keeps the focus', async () => {
     const reply = 'Run:\n\n```sh\nnpm test\n  --你好\n```';

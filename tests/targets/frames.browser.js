@@ -40,6 +40,12 @@ describe('ports in frames', () => {
     expect(namesOf()).to.deep.equal(['inner', 'outer']);
   });
 
+  it('are found in shadow roots', async () => {
+    const outer = await frameIn(box().attachShadow({ mode: 'open' }), pageWith('outer'));
+    await frameIn(outer.contentDocument.body.attachShadow({ mode: 'open' }), pageWith('inner'));
+    expect(namesOf()).to.deep.equal(['inner', 'outer']);
+  });
+
   it("are read and called like the page's own, though their classes are another window's", async () => {
     await frameIn(box(), pageWith('tab'));
     const { receipt, state } = await callPort('tab', 'add');

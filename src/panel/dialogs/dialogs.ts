@@ -8,7 +8,7 @@ import { isPhone, layoutOf } from '../frame/shape.js';
 import type { PanelOptions } from '../options.js';
 import { ancestorsOf, contentBoxOf, findLibraryModal, findNativeModal, isShutOut } from './find-modal.js';
 import { FocusHold } from './focus-hold.js';
-import { makeRoom } from './make-room.js';
+import { moveAside } from './move-aside.js';
 import { Visit } from './visit.js';
 
 /** Libraries tell nobody when a dialog opens or closes, so the page is looked at this often while that may happen. */
@@ -96,7 +96,7 @@ export class Dialogs implements ReactiveController {
     const takesKeys = !panel.closest('[inert], dialog:not([open])') && !modal?.matches('dialog:modal');
     if (!(this.#hold?.isComposing && takesKeys)) this.#goTo(destination);
     this.#place(Boolean(focused));
-    this.#makeRoom();
+    this.#moveAside();
     if (isNew || visit !== this.#visit) {
       // What entered the top layer last is above.
       if (modal) raiseAgain(panel.shadowRoot!);
@@ -130,7 +130,7 @@ export class Dialogs implements ReactiveController {
     this.#visit = destination && new Visit(this.#panel, destination, this.#check);
   }
 
-  #makeRoom(): void {
+  #moveAside(): void {
     const { modal } = this;
     for (const [dialog, animation] of this.#moved) {
       if (modal && dialog.checkVisibility()) continue;
@@ -138,7 +138,7 @@ export class Dialogs implements ReactiveController {
       this.#moved.delete(dialog);
     }
     if (!modal || layoutOf(this.#panel) !== 'docked' || this.#moved.has(modal)) return;
-    this.#moved.set(modal, makeRoom(modal, getComputedStyle(this.#panel).direction === 'rtl' ? 'left' : 'right'));
+    this.#moved.set(modal, moveAside(modal, getComputedStyle(this.#panel).direction === 'rtl' ? 'left' : 'right'));
   }
 
   /** Lifts an inline panel above the dialog's mask, or sets it down again. */

@@ -26,7 +26,6 @@ const isTextField = (element: unknown): element is HTMLTextAreaElement | HTMLInp
  * method commits its raw letters as the focus leaves, and the dialog's first field would show that it is required.
  */
 export class FocusHold {
-  isComposing: boolean;
   readonly #panel: HTMLElement;
   #holding?: AbortController;
   /** The user has turned to the page, with the pointer or with one of its shortcuts. */
@@ -39,10 +38,8 @@ export class FocusHold {
   constructor(panel: HTMLElement, signal: AbortSignal) {
     this.#panel = panel;
     const root = panel.shadowRoot!;
-    // This code loads lazily, so a composition may have begun without it.
-    this.isComposing = isComposingIn(root);
     const options = { capture: true, signal };
-    root.addEventListener('input', this.#onInput, options);
+    root.addEventListener('input', () => (this.#released = false), options);
     root.addEventListener('compositionend', this.#endComposition, options);
     root.addEventListener('focusout', this.#onFocusOut, options);
     // The window hears only what is for the page.
@@ -56,6 +53,10 @@ export class FocusHold {
       this.#endComposition();
       this.stop();
     });
+  }
+
+  get isComposing(): boolean {
+    return isComposingIn(this.#panel.shadowRoot!);
   }
 
   /** Whether a dialog waits for a composition, so that the hold must last. */
@@ -103,13 +104,7 @@ export class FocusHold {
     return true;
   }
 
-  readonly #onInput = (event: Event): void => {
-    this.#released = false;
-    this.isComposing = (event as InputEvent).isComposing;
-  };
-
   readonly #endComposition = (): void => {
-    this.isComposing = false;
     // The browser is still inserting the text.
     setTimeout(() => {
       const dialogs = [...this.#waiting];

@@ -1,3 +1,4 @@
+import { documentsIn } from '../../targets/frames.js';
 import { focusedElement, hasFocus } from '../../ui/focus.js';
 
 const FOCUSABLE = 'a[href], button, input, select, textarea, summary, [tabindex]:not([tabindex="-1"])';
@@ -47,6 +48,17 @@ export function switchFocus(panel: HTMLElement, options: FocusSwitchOptions, sig
       Object.defineProperty(event, 'relatedTarget', { value: null });
   }
 
-  window.addEventListener('keydown', onKey, { capture: true, signal });
-  window.addEventListener('focusout', onFocusOut, { capture: true, signal });
+  /** A frame's keys do not reach the window around it. */
+  function listenInFrames(): void {
+    for (const { defaultView } of documentsIn(document)) {
+      defaultView?.addEventListener('keydown', onKey, { capture: true, signal });
+      defaultView?.addEventListener('focusout', onFocusOut, { capture: true, signal });
+    }
+  }
+
+  listenInFrames();
+  // The focus has gone into a frame, or a frame has a new page.
+  window.addEventListener('blur', listenInFrames, { signal });
+  const onLoad = ({ target }: Event): unknown => 'contentDocument' in target! && listenInFrames();
+  document.addEventListener('load', onLoad, { capture: true, signal });
 }
