@@ -1,7 +1,16 @@
+import type { ThreadEvent } from '../agent/events.js';
 import { isObject } from '../util/json.js';
 import { database, under } from './database.js';
 import { StorageError } from './problem.js';
 import { headAfter, type ThreadHead, type ThreadStore } from './thread-store.js';
+
+/** Such an event must be on the disk before the action runs, or a power cut would hide that it ran. */
+const startsWrite = (event?: ThreadEvent): unknown =>
+  event?.type === 'call-start'
+    ? event.subject?.write
+    : event?.type === 'rows'
+      ? event.reserved
+      : event?.type === 'undo-start';
 
 /** The threads under one storage key, in this browser. */
 export const indexedDbStore = (key: string): ThreadStore => ({
@@ -31,7 +40,8 @@ export const indexedDbStore = (key: string): ThreadStore => ({
     const { head, events, expected, replace, keep } = write;
     const { id } = head;
     const text = JSON.stringify(events);
-    const transaction = (await database()).transaction(['heads', 'batches'], 'readwrite');
+    const durability = (events as ThreadEvent[]).some(startsWrite) ? 'strict' : 'default';
+    const transaction = (await database()).transaction(['heads', 'batches'], 'readwrite', { durability });
     const heads = transaction.objectStore('heads');
     const batches = transaction.objectStore('batches');
     const committed = transaction.done.then(

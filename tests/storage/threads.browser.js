@@ -46,6 +46,21 @@ describe('stored threads', () => {
     expect(buttons('Threads')).to.be.empty;
   });
 
+  it('waits for the disk before a write runs, and not for a message', async () => {
+    const { transaction } = IDBDatabase.prototype;
+    let strict = 0;
+    IDBDatabase.prototype.transaction = function (...given) {
+      if (given[2]?.durability === 'strict') strict++;
+      return transaction.apply(this, given);
+    };
+    onCleanUp(() => (IDBDatabase.prototype.transaction = transaction));
+    const seen = [];
+    counter({ before: () => void seen.push(strict) });
+    const { panel } = await mountPanel({ storageKey: newKey(), turns: [{ calls: [setTo(1)] }, 'Done.'] });
+    await panel.send('One');
+    expect([seen, strict]).to.deep.equal([[1], 1]);
+  });
+
   it('brings back the thread and its unsent draft, with no offer to undo', async () => {
     counter();
     const storageKey = newKey();
