@@ -18,6 +18,8 @@ export interface Attribution {
   own: Change[];
   /** The other differences: what followed from the call, a row that moved in from another page, or the user's edit. */
   others: Change[];
+  /** The input explains none of `own`, so something else, such as a server's push, may have caused it. */
+  inferred?: boolean;
 }
 
 /** Nothing differs from a state that could not be read. */
@@ -100,13 +102,14 @@ export function attributeChanges({ before, after, input, result, strict }: Obser
   }
 
   let own = all.filter(isAskedFor);
+  const inferred = !strict && !own.length;
   if (strict) {
     // Of several new rows that fit one input, any may be the user's.
     const added = own.filter(isAddition);
     const returned = added.filter(({ rows }) => returnedIds.has(rows?.at(-1)?.id ?? ''));
     const sure = new Set(returned.length || added.length > 1 ? returned : added);
     own = own.filter((change) => !isAddition(change) || sure.has(change));
-  } else if (!own.length) {
+  } else if (inferred) {
     // The input explains nothing, so the call gets every change that is not a paged list sliding along.
     const listsWith = (test: (change: Change) => boolean): Set<string> =>
       new Set(all.filter(test).map(({ path }) => listOf(path)));
@@ -122,5 +125,5 @@ export function attributeChanges({ before, after, input, result, strict }: Obser
     own = all.some(isSlide) ? [] : all.filter((change) => !change.rows || !namedLists.size || isItem(change));
   }
   const claimed = new Set(own);
-  return { own, others: all.filter((change) => !claimed.has(change)) };
+  return { own, others: all.filter((change) => !claimed.has(change)), inferred };
 }

@@ -32,8 +32,10 @@ export interface CallPart extends Partial<Outcome> {
   /** Without its secrets. */
   input?: Json;
   result?: Json;
-  /** What a write surely changed in its target's state. Empty where the action gave a `summary`. */
+  /** What a write changed in its target's state. Empty where the action gave a `summary`. */
   changes: readonly Change[];
+  /** `changes` happened during the call, but its input explains none of them. They may have another cause. */
+  inferred?: true;
   /** What else differed afterwards, such as a total or the next page's first row. Empty if anyone else acted meanwhile. */
   otherChanges: readonly Change[];
   /** What the host says while the call is in progress. */
@@ -77,13 +79,13 @@ function changesOf({ subject, start, end, lateEnd }: CallRecord, input?: Json): 
   if (last.overlap && !succeeded(last.receipt)) return none;
   // After a failure, the rest of the difference is mostly the page's own report of it.
   const strict = Boolean(last.overlap) || ((status === 'failed' || status === 'unknown') && code !== 'partial');
-  const { own, others } = attributeChanges({ before: start.before, after, input, result, strict });
+  const { own, others, inferred } = attributeChanges({ before: start.before, after, input, result, strict });
   // A row also leaves the list when the user turns the page or filters, so only a deletion surely removed it.
   const isSure = ({ path, before, after }: Change): boolean =>
     !last.overlap ||
     subject.effect === 'destroy' ||
     !(typeof path.at(-1) === 'number' && isObject(before) && after === undefined);
-  return { own: own.filter(isSure), others: strict ? [] : others };
+  return { own: own.filter(isSure), others: strict ? [] : others, inferred };
 }
 
 /** `record` must have a subject. */
@@ -94,7 +96,7 @@ export function callPartOf(record: CallRecord, canUndo: (call: string) => boolea
   const approval = openApproval(record);
   const undoable = batch.filter(canUndo);
   const input = withoutSecretFields(end?.input ?? start?.input ?? asked?.input, subject!);
-  const { own = [], others = [] } = status === 'undone' ? {} : changesOf(record, input);
+  const { own = [], others = [], inferred } = status === 'undone' ? {} : changesOf(record, input);
   const rows = subject!.write ? rowsOfCall(start?.before, input).map(({ name }) => name) : [];
   return {
     type: 'call',
@@ -110,6 +112,7 @@ export function callPartOf(record: CallRecord, canUndo: (call: string) => boolea
     overlap,
     result: withoutSecretFields(receipt?.result ?? end?.receipt.result, subject!),
     changes: own,
+    inferred: (inferred && own.length > 0) || undefined,
     otherChanges: others,
     progress,
     question: approval && questionOf(approval),

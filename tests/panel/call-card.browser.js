@@ -18,6 +18,27 @@ describe("a call's card", () => {
     expect(['dt', 'del', 'ins'].map((tag) => wordsOf(changes.querySelector(tag)))).to.deep.equal(['Value', '0', '7']);
   });
 
+  it('does not claim a change that the input cannot explain', async () => {
+    const state = { unread: 0, value: 0 };
+    const action = (run) => ({ description: 'Acts.', input: { type: 'object' }, run });
+    const actions = {
+      ping: action(() => void state.unread++),
+      set: action((input) => void Object.assign(state, input)),
+    };
+    registerPort(box(''), { name: 'inbox', description: 'An inbox.', inspect: () => state, actions });
+    const calls = [
+      { target: 'inbox', action: 'ping', input: {} },
+      { target: 'inbox', action: 'set', input: { value: 7 } },
+    ];
+    const { panel, all, shows } = await mountPanel({ turns: [{ calls }, 'Over.'] });
+    await panel.send('Go');
+    await shows('Over.');
+    expect(all('[part~=card]').map((card) => wordsOf(card).includes('Different afterwards'))).to.deep.equal([
+      true,
+      false,
+    ]);
+  });
+
   it("calls a choice by the port's or the schema's label, and keeps only the used ones of a long list", async () => {
     let state = { role: 'viewer', team: 1 };
     const teams = Object.fromEntries(Array.from({ length: 500 }, (_, id) => [id, `Team no. ${id}`]));

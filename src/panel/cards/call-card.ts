@@ -127,12 +127,15 @@ export function callCard(call: CallPart, context: RowContext, content?: CardCont
 
 /** What the call did: its summary, or what it changed. Where the state does not show that, what it was asked to do. */
 function effectView(
-  { summary, changes, status, input, subjectName, effect, question }: CallPart,
+  { summary, changes, inferred, status, input, subjectName, effect, question }: CallPart,
   wording: Wording,
   hasOwnCard: boolean,
 ): unknown {
   if (summary && status !== 'undone') return html`<p class="summary" dir="auto">${summary}</p>`;
-  if (changes.length) return changesView(changes, wording, LINES_SHOWN, 'changes');
+  if (changes.length) {
+    const caption = inferred ? html`<p class="muted">${wording.t('inferredChanges')}</p>` : nothing;
+    return [caption, changesView(changes, wording, LINES_SHOWN, 'changes')];
+  }
   if (question || hasOwnCard || effect === 'read') return nothing;
   const showsInput = isObject(input) && ['done', 'pending', 'unknown'].includes(status);
   const fields = Object.entries(showsInput ? input : {}).filter(

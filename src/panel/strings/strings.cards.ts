@@ -11,6 +11,7 @@ export const CARD_STRINGS = {
   removed: 'removed',
   changedTo: 'changed to',
   moreChanges: 'More changes: {count}',
+  inferredChanges: 'Different afterwards',
   otherChanges: 'Also different afterwards',
   yes: 'Yes',
   no: 'No',

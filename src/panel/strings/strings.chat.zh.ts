@@ -58,6 +58,7 @@ export const CHAT_STRINGS_ZH: typeof CHAT_STRINGS & typeof CARD_STRINGS = {
   removed: '移除',
   changedTo: '改为',
   moreChanges: '另有 {count} 项变化',
+  inferredChanges: '执行之后的不同',
   otherChanges: '之后的其他不同',
   yes: '是',
   no: '否',
