@@ -169,6 +169,7 @@ export function createChartPort(chart: ChartStore) {
         effect: 'destroy',
         summary: () => t('Every drawing was removed.'),
         available: () => draft().drawings.length > 0 || t('There are no drawings on this chart.'),
+        preview: () => ({ values: { drawings: draft().drawings.length } }),
         confirm: () => t(`Remove every drawing from the ${symbol()} chart?`),
         ...SAVED,
         async run(_, call) {
