@@ -46,7 +46,7 @@ export const GUARDS = [
   guardsIn(
     'calls/prepare-call.ts',
     ['A number is never rounded', '...numberIssues(value, inexact), '],
-    ['The placeholder of a secret is never saved', ', ...placeholderIssues(value)'],
+    ['The placeholder of a secret is never saved', ', ...placeholderIssues(value, call)'],
     ['A deletion asks', "effectOf(action) === 'destroy'", 'false'],
     ['Asking before a repeat', 'write && context.isUnsettled(subject)', 'false'],
     ['A preview that throws refuses', 'if (!options?.after?.length) return', 'if (false) return'],

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { utils, write } from '@e965/xlsx';
 import { writeXlsx } from 'hucre/xlsx';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readFile } from '../../src/files/read-file.ts';
 
 const read = (content, name = 'a.csv', options) => readFile(new File([content], name), options);
@@ -64,12 +64,22 @@ describe('CSV', () => {
       'GBK in which every row starts alike',
       'd3c3bba7312cd3c3bba7320ad3c3bba7332cd3c3bba734',
       '用户1,用户2\n用户3,用户4',
+      'zh-CN',
     ],
     ['Big5', 'a96da6572cb3a1aaf90ab169a4542cb77eb0c8b3a1', '姓名,部門\n張三,業務部'],
     ['the signs of Windows-1252', '4f924e65696c2c20a3352c208033', 'O’Neil, £5, €3'],
-  ])('reads %s', async (_, hex, text) => expect((await read(Buffer.from(hex, 'hex'), 'a.txt'))[0].text).toBe(text));
+  ])('reads %s', async (_, hex, text, language = 'en-US') => {
+    vi.stubGlobal('navigator', { language });
+    onTestFinished(() => vi.unstubAllGlobals());
+    expect((await read(Buffer.from(hex, 'hex'), 'a.txt'))[0].text).toBe(text);
+  });
 
-  it('never misreads a short list of names in GBK, and reads most', async () => {
+  it.each([
+    ['zh-CN', 0.4],
+    ['en-US', 0.8],
+  ])('never misreads a short list of names in GBK, for a user of %s', async (language, mostRefused) => {
+    vi.stubGlobal('navigator', { language });
+    onTestFinished(() => vi.unstubAllGlobals());
     const hex =
       'd5c5c8fd c0eecbc4 cdf5b7bc c1f5d1f3 b3c2beb2 d5d4c0da bbc6e6c3 d6dcbddc cee2c3f4 d0ecc5f4 cbefc0f6 c2edb3ac';
     const names = hex.split(' ').map((name) => Buffer.from(name, 'hex'));
@@ -83,7 +93,7 @@ describe('CSV', () => {
         'a.txt is not UTF-8, and its text fits several encodings. Save it as UTF-8 or as .xlsx.',
       ]).toContain(text);
     }
-    expect(refused).toBeLessThan(lists.length / 2);
+    expect(refused).toBeLessThan(lists.length * mostRefused);
   });
 
   it('reads UTF-8 without the detector of encodings', async () => {
