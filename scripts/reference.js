@@ -32,7 +32,7 @@ function section({ tagName, description, attributes, members, events, slots, css
   return [
     `## \`<${tagName}>\``,
     description,
-    ...table('Attributes', attributes, { Name: nameOf, Property: ({ fieldName }) => code(fieldName), Type: typeOf }),
+    ...table('Attributes', attributes, { Name: nameOf, Type: typeOf }),
     ...table('Properties without an attribute', properties, {
       Name: (field) => nameOf(field) + (field.readonly ? ' (read-only)' : ''),
       Type: typeOf,
@@ -47,8 +47,7 @@ function section({ tagName, description, attributes, members, events, slots, css
 
 const page = `${[
   '# Element reference',
-  "`npm run docs` writes this page from the elements' doc comments. Editors read the same facts from " +
-    '`agent-panel/custom-elements.json`.',
+  "`npm run docs` writes this page from the elements' doc comments. Each attribute is also a property, in camel case.",
   ...describeElements().modules[0].declarations.flatMap(section),
 ].join('\n\n')}\n`;
 
