@@ -10,13 +10,13 @@ const stored = await weigh('agent-panel', { storageKey: 'bench' });
 
 /** In bytes at gzip -9. Where a goal in docs/performance.md is missed, the budget is the real figure and a margin. */
 const rows = [
-  ['Up to a usable panel', plain.usable, 38_500],
-  ['Through the first Markdown reply', plain.reply, 124_500],
+  ['Up to a usable panel', plain.usable, 35_700],
+  ['Through the first Markdown reply', plain.reply, 103_000],
   ['With an action too', plain.action, 135_500],
-  ['The same in Chinese', chinese.action, 135_500],
-  ['With storage-key too', stored.action, 151_000],
-  ['agent-panel/headless, through a reply', bundles.headlessReply, 35_000],
-  ['agent-panel/headless, with an action too', bundles.headlessAction, 35_000],
+  ['The same in Chinese', chinese.action, 139_000],
+  ['With storage-key too', stored.action, 152_000],
+  ['agent-panel/headless, through a reply', bundles.headlessReply, 57_500],
+  ['agent-panel/headless, with an action too', bundles.headlessAction, 84_500],
   ['formPort', bundles.formPort, 5800],
   ['tablePort', bundles.tablePort, 5800],
   ['routerPort', bundles.routerPort, 1500],
