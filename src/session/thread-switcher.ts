@@ -323,7 +323,8 @@ export class ThreadSwitcher {
       } catch (error) {
         // The last thread may have been empty, and so never written.
         isLastKnown = problemOf(error) === 'deleted';
-        if (!isLastKnown && isWanted()) this.setNotice(noticeOf(error));
+        // A thread whose code fails to load has already taken the blank one's place.
+        if (!isLastKnown && (isWanted() || error instanceof FaultError)) this.setNotice(noticeOf(error));
       }
       await this.#adopt(store, blank, isLastKnown);
     });

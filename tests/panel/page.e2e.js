@@ -311,7 +311,7 @@ describe('lazy chunks', () => {
     await say(page, 'Hi');
     await shows(page, 'Hello.');
     await say(page, 'Save it');
-    await shows(page, 'failed to load');
+    await shows(page, 'Part of the assistant failed to load');
     expect([state.saves, await statuses(page)]).toEqual([0, []]);
     state.broken = undefined;
     await button(page, 'Retry').click();
@@ -338,7 +338,7 @@ describe('lazy chunks', () => {
     await page.getByRole('textbox', { name: '消息' }).fill('你好');
     await page.keyboard.press('Enter');
     const [route, chat] = await Promise.all([held, response]);
-    await page.evaluate((url) => import(url).then(() => new Promise(requestIdleCallback)), chat.url());
+    await page.evaluate(`import('${chat.url()}').then(() => new Promise(requestIdleCallback))`);
     expect(await page.getByRole('log').count()).toBe(0);
     await route.fallback();
     await button(page, '重新生成回复').waitFor();
