@@ -13,7 +13,7 @@ const open = (page, symbol) => tool('navigate', { page, symbol });
 
 /** `indicators('sma 20', 'rsi 14')` */
 const indicators = (...labels) =>
-  chart('setIndicators', {
+  chart('replaceAllIndicators', {
     indicators: labels.map((label) => label.split(' ')).map(([type, period]) => ({ type, period: Number(period) })),
   });
 

@@ -92,7 +92,7 @@ describe('planted faults', () => {
     await panel.button('Inspector').click();
     await button('Problems').click();
     await inspector.getByRole('status').getByText('1 match').waitFor();
-    await row(/setIndicators.*failed/).click();
+    await row(/replaceAllIndicators.*failed/).click();
     expect(await tree('Input as validated')).toContain('type: "rsi"');
     expect(await tree('Receipt')).toContain('status: "failed"');
     expect(await inspector.getByRole('listitem').allInnerTexts()).toEqual([expect.stringMatching(/^save.*Not saved/s)]);
@@ -114,7 +114,7 @@ describe('a trace from the demo', () => {
     const broken = { ...other, setIndicators: (indicators) => other.setIndicators(indicators.slice(0, -1)) };
     const { difference } = await replay(trace, { ports: [createChartPort(broken)] });
     expect(difference).toMatchObject({
-      action: 'setIndicators',
+      action: 'replaceAllIndicators',
       path: 'state.indicators[1]',
       expected: { type: 'ema', period: 50 },
     });

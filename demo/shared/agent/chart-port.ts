@@ -133,7 +133,7 @@ export function createChartPort(chart: ChartStore) {
         ...SAVED,
         run: (removed, call) => undoable(call, chart.removeIndicator(onChart(removed))),
       },
-      setIndicators: {
+      replaceAllIndicators: {
         title: t('Set indicators'),
         description: 'Replace the whole list of indicators. Any that you leave out is removed.',
         input: z.object({ indicators: indicatorsSchema }),

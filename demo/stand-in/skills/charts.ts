@@ -23,7 +23,7 @@ function setIndicators(chart: Target, edit: IndicatorEdit, say: Say): Move | str
     return say(`Nothing to change. The indicators are: ${list}.`, `无需更改，当前指标：${list}。`);
   }
   const about = say(`Set the indicators to ${list}`, `把指标设为 ${list}`);
-  return { call: invoke(chart, 'setIndicators', { indicators }), about };
+  return { call: invoke(chart, 'replaceAllIndicators', { indicators }), about };
 }
 
 function plan(wish: Wish, chart: Target, say: Say): (Move | string)[] {

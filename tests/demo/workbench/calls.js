@@ -87,7 +87,7 @@ export function callTests(open) {
     await expect.poll(panel.statuses).toEqual(['done']);
     expect([await app.indicators(), app.stored().indicators]).toEqual(Array(2).fill(['SMA 20', 'RSI 14']));
     await panel.ask('What is on the chart?');
-    await panel.says('The earlier setIndicators has ended: done.');
+    await panel.says('The earlier replaceAllIndicators has ended: done.');
   });
 
   it('answers a price question from the backend', async () => {

@@ -60,7 +60,7 @@ export function safeguardTests(open) {
     await expect.poll(app.drawn).toBe('ACME chart: 1000 candles of 1D, SMA 20, 0 drawings');
     expect(app.stored()).toMatchObject({ indicators: ['SMA 20'], drawings: [] });
     await panel.ask('What is on the chart?');
-    await panel.says('Your undo of setIndicators: done.');
+    await panel.says('Your undo of replaceAllIndicators: done.');
   });
 
   it('undoes what was filled in', async () => {
