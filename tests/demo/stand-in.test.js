@@ -202,7 +202,9 @@ describe('what it says', () => {
     expect(await ask('Reset the indicators')).toContain('you declined it');
     await ask('Add RSI');
     await undoAll();
-    expect(await ask('What is on the chart?')).toMatch(/Your undo of replaceAllIndicators: done[^]*Indicators: SMA 20\./);
+    expect(await ask('What is on the chart?')).toMatch(
+      /Your undo of replaceAllIndicators: done[^]*Indicators: SMA 20\./,
+    );
   });
 
   it.each(SUGGESTIONS)('understands the example "%s"', async (words) => {
