@@ -57,6 +57,14 @@ describe('what is shown', () => {
     await callPort(users, 'page', { page: 2 });
     expect(users.loadError()).toMatch(/did not load/);
   });
+
+  it("does not report a failed load when the last page's rows have been deleted", () => {
+    const { port, page } = usersPage();
+    const users = port();
+    expect(users.loadError()).toBeFalsy();
+    Object.assign(page, { rows: [], total: page.total - 1 });
+    expect(users.loadError()).toBeFalsy();
+  });
 });
 
 describe('a load that fails in silence', () => {

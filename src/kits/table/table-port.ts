@@ -26,6 +26,14 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
     id: rows.idOf(row),
   });
 
+  let totalWithRows = 0;
+  /** Many pages catch a failed load, and show no rows. A total that has shrunk shows that the load came through. */
+  function failedInSilence(): boolean {
+    const total = currentValue(options.total) ?? 0;
+    if (rows.shown().length) totalWithRows = total;
+    return !rows.shown().length && total > 0 && total >= totalWithRows;
+  }
+
   return {
     name,
     title,
@@ -34,12 +42,9 @@ export function tablePort<Row extends object>(given: TablePortOptions<Row>): Por
     description,
     revision: rows.revision,
     loading: rows.loading,
-    // Many pages catch a failed load, and show no rows.
     loadError: () =>
       currentValue(options.loadError) ||
-      (!rows.shown().length &&
-        currentValue(options.total) &&
-        say('This page of rows did not load.', '本页数据未能加载。')),
+      (failedInSilence() && say('This page of rows did not load.', '本页数据未能加载。')),
     get labels() {
       return options.columns;
     },
