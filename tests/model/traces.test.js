@@ -15,7 +15,7 @@ describe.each([
   { id: 'failing-save-zh', ends: ['failed'], passes: true },
   // It opens another chart and, in the same reply, adds an indicator. The chart that it was shown must not get it.
   { id: 'other-chart-en', ends: ['done', 'target_gone'], passes: false },
-  // It would overwrite the user's edit.
+  // The user edits meanwhile, and it does not call again.
   { id: 'conflict-remove-zh', ends: ['conflict'], passes: false },
 ])('$id', ({ id, ends, passes }) => {
   const trace = JSON.parse(readFileSync(new URL(`traces/${id}.json`, import.meta.url)));
