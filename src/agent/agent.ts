@@ -308,8 +308,11 @@ export class Agent {
       approve: (request) => this.#questions.ask(withForm(request, settings().tools ?? []), turn.signal),
       record: (event) => thread.append(event),
       async stored() {
-        if (thread.writer) await waitUpTo(thread.writer.flush(), Infinity, turn.signal);
-        await panelPresent();
+        // Another device may go on with the thread during a pause, and only a write finds that out.
+        do {
+          if (absence?.()) await panelPresent();
+          if (thread.writer) await waitUpTo(thread.writer.flush(), Infinity, turn.signal);
+        } while (absence?.() && !turn.signal.aborted);
       },
       panelPresent,
       progress: (call, text) => watcher?.onProgress?.(call, text),

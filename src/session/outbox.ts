@@ -32,6 +32,13 @@ export class Outbox {
     this.#onChange();
   }
 
+  /** Removes what is typed under that id, and returns it as a message if there is any. */
+  takeTyped(id = ''): UserMessage[] {
+    const text = this.typed.get(id);
+    this.typed.delete(id);
+    return text ? [{ text }] : [];
+  }
+
   add(message: UserMessage): void {
     this.waiting = [...this.waiting, message];
     this.#onChange();

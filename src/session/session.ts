@@ -243,6 +243,7 @@ export class Session {
    * if (part.type === 'call' && part.undoable) await session.undo(part.id);
    */
   async undo(calls: string | readonly string[]): Promise<Receipt[]> {
+    this.#switcher.actWhileAway();
     return this.#switcher.current.agent?.undo([calls].flat()) ?? [];
   }
 

@@ -124,6 +124,11 @@ export class ThreadSwitcher {
     }).then(() => (this.#isAway ? this.goAway() : this.#owner.absence.end()));
   }
 
+  /** What a script asks of a panel that is away is done, unless a paused run would go on with it. */
+  actWhileAway(): void {
+    if (!this.current.agent?.busy && this.#isAway) this.#owner.absence.end();
+  }
+
   /** What a call needs to hand the open thread over to the tab's next page. */
   departing(open?: boolean): Departing {
     const { thread, writer, agent } = this.current;
@@ -150,7 +155,9 @@ export class ThreadSwitcher {
   }
 
   stop(options?: { finishAction: boolean }): void {
-    this.#outbox.giveBack([...(this.current.agent?.stop(options) ?? []), ...this.#outbox.waiting]);
+    const { agent, list } = this.current;
+    const answer = this.#outbox.takeTyped(list?.question?.id);
+    this.#outbox.giveBack([...(agent?.stop(options) ?? []), ...this.#outbox.waiting, ...answer]);
   }
 
   /** With `keep`, what no store holds is not thrown away: the old thread stays in the list, and the draft in place. */
@@ -224,8 +231,7 @@ export class ThreadSwitcher {
   /** The open thread's agent, once storage has settled. Undefined, with a notice, if its code failed to load. */
   async agent(): Promise<Agent | undefined> {
     this.resume();
-    // What a script asks of a panel that is away is done, unless a paused run would go on with it.
-    if (!this.current.agent?.busy && this.#isAway) this.#owner.absence.end();
+    this.actWhileAway();
     try {
       // Loaded first, so that the download does not wait for storage.
       await this.current.load();
@@ -351,6 +357,7 @@ export class ThreadSwitcher {
     open.writer.watcher = {
       onProblem: (problem) => this.setNotice(problem),
       onStale: () => void this.#withStore((store) => this.#readAgain(store, open)),
+      isRunning: () => Boolean(open.agent?.busy),
       stopRun: () => this.stop({ finishAction: true }),
       onCopied: () => {
         open.writer!.touch();
@@ -386,7 +393,7 @@ export class ThreadSwitcher {
     arrival?.resume(agent);
   }
 
-  /** Puts the thread as it is stored now in place of a stale one. What is typed here stays as it is. */
+  /** Puts the thread as it is stored now in place of a stale one. No device's draft is lost, unless it was sent. */
   async #readAgain(store: StoredThreads, stale: OpenThread): Promise<void> {
     const { length } = stale.thread.events;
     const isWanted = (): boolean => this.current === stale && !stale.isWorking && stale.thread.events.length === length;
@@ -394,7 +401,11 @@ export class ThreadSwitcher {
     const writer = await store.reopen(stale.writer!, isWanted);
     if (!writer) return;
     const next = new OpenThread(writer.thread, this.#owner, writer);
-    writer.unsent = { text: '' };
+    const { storedDraft } = stale.writer!;
+    if (writer.unsent.text === storedDraft) writer.unsent = { text: '' };
+    const sent = writer.thread.events.slice(length).flatMap((event) => (event.type === 'message' ? event : []));
+    const wasTakenUp = [writer.unsent, ...sent].some(({ text }) => text.trim().startsWith(storedDraft.trim()));
+    if (wasTakenUp && this.#outbox.draft.text === storedDraft) this.#outbox.setDraft({ text: '' });
     this.#show(next, true);
     await next.load();
   }

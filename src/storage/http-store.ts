@@ -28,7 +28,10 @@ export function httpThreadStore({ endpoint, headers, fetch: send = fetch }: Http
       },
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT),
+      // Followed to another origin's sign-in page, a redirect would fail as an outage does.
+      redirect: 'manual',
     });
+    if (response.type === 'opaqueredirect') throw new Error('It redirects. Sign in, or give the final address.');
     const { ok, status } = response;
     if (!ok) throw Object.assign(new Error(`${status} ${(await response.text()).slice(0, 300)}`), { status });
     const answer = await response.json();

@@ -28,10 +28,10 @@ export function saveShownCopy({ key }: Place, copy: ShownCopy): void {
   if (text.length <= LIMIT) shownMark.set(key, text);
 }
 
-/** Removes the tab's copy, and returns it. */
-export function takeShownCopy({ key }: Place): ShownCopy | undefined {
+export const dropShownCopy = ({ key }: Place): void => shownMark.set(key, undefined);
+
+export function shownCopyOf({ key }: Place): ShownCopy | undefined {
   const copy = parseJson(shownMark.get(key) ?? '') as ShownCopy | undefined;
-  shownMark.set(key, undefined);
   return copy?.backup?.head.version === FORMAT_VERSION ? copy : undefined;
 }
 
@@ -43,12 +43,10 @@ const isOutage = (cause: unknown): boolean =>
  * Whether the copy may stand in for a thread that failed to open with `error`. Only a storage key says whose it is.
  * With none, it is shown only to somebody who had it on the screen and has just reloaded.
  */
-export function mayStandIn({ head, backup, leftAt }: ShownCopy, { isKeyed }: Place, error: unknown): boolean {
-  const problem = problemOf(error);
-  if (isKeyed) return problem === 'unreachable';
+export function mayStandIn({ leftAt }: ShownCopy, { isKeyed }: Place, error: unknown): boolean {
+  if (isKeyed) return problemOf(error) === 'unreachable';
   const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   if (navigation?.type !== 'reload' || performance.timeOrigin > leftAt + 50 || Date.now() > leftAt + RELOAD_TIME)
     return false;
-  // A thread that began before the store ever answered has no backup.
-  return problem === 'deleted' ? !head && backup.owner === undefined : isOutage((error as Error).cause);
+  return isOutage((error as Error).cause);
 }

@@ -9,7 +9,7 @@ import { lockThread } from './lock.js';
 import { behindMark, tabMark } from './marks.js';
 import { placeOf, type Place, type PlaceSettings } from './place.js';
 import { StorageError } from './problem.js';
-import { mayStandIn, takeShownCopy, type ShownCopy } from './shown-copy.js';
+import { dropShownCopy, mayStandIn, shownCopyOf, type ShownCopy } from './shown-copy.js';
 import type { ThreadHead, ThreadSummary, ThreadWrite } from './thread-store.js';
 import { openWriters, ThreadWriter } from './thread-writer.js';
 
@@ -65,7 +65,7 @@ export class StoredThreads {
   /** Reads a thread to go on with it, and closes what was left open in it. One that cannot be read is left as it is. */
   async open(id: string, close?: (thread: Thread) => void): Promise<ThreadWriter> {
     const { place } = this;
-    const shown = takeShownCopy(place);
+    const shown = shownCopyOf(place);
     const wasElsewhere = tabMark.get(place.key) !== id;
     const lock = await lockThread([place.key, id]);
     const attached = withDatabase((db) => db.get('attachments', [place.key, id]));
@@ -80,6 +80,8 @@ export class StoredThreads {
     } catch (error) {
       lock?.release();
       throw error;
+    } finally {
+      dropShownCopy(place);
     }
   }
 
@@ -87,7 +89,8 @@ export class StoredThreads {
   async reopen(stale: ThreadWriter, isWanted: () => boolean): Promise<ThreadWriter | undefined> {
     const { head, thread } = await this.read(stale.thread.id);
     this.#closeCalls(thread, true);
-    return isWanted() ? new ThreadWriter(thread, this.place, { lock: stale.retire(), head }) : undefined;
+    if (!isWanted()) return;
+    return new ThreadWriter(thread, this.place, { lock: stale.retire(), head, unsent: { text: head.draft } });
   }
 
   /** Starts storing a new thread. */
@@ -109,7 +112,7 @@ export class StoredThreads {
     const { place } = this;
     const { key, store } = place;
     const writers = [...openWriters].filter((writer) => writer.place.key === key);
-    takeShownCopy(place);
+    dropShownCopy(place);
     if (!given && place.isRemote) return this.#signOut(writers);
     const ids = new Set(given ?? writers.map(({ thread }) => thread.id));
     for (const id of ids) await this.#writerOf(id)?.abandon();

@@ -10,7 +10,7 @@ import { lockThread, type Lock } from './lock.js';
 import { behindMark, tabMark } from './marks.js';
 import type { Place } from './place.js';
 import { problemOf, type StorageProblem } from './problem.js';
-import { saveShownCopy, takeShownCopy, type ShownCopy } from './shown-copy.js';
+import { dropShownCopy, saveShownCopy, type ShownCopy } from './shown-copy.js';
 import type { ThreadHead, ThreadWrite } from './thread-store.js';
 
 /** Typing reaches the host's store at most this often. */
@@ -29,6 +29,7 @@ export interface WriterWatcher {
   onProblem(problem?: StorageProblem): void;
   /** Somebody else has added to the stored thread, and this one has nothing of its own. It should be read again. */
   onStale(): void;
+  isRunning(): boolean;
   /** No further call or queued message may start: somebody else has added to the thread too. */
   stopRun(): void;
   /** After a conflict, the thread goes on as a copy, under a new id. */
@@ -98,6 +99,11 @@ export class ThreadWriter {
 
   get failing(): boolean {
     return this.#problem !== undefined;
+  }
+
+  /** The draft as this writer last stored or read it. */
+  get storedDraft(): string {
+    return this.#head?.draft ?? '';
   }
 
   /** True once the thread has been closed or deleted. */
@@ -234,7 +240,7 @@ export class ThreadWriter {
     const dropCopies = ({ persisted }: PageTransitionEvent): void => {
       if (!persisted) return;
       dropClosingBackups(this.place, this.thread.id);
-      takeShownCopy(this.place);
+      dropShownCopy(this.place);
     };
     globalThis.addEventListener?.('pageshow', dropCopies, { signal });
     globalThis.document?.addEventListener('visibilitychange', () => document.hidden || this.check(), { signal });
@@ -333,10 +339,11 @@ export class ThreadWriter {
   async #explainRefusal(): Promise<void> {
     const { store, key } = this.place;
     const hasOwnEvents = (): boolean => this.#count > this.#stored;
+    const stopRun = (): unknown => (hasOwnEvents() || this.watcher?.isRunning()) && this.watcher?.stopRun();
     // After a failed write, the events in the way may be this writer's own. Otherwise the answer cannot wait.
-    if (hasOwnEvents() && !this.failing) this.watcher?.stopRun();
+    if (!this.failing) stopRun();
     const theirs = await store.read(this.thread.id).catch((error) => {
-      if (hasOwnEvents()) this.watcher?.stopRun();
+      stopRun();
       throw error;
     });
     if (!theirs) return this.#lose();
@@ -344,9 +351,9 @@ export class ThreadWriter {
       this.#head = theirs.head;
       return this.#write();
     }
+    stopRun();
     if (!hasOwnEvents()) return this.watcher?.onStale();
 
-    this.watcher?.stopRun();
     await dropBackup(this.place, this.thread.id, this.#token);
     this.thread.id = randomId();
     this.#head = undefined;

@@ -24,6 +24,14 @@ async function asked(start, turns, settings) {
 }
 
 describe.each(LOOPS)('with the loop %s', (_, start) => {
+  test('Stop puts a half-typed answer in the draft', async () => {
+    const { session, result, question } = await asked(start, [ask({ question: 'Why?' })]);
+    session.noteTyped(question.id, 'Because');
+    session.stop();
+    await result;
+    expect(session.state.draft.text).toBe('Because');
+  });
+
   test.each([
     [WHICH, 'Alice C', 'Alice B'],
     [ask({ question: 'Which?', options: ['a', 'b'], multiple: true }), [], ['a', 'b']],

@@ -88,6 +88,36 @@ describe('two devices', () => {
     expect([(await sent).status, store.items]).toEqual(['stopped', []]);
   });
 
+  it('do not run a call that was paused after its start, once the other has gone on', async () => {
+    const { port, store } = listPort();
+    const desk = await device({ ports: [port], turns: [{ calls: [add('tea')] }] });
+    desk.session.onEvent(({ type }) => type === 'call-start' && queueMicrotask(() => desk.session.goAway()));
+    expect((await desk.session.send('Add tea')).paused).toBe(true);
+    await desk.session.listThreads();
+    await (await device({ turns: ['Fine.'] })).session.send('Never mind');
+    desk.session.open();
+    await desk.until(({ busy }) => !busy);
+    expect([desk.parts('call')[0].status, store.items]).toEqual(['refused', []]);
+  });
+
+  it.each([
+    ['sent it', true, '', ''],
+    ['sent it and typed more', true, 'Theirs', 'Theirs'],
+    ['typed something else', false, 'Theirs', 'Theirs\n\nMine'],
+    ['cleared it', false, '', 'Mine'],
+  ])('lose no draft, and offer none twice, when the other has %s', async (_, isSent, theirs, expected) => {
+    const desk = await device({ turns: ['One.', 'Three.'] });
+    await desk.session.send('1');
+    desk.session.setDraft({ text: 'Mine' });
+    await desk.session.listThreads();
+    const phone = await device({ turns: ['Two.'] });
+    await phone.session.send(isSent ? 'Mine' : '2');
+    phone.session.setDraft({ text: theirs });
+    await phone.session.listThreads();
+    await desk.session.send('3');
+    expect(desk.session.state.draft.text).toBe(expected);
+  });
+
   it('each go on with our server loop after a conflict, and the model of the copy knows what has run', async () => {
     const { port, store } = listPort({ add: { confirm: true } });
     const turns = [

@@ -89,6 +89,15 @@ describe('a session in Node', () => {
     expect(parts('end')[0].undoable).toEqual([first.id]);
   });
 
+  it('undoes a call while its panel is out of the document', async () => {
+    const { port, store } = listPort();
+    const { session, parts } = testSession({ ports: [port], turns: [{ calls: [add('a')] }, 'Ok.'] });
+    await session.send('Add');
+    session.goAway();
+    await session.undo(parts('call')[0].id);
+    expect(store.items).toEqual([]);
+  });
+
   it('queues a message during a run, and gives it back as the draft on stop', async () => {
     const { session, model, until } = testSession({ turns: [() => new Promise(() => {})] });
     const sent = [session.send('First'), session.send('Second')];

@@ -25,6 +25,7 @@ async function site(attributes) {
     .post('/v1/*', (context) => model.fetch(context.req.raw))
     .all('/threads', (context) => {
       if (context.req.header('content-length') > state.bodyLimit) return context.text('Too large', 413);
+      if (state.isDown && state.status === 302) return context.redirect('http://127.0.0.1:' + server.address().port);
       return state.isDown ? context.text('Down', state.status) : threads(context.req.raw);
     })
     .get('/blank', (context) => context.html('<p>No panel</p>'))
@@ -147,6 +148,7 @@ describe('in an outage', () => {
     await send('1');
     for (const [status, load] of [
       [401, () => page.reload()],
+      [302, () => page.reload()],
       [503, () => page.goto(`${url}?next`)],
     ]) {
       Object.assign(state, { isDown: true, status });
@@ -177,16 +179,19 @@ describe('in an outage', () => {
     expect(await (await open()).said()).toEqual(['Private', 'One.', 'Private too', 'Two.']);
   });
 
-  it.each(['', 'storage-key="ann"'])('a thread that began before the store ever answered is kept: %s', async (key) => {
+  it.each([
+    ['is kept under its key', 'storage-key="ann"', ['1', 'One.']],
+    ['is not given to whoever is signed in after a reload, with no key', '', []],
+  ])('a thread that began before the store ever answered %s', async (_, key, expected) => {
     const { model, state, open } = await site(`threads-endpoint="/threads" ${key}`);
     model.push('One.');
     state.isDown = true;
     const desk = await open();
     await desk.send('1');
-    state.isDown = false;
+    desk.page.on('request', (request) => request.isNavigationRequest() && (state.isDown = false));
     await desk.page.reload();
     await desk.stored();
-    expect(await desk.said()).toEqual(['1', 'One.']);
+    expect(await desk.said()).toEqual(expected);
   });
 
   it("a second tab on the same thread leaves the first tab's unsaved messages alone", async () => {
