@@ -242,7 +242,7 @@ export class AgentPanel extends PanelOptions {
   }
 
   /**
-   * Deletes the given threads. With no ids, deletes all in this browser and none on a server. Rejects if storage fails.
+   * Deletes the given threads. With no ids, deletes this user's threads in the browser, and none on a server. Rejects if storage fails.
    * @example
    * await panel.deleteThreads(); // at sign-out
    */
