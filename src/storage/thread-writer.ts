@@ -193,6 +193,11 @@ export class ThreadWriter {
     // A store that is out of reach changes nothing on the screen.
     const stored = this.#head && (await store.read(this.thread.id).catch(() => null));
     if (!this.#head || stored === null) return true;
+    // Reading it again, unlike opening it anew, keeps a draft that the other device has written over.
+    if (isRemote && stored && stored.head.events > this.#count && this.watcher?.isRunning() === false) {
+      this.watcher.onStale();
+      return true;
+    }
     // Another device may have looked. Another tab has shown the open calls as cancelled, so they must not run.
     return stored?.head.writer === this.#token || (isRemote && stored?.head.events === this.#stored);
   }

@@ -118,6 +118,20 @@ describe('two devices', () => {
     expect(desk.session.state.draft.text).toBe(expected);
   });
 
+  it('keep the draft of a panel that was out of the document while the other went on', async () => {
+    const desk = await device({ turns: ['One.'] });
+    await desk.session.send('1');
+    const phone = await device({ turns: ['Two.'] });
+    desk.session.setDraft({ text: 'Mine' });
+    desk.session.goAway();
+    await desk.session.listThreads();
+    phone.session.setDraft({ text: 'Theirs' });
+    await phone.session.send('2');
+    desk.session.open();
+    await desk.until(({ messages }) => messages.length === 4);
+    expect(desk.session.state.draft.text).toBe('Theirs\n\nMine');
+  });
+
   it('each go on with our server loop after a conflict, and the model of the copy knows what has run', async () => {
     const { port, store } = listPort({ add: { confirm: true } });
     const turns = [
