@@ -38,18 +38,20 @@ export async function stream(options) {
   const own = rows.filter(({ widget }) => widget === 'agent-panel');
 
   const goals = [];
-  function compare(row, widget, most) {
+  function compare(row, widget, most, shape = row.shape) {
     const base = beside(row, widget)?.cpu;
     if (!base) return;
     const name = widget === 'floor' ? 'the floor' : NAMES[widget];
-    const measure = `Main-thread time, ${number(row.size)} characters, ${row.shape}`;
+    const measure = `Main-thread time, ${number(row.size)} characters, ${shape}`;
     goals.push(goal(measure, `${ratio(row.cpu, base)} ${name}`, `${most} ×`, row.cpu <= most * base));
   }
   for (const row of own) {
     if (row.size === SHORT) compare(row, 'floor', 1.2);
     if (row.size === SHORT) compare(row, 'persona', 0.6);
-    if (row.size === LONG) compare(row, 'floor', 1.5);
   }
+  const toFloor = (row) => row.cpu / (beside(row, 'floor')?.cpu ?? Infinity);
+  const [worstLong] = own.filter(({ size }) => size === LONG).sort((a, b) => toFloor(b) - toFloor(a));
+  if (worstLong) compare(worstLong, 'floor', 1.5, `the worst shape (${worstLong.shape})`);
   const longest = Math.max(0, ...own.map((row) => row.longest));
   if (own.length) goals.push(goal('Longest task in these replies', longestTask(longest), 'under 50 ms', !longest));
 
