@@ -7,7 +7,7 @@ import { mistakesIn } from './score.js';
 import type { Bench, Task } from './task.js';
 
 /** The faults that a model causes by what it writes. Any other says nothing about the model. */
-const MODEL_FAULTS: FaultKind[] = ['invalid_tool_call', 'reply_too_large'];
+const MODEL_FAULTS: FaultKind[] = ['invalid_tool_call', 'call_as_text', 'reply_too_large'];
 
 export interface TaskResult {
   /** Empty for a pass. */

@@ -98,3 +98,10 @@ it('reports the share of the input that the server had cached, and no share that
   );
   expect(cachedLine({ input: 100, output: 1 })).toBe('Cached    not reported');
 });
+
+it('counts a call that is written as text against the model, and not against the endpoint', async () => {
+  const asText = '<tool_call>{"name": "frontend_store"';
+  const { fetch } = scriptedModel([asText, asText]);
+  const { fault, mistakes } = await runTask(TASKS[0], { endpoint: 'http://model.test/v1', fetch });
+  expect([fault, mistakes.at(-1)]).toEqual([undefined, expect.stringContaining('wrote a call as text')]);
+});
