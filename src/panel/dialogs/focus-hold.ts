@@ -2,21 +2,7 @@ import { isComposingIn } from '../../ui/own-events.js';
 import { homeOf } from '../../util/stand-ins.js';
 import { DIALOG } from '../frame/overlays.js';
 import { ancestorsOf } from './find-modal.js';
-
-/** Replaces a method until `signal` aborts. If it has been replaced again by then, ours stays and only passes calls on. */
-function intercept<Target extends Element>(
-  prototype: Target,
-  name: keyof Target & string,
-  handles: (element: Target) => boolean,
-  signal: AbortSignal,
-): void {
-  const original = prototype[name] as (...rest: unknown[]) => void;
-  function replacement(this: Target, ...rest: unknown[]): void {
-    if (signal.aborted || !handles(this)) original.apply(this, rest);
-  }
-  Reflect.set(prototype, name, replacement);
-  signal.addEventListener('abort', () => prototype[name] === replacement && Reflect.set(prototype, name, original));
-}
+import { intercept } from './intercept.js';
 
 const isTextField = (element: unknown): element is HTMLTextAreaElement | HTMLInputElement =>
   element instanceof Element && element.matches('textarea, input:is([type=text], [type=number], :not([type]))');
