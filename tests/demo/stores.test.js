@@ -138,7 +138,7 @@ describe('the ports', () => {
     const calls = [
       chartCall('setTimeframe', { timeframe: '1w' }),
       chartCall('resetIndicators'),
-      chartCall('setIndicators', { indicators: [RSI] }),
+      chartCall('replaceAllIndicators', { indicators: [RSI] }),
       chartCall('clearDrawings'),
       chartCall('draw', { type: 'horizontal', price: 200 }),
     ];
@@ -174,8 +174,8 @@ describe('the ports', () => {
   });
 
   it.each([
-    [chartCall('setIndicators', { indicators: [SMA, EMA] }), 'SMA 20, RSI 14'],
-    [chartCall('setIndicators', { indicators: [EMA] }), 'SMA 20, RSI 14'],
+    [chartCall('replaceAllIndicators', { indicators: [SMA, EMA] }), 'SMA 20, RSI 14'],
+    [chartCall('replaceAllIndicators', { indicators: [EMA] }), 'SMA 20, RSI 14'],
   ])('undo only their own change, and keep an indicator added by hand: %j', async (call, expected) => {
     const { chart, send, stored, undoAll } = await openWorkbench({ turns: [{ calls: [call] }, 'Ok'] });
     await send();
@@ -189,7 +189,7 @@ describe('the ports', () => {
     function editThenCall() {
       page.cells.faults.set(['slow-save']);
       void page.chart.addIndicator(EMA);
-      return { calls: [chartCall('setIndicators', { indicators: [] })] };
+      return { calls: [chartCall('replaceAllIndicators', { indicators: [] })] };
     }
     const page = await openWorkbench({ backend, turns: [editThenCall, 'Ok'] });
     await page.send();
