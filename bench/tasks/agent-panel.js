@@ -3,7 +3,7 @@ import { openAdminPage } from './admin-page.js';
 import { done, read, reportFailure, TESTER, together } from './script.js';
 
 async function open({ browser, send, model, actionTools }) {
-  // No reply is streamed here, so a slow one meets the panel's limit on silence. The retry waits for the same reply.
+  // No reply is streamed here, so a slow one meets the panel's limit on silence. Retry waits for the same reply.
   const replies = new Map();
   async function complete(body) {
     const key = JSON.stringify(body);
@@ -22,7 +22,9 @@ async function open({ browser, send, model, actionTools }) {
         const { question } = session.state;
         if (question) session.answer(question.id, true);
       });
-      return (await session.send(text)).text;
+      let result = await session.send(text);
+      while (result.error?.kind === 'silence') result = await session.retry();
+      return result.text;
     }, message);
   return { ...app, ask };
 }
