@@ -5,7 +5,7 @@ import esbuild from 'rollup-plugin-esbuild';
 import { loadAgUiBundle } from './scripts/ag-ui-bundle.js';
 import { asciiOnly } from './scripts/ascii-only.js';
 import { chunkOf, fetchSharedAtOnce, isUnused } from './scripts/chunks.js';
-import { SCRIPT_URL_INTRO, separateDetector } from './scripts/separate-detector.js';
+import { SCRIPT_URL_INTRO, separateLibraries } from './scripts/separate-libraries.js';
 import { minifyCode, minifyHtml, minifyStyles } from './scripts/minify.js';
 
 rmSync('dist/chunks', { recursive: true, force: true });
@@ -19,7 +19,7 @@ export default {
   treeshake: { moduleSideEffects: (id) => !isUnused(id) },
   plugins: [
     { name: 'ag-ui', load: loadAgUiBundle },
-    separateDetector(),
+    separateLibraries(),
     nodeResolve({ browser: true, exportConditions: ['production'], ignoreSideEffectsForRoot: true }),
     minifyStyles(),
     esbuild({ target: 'es2022' }),

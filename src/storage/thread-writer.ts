@@ -407,7 +407,7 @@ export class ThreadWriter {
     const { place } = this;
     const backup = this.#backup(this.watcher?.unloggedEvents());
     const { head, events, expected } = backup;
-    const unsaved = events.length > 0 || head.draft !== (this.#head?.draft ?? '');
+    const unsaved = events.length > 0 || head.draft !== this.storedDraft;
     // The thread has one stored draft, which another tab or device may have replaced with its own.
     if (unsaved || (head.draft && this.#isShared)) {
       const keep = backup.keep!.filter((field) => !head.draft || field !== 'draft');

@@ -1,10 +1,13 @@
-type Handler = (element: never) => boolean;
+interface Replacement {
+  handlers: Set<(element: never) => boolean>;
+  restore(): void;
+}
 
 /** By the method's name. All panels share one replacement, since a chain of them could not be undone in any order. */
-const replaced = new Map<string, { handlers: Set<Handler>; restore(): void }>();
+const replaced = new Map<string, Replacement>();
 
-function replace(prototype: object, name: string): { handlers: Set<Handler>; restore(): void } {
-  const handlers = new Set<Handler>();
+function replace(prototype: object, name: string): Replacement {
+  const handlers: Replacement['handlers'] = new Set();
   const original = Reflect.get(prototype, name) as (...rest: unknown[]) => void;
   function replacement(this: never, ...rest: unknown[]): void {
     if (![...handlers].some((handles) => handles(this))) original.apply(this, rest);

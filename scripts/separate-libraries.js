@@ -13,7 +13,7 @@ const LIBRARIES = Object.entries({ jschardet: 'dist/jschardet.esm.min.js', '@e96
 /** The single-file build has no `import.meta`, and a script from another origin cannot import a relative path. */
 export const SCRIPT_URL_INTRO = 'var agentPanelScript = globalThis.document?.currentScript?.src;';
 
-export const separateDetector = () => ({
+export const separateLibraries = () => ({
   name: 'separate-libraries',
   resolveId: (source) => (LIBRARIES.some(({ name }) => name === source) ? { id: source, external: true } : null),
   renderChunk(code, _, { format }) {
