@@ -44,8 +44,11 @@ async function measure({ live, tasks: ids }) {
       const threads = [];
       for (const task of demo.ADMIN_TASKS.filter(({ id }) => ids?.includes(id) ?? true)) {
         const thread = await play(side, task, { browser, player, actionTools });
-        const { requests, mistakes } = thread;
-        console.error(JSON.stringify({ side: side.name, task: task.id, requests: requests.length, mistakes }));
+        const { requests, seconds, mistakes } = thread;
+        const tokens = live ? requests.map(({ tokens }) => tokens) : undefined;
+        console.error(
+          JSON.stringify({ side: side.name, task: task.id, requests: requests.length, seconds, mistakes, tokens }),
+        );
         threads.push(thread);
       }
       const requests = threads.flatMap(({ requests }) => requests);
@@ -58,7 +61,7 @@ async function measure({ live, tasks: ids }) {
   }
 }
 
-function goalsOf([ours, pageAgent, usualWay], label) {
+function goalsOf([ours, usualWay, pageAgent], label) {
   function against(peer, name, target, share) {
     const measure = `Prompt tokens for a passed task, ${label}`;
     if (!ours.passed || !peer.passed) return [measure, `not known for ${name}: a side passed no task`, target, ''];

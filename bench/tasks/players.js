@@ -28,7 +28,12 @@ export async function livePlayer({ upstream, apiKey, model }) {
     const response = await client.post(`${upstream}/chat/completions`, { data }).catch(({ message }) => {
       throw new EndpointError(message.split('\n')[0]);
     });
-    if (!response.ok()) throw new EndpointError(`HTTP ${response.status()}: ${await response.text()}`);
+    if (!response.ok()) {
+      const text = await response.text();
+      // This is how llama.cpp answers when the model writes a call that is not valid.
+      if (/Failed to parse/i.test(text)) throw new Error('The model wrote a call that cannot be read.');
+      throw new EndpointError(`HTTP ${response.status()}: ${text}`);
+    }
     const { choices, usage } = await response.json();
     const tokens = { total: usage.prompt_tokens, cached: usage.prompt_tokens_details?.cached_tokens ?? 0 };
     return { message: choices[0].message, tokens };

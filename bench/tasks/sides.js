@@ -5,4 +5,4 @@ import { agentPanel } from './agent-panel.js';
 import { pageAgent } from './page-agent.js';
 import { usualWay } from './usual-way.js';
 
-export const SIDES = [agentPanel, pageAgent, usualWay];
+export const SIDES = [agentPanel, usualWay, pageAgent];

@@ -2,8 +2,8 @@ import { diff, type Change } from '../util/diff.js';
 import { isObject, type Json, type JsonObject } from '../util/json.js';
 import { pathText } from '../util/json-path.js';
 
-/** A state of up to this many characters is shown whole. */
-const SMALL_STATE = 2000;
+/** A state of up to this many characters is shown whole. A table's page of ten rows is longer. */
+const SMALL_STATE = 1000;
 const CUT = '[cut at $';
 
 /** The id of the innermost row that a change lies in. The model knows rows by their ids, and counts badly. */

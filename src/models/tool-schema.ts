@@ -48,9 +48,7 @@ function finish(given: WireObject): WireObject {
     schema.required = schema.required.filter((name) => Object.hasOwn(schema.properties ?? {}, name));
   }
   if (!Array.isArray(given.anyOf)) return schema;
-  const branches = objectsIn(given.anyOf).map((branch) =>
-    Object.keys(branch).join() === 'type' ? branch.type : JSON.stringify(branch),
-  );
+  const branches = objectsIn(given.anyOf).map((branch) => JSON.stringify(branch).replace(/^{"type":"(\w+)"}$/, '$1'));
   const choice = `One of: ${branches.join(' | ')}`.slice(0, LONGEST_CHOICE);
   return { ...schema, description: [schema.description, choice].filter(Boolean).join(' ') };
 }

@@ -63,10 +63,11 @@ export function makeDigest(targets: Target[], options: DigestOptions): { digest:
     const shownTarget = shownTargetOf(name, { brief, reading, actions });
 
     const news: JsonObject = brief && shownTarget.brief !== known?.brief ? { ...brief } : {};
-    if (reading && shownTarget.state !== known?.state)
-      news.state = fitTokens(reading.state, planned.stateRoom ?? room / 2);
     const changes = actions && actionChanges(name, actions, known?.actions ?? {}, schemas);
     if (changes) news.actions = changes;
+    // The state comes last, so that a provider's cache still holds the actions in the page's next thread.
+    if (reading && shownTarget.state !== known?.state)
+      news.state = fitTokens(reading.state, planned.stateRoom ?? room / 2);
 
     const entry = { id, ...news };
     if (!Object.keys(news).length) {

@@ -50,6 +50,22 @@ describe.each(BOTH_LOOPS)('in the loop of the %s', (_, agentOf) => {
     );
   });
 
+  test.each([
+    [15, 'state'],
+    [25, 'changes'],
+  ])('an edit in a table of %i short rows is answered with its %s', async (length, field) => {
+    const turns = [{ calls: [setRole(1)] }, 'Done.'];
+    const { send, model } = agentOf({ ports: [tablePort(length).port], turns });
+    await send();
+    expect(Object.keys(toolResults(model.requests[1])[0])).toEqual(['receipt', field]);
+  });
+
+  test("a target's actions come before its state, which is less likely to be in a provider's cache", async () => {
+    const { send, model } = agentOf({ ports: [tablePort(1).port], turns: ['Hello.'] });
+    await send();
+    expect(Object.keys(pageDataIn(model.requests[0].messages[1]).targets[0]).slice(-2)).toEqual(['actions', 'state']);
+  });
+
   test('changes are told from the state that the model last saw', async () => {
     const { port, rows } = tablePort(50);
     const turn = () => ((rows[9].name = 'Renamed'), { calls: [setRole(1)] });

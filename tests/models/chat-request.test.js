@@ -164,6 +164,11 @@ describe('tools', () => {
       object({ a: { anyOf: [string, { type: 'number' }], description: 'One of: string | number' } }),
     ],
     [
+      'a list of types',
+      object({ a: { type: ['string', 'number'] } }),
+      object({ a: { anyOf: [string, { type: 'number' }], description: 'One of: string | number' } }),
+    ],
+    [
       'parts below the root',
       object({ a: { allOf: [string, { maxLength: 2 }] } }),
       object({ a: { ...string, maxLength: 2 } }),
