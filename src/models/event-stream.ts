@@ -19,6 +19,8 @@ export interface EventReader<Result> {
 /** A backlog, as from a proxy that buffers, is read this much at a time. */
 const TASK_BYTES = 2 ** 16;
 const ERROR_BODY_BYTES = 2 ** 16;
+/** How long a response may stay open after its last event. */
+const ENDING_MS = 1000;
 
 /** Whether an event only holds the connection open: a ping, or a chunk with nothing in it. */
 function isKeepAlive(event: WireObject): boolean {
@@ -87,6 +89,12 @@ export async function readEvents<Result>(
       bytesSincePause = 0;
       await giveWay();
     }
+  }
+  if (closed) {
+    // Cancelling a response that is about to end closes its connection, and the next request needs a new handshake.
+    const timer = setTimeout(cancel, ENDING_MS);
+    const release = (): void => (clearTimeout(timer), cancel());
+    source!.read().then(release, release);
   }
   // Some servers leave out the blank line after the last event.
   parser.feed('\n\n');

@@ -107,10 +107,12 @@ async function untilSilent<Result>(
       onProgress();
       work(over.signal, onProgress).then(resolve, reject);
     });
+  } catch (error) {
+    over.abort();
+    throw error;
   } finally {
     clearTimeout(timer);
     outer.removeEventListener('abort', stop);
-    over.abort();
   }
 }
 
