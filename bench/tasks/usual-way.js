@@ -82,10 +82,12 @@ async function open({ send, model }) {
       { role: 'user', content: text },
     ];
     for (;;) {
-      // The state comes last, where a change to it leaves the longest prefix, and no earlier state is kept.
+      // The state is in the last message, where a change to it leaves the longest prefix. No earlier state is kept.
+      // Some chat templates would move a system message of its own to the front.
+      const last = messages.at(-1);
       const reply = await model({
         tools: Object.entries(functions()).map(toolOf),
-        messages: [...messages, { role: 'system', content: state() }],
+        messages: messages.with(-1, { ...last, content: `The page now: ${state()}\n\n${last.content}` }),
       });
       if (!reply.tool_calls?.length) return reply.content;
       messages.push(reply);
