@@ -95,7 +95,7 @@ export function writeActions(options: TablePortOptions, rows: TableRows): Record
     update:
       update &&
       titled('Change', '修改', {
-        description: 'Change some fields of a row and save it.',
+        description: 'Change a row and save it. Give only its id and the fields to change.',
         input: objectSchema({ ...properties, id: ID }, ['id']),
         async preview(input) {
           const [row, values] = await prepareUpdate(input);
