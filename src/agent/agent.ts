@@ -22,6 +22,7 @@ import { Questions, withForm, type RewindQuestion } from './questions.js';
 import { resultOfError, type AgentSettings, type Loop, type RunOptions, type RunResult } from './run.js';
 import type { Thread } from './thread.js';
 import { Turns, type Turn } from './turns.js';
+import { loadIntl } from './user-context.js';
 
 export interface AgentParts {
   thread: Thread;
@@ -276,6 +277,7 @@ export class Agent {
     if (limit !== undefined)
       calls.writeLimitPassed = (count) =>
         this.#callCode!.passesWriteLimit(this.thread, limit, count) ? limit : undefined;
+    await loadIntl();
     return settings().loop();
   }
 

@@ -55,6 +55,8 @@ export async function makeRoom(
   // With nothing to drop, a trim still cuts results and the first message, and sheds old digests.
   if (!dropped.length && (why === 'messages' || entries.length < 2)) return false;
 
+  await giveWay();
+  signal.throwIfAborted();
   const summary = await summarise({ dropped, earlier: summaryIn(entries), limit, length }, options);
   signal.throwIfAborted();
   thread.append({ type: 'trim', why, ...plan, dropped: dropped.length, summary });

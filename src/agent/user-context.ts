@@ -1,4 +1,5 @@
 import { localIsoString } from '../util/local-time.js';
+import { giveWay } from '../util/waiting.js';
 
 /** When and where a user wrote a message. */
 export type UserContext = {
@@ -7,6 +8,14 @@ export type UserContext = {
   zone: string;
   language?: string;
 };
+
+let intlLoaded: Promise<void> | undefined;
+
+/** A page's first use of `Intl` takes about 30 ms. Together with building a request, that would be a long task. */
+export const loadIntl = (): Promise<void> =>
+  (intlLoaded ??= giveWay()
+    .then(() => Intl.DateTimeFormat())
+    .then(giveWay));
 
 /** The context of the thread's last message, by this machine's zone and language. */
 export function userContextOf({ events }: { events: readonly { type: string; at: number }[] }): UserContext {

@@ -55,7 +55,12 @@ export class MessageList {
   get messages(): readonly Message[] {
     const partOf = (slot: PartSlot): Part => (slot.built ??= frozen(slot.build(slot.id)));
     const messageOf = (slot: MessageSlot): Message =>
-      (slot.built ??= frozen({ id: slot.id, role: slot.role, rating: slot.rating, parts: slot.parts.map(partOf) }));
+      (slot.built ??= Object.freeze({
+        id: slot.id,
+        role: slot.role,
+        ...(slot.rating && { rating: slot.rating }),
+        parts: Object.freeze(slot.parts.map(partOf)),
+      }));
     return (this.#built ??= Object.freeze(this.#slots.filter(({ parts }) => parts.length).map(messageOf)));
   }
 
