@@ -16,7 +16,7 @@ export interface Backup extends Omit<ThreadWrite, 'replace'> {
 }
 
 /** A new thread of an unknown user could never be restored, so it is not left in the browser. */
-const isRestorable = ({ isKeyed }: Place, { expected, owner }: Backup): boolean =>
+export const isRestorable = ({ isKeyed }: Place, { expected, owner }: Backup): boolean =>
   isKeyed || expected > 0 || owner !== undefined;
 
 /** After a failed write. */

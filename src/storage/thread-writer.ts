@@ -3,7 +3,7 @@ import type { NewEvent } from '../agent/events.js';
 import type { Thread } from '../agent/thread.js';
 import { randomId } from '../util/ids.js';
 import { waitUpTo } from '../util/waiting.js';
-import { dropBackup, dropClosingBackups, saveBackup, saveClosingBackup, type Backup } from './backups.js';
+import { dropBackup, dropClosingBackups, isRestorable, saveBackup, saveClosingBackup, type Backup } from './backups.js';
 import { PATIENCE, withDatabase, type Address } from './database.js';
 import { FORMAT_VERSION } from './format.js';
 import { lockThread, type Lock } from './lock.js';
@@ -242,6 +242,7 @@ export class ThreadWriter {
     this.#hold(lock);
     openWriters.add(this);
     globalThis.addEventListener?.('pagehide', ({ persisted }) => this.#backUpAtClosing(persisted), { signal });
+    globalThis.addEventListener?.('beforeunload', (event) => this.#wouldBeLost && event.preventDefault(), { signal });
     const dropCopies = ({ persisted }: PageTransitionEvent): void => {
       if (!persisted) return;
       dropClosingBackups(this.place, this.thread.id);
@@ -268,6 +269,11 @@ export class ThreadWriter {
   /** Whether another tab or device can have the thread open too. */
   get #isShared(): boolean {
     return this.place.isRemote || !this.#lock;
+  }
+
+  /** Whether the thread's messages exist only in this page, and can be left to no other. */
+  get #wouldBeLost(): boolean {
+    return this.failing && this.#count > 0 && !isRestorable(this.place, this.#backup());
   }
 
   get #stored(): number {

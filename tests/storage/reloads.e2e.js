@@ -180,18 +180,36 @@ describe('in an outage', () => {
   });
 
   it.each([
-    ['is kept under its key', 'storage-key="ann"', ['1', 'One.']],
-    ['is not given to whoever is signed in after a reload, with no key', '', []],
-  ])('a thread that began before the store ever answered %s', async (_, key, expected) => {
+    ['is kept under its key', 'storage-key="ann"', ['1', 'One.'], []],
+    ['is not given to whoever is signed in after a reload, with no key', '', [], ['beforeunload']],
+  ])('a thread that began before the store ever answered %s', async (_, key, expected, questions) => {
     const { model, state, open } = await site(`threads-endpoint="/threads" ${key}`);
     model.push('One.');
     state.isDown = true;
     const desk = await open();
     await desk.send('1');
+    const asked = [];
+    desk.page.on('dialog', (dialog) => (asked.push(dialog.type()), dialog.accept()));
     desk.page.on('request', (request) => request.isNavigationRequest() && (state.isDown = false));
     await desk.page.reload();
     await desk.stored();
-    expect(await desk.said()).toEqual(expected);
+    expect([await desk.said(), asked]).toEqual([expected, questions]);
+  });
+
+  it('a user who is asked about such a thread can stay until it is stored, and then leaves unasked', async () => {
+    const { model, state, open } = await site('threads-endpoint="/threads"');
+    model.push('One.');
+    state.isDown = true;
+    const { page, send, said, stored } = await open();
+    await send('1');
+    const asked = [];
+    page.on('dialog', (dialog) => (asked.push(dialog.type()), dialog.dismiss()));
+    await Promise.all([page.waitForEvent('dialog'), page.evaluate(() => location.reload())]);
+    state.isDown = false;
+    await stored();
+    await page.reload();
+    await stored();
+    expect([await said(), asked]).toEqual([['1', 'One.'], ['beforeunload']]);
   });
 
   it("a second tab on the same thread leaves the first tab's unsaved messages alone", async () => {
