@@ -10,7 +10,7 @@ const stored = await weigh('agent-panel', { storageKey: 'bench' });
 
 /** In bytes at gzip -9. Where a goal in docs/performance.md is missed, the budget is the real figure and a margin. */
 const rows = [
-  ['Up to a usable panel', plain.usable, 35_700],
+  ['Up to a usable panel', plain.usable, 35_000],
   ['Through the first Markdown reply', plain.reply, 103_000],
   ['With an action too', plain.action, 135_500],
   ['The same in Chinese', chinese.action, 139_000],

@@ -22,7 +22,7 @@ const STAGES = {
 };
 
 /** These load with or without a chat, and must not bring one with them. */
-const STORAGE = 'storage/stored-threads.ts';
+const STORAGE = 'session/thread-opener.ts';
 const MARKED_FORMS = 'kits/form/marked-forms.ts';
 
 /** For `manualChunks`. A module goes in the first stage that uses it, or in a chunk that the stage shares. */

@@ -1,6 +1,6 @@
 import type { UserMessage } from '../agent/agent.js';
 import type { ThreadEvent } from '../agent/events.js';
-import { handOverMark } from '../storage/marks.js';
+import { mark } from '../storage/mark.js';
 import { parseJson } from '../util/json.js';
 
 /** What a page leaves in `sessionStorage` for the tab's next page, when a call has loaded that page. */
@@ -17,6 +17,9 @@ export interface Ticket {
   /** Only where no store holds the thread. */
   unstored?: { events: ThreadEvent[]; draft: UserMessage };
 }
+
+/** By session: the JSON of the call that has loaded another page. */
+export const handOverMark = mark('hand-over', () => sessionStorage);
 
 /** Returns the ticket of this name, if there is one. Nobody gets it a second time. */
 export function takeTicket(name: string): Ticket | undefined {

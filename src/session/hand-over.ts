@@ -2,8 +2,7 @@
 import type { HandOver } from '../calls/call-context.js';
 import { resultOnPage } from '../calls/page-receipt.js';
 import { FORMAT_VERSION } from '../storage/format.js';
-import { handOverMark } from '../storage/marks.js';
-import type { Ticket } from './hand-over-ticket.js';
+import { handOverMark, type Ticket } from './hand-over-ticket.js';
 
 /** The session's side of a hand-over. */
 export interface Departing {

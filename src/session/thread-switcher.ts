@@ -3,7 +3,6 @@ import { seedEvents, Thread, type PlainMessage } from '../agent/thread.js';
 import { FaultError } from '../models/model.js';
 import type { PlaceSettings } from '../storage/place.js';
 import { problemOf } from '../storage/problem.js';
-import type { StoredThreads } from '../storage/stored-threads.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
 import type { Arrival } from './arrive.js';
 import { loadArrive, loadStore } from './chunks.js';
@@ -14,6 +13,7 @@ import { OpenThread, type OpenThreadOwner } from './open-thread.js';
 import { joinMessages, type Outbox } from './outbox.js';
 import type { Notice } from './state.js';
 import { isSamePlace } from './storage-settings.js';
+import type { Switching, ThreadOpener } from './thread-opener.js';
 
 const noticeOf = (error: unknown): Notice => (error instanceof FaultError ? 'chunk_failed' : problemOf(error));
 
@@ -27,7 +27,7 @@ export class ThreadSwitcher {
   readonly #onSwitch: (thread: Thread) => void;
   readonly #kept = new KeptThreads();
   /** Where threads are stored, if anywhere. */
-  #place?: PlaceSettings & { threads?: StoredThreads };
+  #place?: PlaceSettings & { opener?: ThreadOpener };
   /** Counts the requests for another thread. Only the latest is followed. */
   #moves = 0;
   /** While the session is closed and holds no stored thread: the one that it had. */
@@ -167,7 +167,7 @@ export class ThreadSwitcher {
     else if (!this.#place) this.#kept.keep(this.current);
     const open = this.#start(thread, keep && !this.current.writer);
     await Promise.all([
-      this.#withStore((store) => this.#adopt(store, open)),
+      this.#withStore((opener) => opener.adopt(open)),
       messages.length && !this.#left && this.agent(),
     ]);
     if (this.#left) this.suspend();
@@ -181,12 +181,12 @@ export class ThreadSwitcher {
       this.#kept.keep(this.current);
       this.#show(kept, true);
     }
-    await this.#withStore((store) => this.#open(store, id, () => move === this.#moves));
+    await this.#withStore((opener) => opener.open(id, () => move === this.#moves));
   }
 
   async listThreads(): Promise<ThreadSummary[]> {
     if (this.#kept.size) this.#kept.keep(this.current);
-    const list = async (store: StoredThreads): Promise<ThreadSummary[]> => {
+    const list = async ({ store }: ThreadOpener): Promise<ThreadSummary[]> => {
       await this.current.writer?.flush();
       const threads = await store.list();
       if (this.notice === 'unreachable' || this.notice === 'blocked') this.clearPassed(this.notice);
@@ -198,28 +198,28 @@ export class ThreadSwitcher {
   /** A thread to look at, without opening it. Undefined if it cannot be read, with a notice unless `quiet`. */
   async peek(id: string, { quiet = false } = {}): Promise<Thread | undefined> {
     if (id === this.thread.id) return this.thread;
-    const read = async (store: StoredThreads): Promise<Thread> => (await store.read(id)).thread;
+    const read = async ({ store }: ThreadOpener): Promise<Thread> => (await store.read(id)).thread;
     return (
       this.#kept.get(id)?.thread ??
-      this.#withStore((store) => read(store).catch((error) => (quiet ? undefined : Promise.reject(error))))
+      this.#withStore((opener) => read(opener).catch((error) => (quiet ? undefined : Promise.reject(error))))
     );
   }
 
   /** False if storage failed. */
   async renameThread(id: string, title: string): Promise<boolean> {
     this.#kept.rename(id, title);
-    return !this.#place || Boolean(await this.#withStore((store) => store.rename(id, title).then(() => true)));
+    return !this.#place || Boolean(await this.#withStore(({ store }) => store.rename(id, title).then(() => true)));
   }
 
   /** Deletes threads, by default all. False if storage failed. */
   async deleteThreads(ids?: string[]): Promise<boolean> {
     const isOpen = !ids || ids.includes(this.thread.id);
-    const removed = this.#withStore((store) => store.delete(ids).then(() => true));
+    const removed = this.#withStore(({ store }) => store.delete(ids).then(() => true));
     this.#kept.delete(ids);
     this.#owner.onChange();
     if (isOpen) {
       const open = this.#start();
-      void this.#withStore((store) => this.#adopt(store, open)).then(() => this.#left && this.suspend());
+      void this.#withStore((opener) => opener.adopt(open)).then(() => this.#left && this.suspend());
     }
     if (!this.#place || !(await removed)) return !this.#place;
     // Deleting makes room, and is the way to be rid of a damaged thread.
@@ -251,7 +251,7 @@ export class ThreadSwitcher {
   async reload(): Promise<void> {
     const open = this.current;
     if (!open.writer && !open.thread.events.length) this.#restore();
-    else void this.#withStore((store) => this.#adopt(store, open));
+    else void this.#withStore((opener) => opener.adopt(open));
     await this.agent();
   }
 
@@ -317,23 +317,8 @@ export class ThreadSwitcher {
   /** Opens the place's last thread in place of the blank one, or else stores the blank one. */
   #restore(): void {
     const blank = this.current;
-    const isWanted = (): boolean => this.current === blank;
     const ticket = takeTicket(this.#ticketName);
-    void this.#withStore(async (store) => {
-      let isLastKnown = true;
-      try {
-        const arrival = await this.#arrivalOf(ticket);
-        const id = arrival ? ticket!.thread : await store.last();
-        // What the user typed while it was loading belongs to it.
-        if (id) await this.#open(store, id, isWanted, { keepDraft: true, arrival });
-      } catch (error) {
-        // The last thread may have been empty, and so never written.
-        isLastKnown = problemOf(error) === 'deleted';
-        // A thread whose code fails to load has already taken the blank one's place.
-        if (!isLastKnown && (isWanted() || error instanceof FaultError)) this.setNotice(noticeOf(error));
-      }
-      await this.#adopt(store, blank, isLastKnown);
-    });
+    void this.#withStore((opener) => opener.restore(blank, ticket));
   }
 
   #show(next: OpenThread, keepDraft: boolean): void {
@@ -356,7 +341,7 @@ export class ThreadSwitcher {
     if (this.#isAway) void open.rest(() => this.suspend());
     open.writer.watcher = {
       onProblem: (problem) => this.setNotice(problem),
-      onStale: () => void this.#withStore((store) => this.#readAgain(store, open)),
+      onStale: () => void this.#withStore((opener) => opener.readAgain(open)),
       isRunning: () => Boolean(open.agent?.busy),
       stopRun: () => this.stop({ finishAction: true }),
       onCopied: () => {
@@ -370,62 +355,24 @@ export class ThreadSwitcher {
     this.#owner.onChange();
   }
 
-  async #open(
-    store: StoredThreads,
-    id: string,
-    isWanted: () => boolean,
-    { keepDraft = false, arrival }: { keepDraft?: boolean; arrival?: Arrival } = {},
-  ): Promise<void> {
-    if (!isWanted() || id === this.current.thread.id) return;
-    const reclaim = (): OpenThread | undefined => OpenThread.reclaim(store.place.key, id, this.#owner);
-    const next: OpenThread =
-      reclaim() ??
-      (await store.open(id, arrival?.settle).then(
-        (writer) => new OpenThread(writer.thread, this.#owner, writer),
-        // A panel that this one replaces offers its thread only a moment after it has left.
-        (error) => reclaim() ?? Promise.reject<OpenThread>(error),
-      ));
-    // The user may have moved on while it was being read.
-    if (!isWanted()) return void next.leave();
-    this.#show(next, keepDraft);
-    if (!next.thread.events.length) return;
-    const agent = await next.load();
-    arrival?.resume(agent);
-  }
-
-  /** Puts the thread as it is stored now in place of a stale one. No device's draft is lost, unless it was sent. */
-  async #readAgain(store: StoredThreads, stale: OpenThread): Promise<void> {
-    const { length } = stale.thread.events;
-    const isWanted = (): boolean => this.current === stale && !stale.isWorking && stale.thread.events.length === length;
-    if (!isWanted()) return;
-    const writer = await store.reopen(stale.writer!, isWanted);
-    if (!writer) return;
-    const next = new OpenThread(writer.thread, this.#owner, writer);
-    const { storedDraft } = stale.writer!;
-    if (writer.unsent.text === storedDraft) writer.unsent = { text: '' };
-    const sent = writer.thread.events.slice(length).flatMap((event) => (event.type === 'message' ? event : []));
-    const wasTakenUp = [writer.unsent, ...sent].some(({ text }) => text.trim().startsWith(storedDraft.trim()));
-    if (wasTakenUp && this.#outbox.draft.text === storedDraft) this.#outbox.setDraft({ text: '' });
-    this.#show(next, true);
-    await next.load();
-  }
-
-  /** Unless `isLast`, a reload opens the tab's earlier thread, for as long as this one has no message. */
-  async #adopt(store: StoredThreads, open: OpenThread, isLast = true): Promise<void> {
-    if (open.writer || this.current !== open) return;
-    const writer = await store.adopt(open.thread);
-    if (this.current !== open) return writer.close();
-    open.writer = writer;
-    this.#watch(open);
-    if (isLast) writer.touch();
+  get #switching(): Switching {
+    return {
+      owner: this.#owner,
+      outbox: this.#outbox,
+      current: () => this.current,
+      show: (next, keepDraft) => this.#show(next, keepDraft),
+      watch: (open) => this.#watch(open),
+      arrivalOf: (ticket) => this.#arrivalOf(ticket),
+      onFailure: (error) => this.setNotice(noticeOf(error)),
+    };
   }
 
   /** Resolves to undefined with no store, and after a failure, which becomes the notice. */
-  #withStore<T>(work: (store: StoredThreads) => Promise<T>): Promise<T | undefined> {
+  #withStore<T>(work: (opener: ThreadOpener) => Promise<T>): Promise<T | undefined> {
     const place = this.#place;
     if (!place) return Promise.resolve(undefined);
     const result = this.#ready
-      .then(async () => work((place.threads ??= new (await loadStore()).StoredThreads(place))))
+      .then(async () => work((place.opener ??= new (await loadStore()).ThreadOpener(place, this.#switching))))
       .catch((error) => void (place === this.#place && this.setNotice(noticeOf(error))));
     this.#ready = result;
     return result;

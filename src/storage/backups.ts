@@ -3,7 +3,8 @@ import { randomId } from '../util/ids.js';
 import { parseJson } from '../util/json.js';
 import { under, withDatabase } from './database.js';
 import { FORMAT_VERSION } from './format.js';
-import { closingMark, unsavedMark, type Mark } from './marks.js';
+import type { Mark } from './mark.js';
+import { closingMark, unsavedMark } from './marks.js';
 import type { Place } from './place.js';
 import { headAfter, type StoredThread, type ThreadWrite } from './thread-store.js';
 

@@ -3,7 +3,7 @@ import type { Session } from '../../session/session.js';
 import { adoptStyles } from '../../ui/adopt-styles.js';
 import { focusedElement, hasFocus } from '../../ui/focus.js';
 import { homeOf } from '../../util/stand-ins.js';
-import { raiseAgain } from '../frame/overlays.js';
+import { raise } from '../frame/overlays.js';
 import { isPhone, layoutOf } from '../frame/shape.js';
 import type { PanelOptions } from '../options.js';
 import { ancestorsOf, contentBoxOf, findLibraryModal, findNativeModal, isShutOut } from './find-modal.js';
@@ -164,5 +164,13 @@ export class Dialogs implements ReactiveController {
     if (this.lift === 'floating') panel.open = this.#wasOpen;
     this.lift = lift;
     panel.requestUpdate();
+  }
+}
+
+/** Puts all that the panel has in the top layer above whatever else is there. */
+function raiseAgain(root: ParentNode): void {
+  for (const element of root.querySelectorAll<HTMLElement>('[popover=manual]')) {
+    if (element.matches(':popover-open')) element.hidePopover();
+    raise(element);
   }
 }

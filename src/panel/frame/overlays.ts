@@ -11,14 +11,6 @@ export function raise(element: HTMLElement | null): void {
   if (element?.popover && element.isConnected && !element.matches(':popover-open')) element.showPopover();
 }
 
-/** Puts all that the panel has in the top layer above whatever else is there. */
-export function raiseAgain(root: ParentNode): void {
-  for (const element of root.querySelectorAll<HTMLElement>('[popover=manual]')) {
-    if (element.matches(':popover-open')) element.hidePopover();
-    raise(element);
-  }
-}
-
 /** Puts the inspector's dock beside the panel, on the side with more room, or over the whole page if there is none. */
 export function placeDock(dock: HTMLElement, beside: Element): void {
   const { left, right } = beside.getBoundingClientRect();

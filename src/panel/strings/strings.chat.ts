@@ -1,5 +1,9 @@
 /** The English texts that load with the transcript: messages and faults. */
 export const CHAT_STRINGS = {
+  transcript: 'Conversation',
+  earlier: 'Show earlier messages',
+  latest: 'Go to the latest message',
+  questionWaits: 'Waiting for your answer',
   thinking: 'Thinking…',
   summarising: 'Summarising earlier messages…',
   retrying: 'Trying again in {seconds} s. {cause}',

@@ -3,6 +3,10 @@ import type { CHAT_STRINGS } from './strings.chat.js';
 
 /** The Chinese texts of the transcript and its cards. Only a panel that is in Chinese loads them. */
 export const CHAT_STRINGS_ZH: typeof CHAT_STRINGS & typeof CARD_STRINGS = {
+  transcript: '对话内容',
+  earlier: '显示更早的消息',
+  latest: '回到最新消息',
+  questionWaits: '等待你的答复',
   thinking: '思考中…',
   summarising: '正在总结更早的消息…',
   retrying: '{seconds} 秒后重试。{cause}',

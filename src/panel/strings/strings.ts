@@ -19,10 +19,6 @@ export const ENGLISH = {
   close: 'Close',
   dismiss: 'Dismiss',
   inspector: 'Inspector',
-  transcript: 'Conversation',
-  earlier: 'Show earlier messages',
-  latest: 'Go to the latest message',
-  questionWaits: 'Waiting for your answer',
   you: 'You',
 
   message: 'Message',

@@ -12,10 +12,6 @@ export const CHINESE: typeof ENGLISH = {
   close: '关闭',
   dismiss: '知道了',
   inspector: '调试器',
-  transcript: '对话内容',
-  earlier: '显示更早的消息',
-  latest: '回到最新消息',
-  questionWaits: '等待你的答复',
   you: '你',
 
   message: '消息',

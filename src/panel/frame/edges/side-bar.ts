@@ -1,7 +1,10 @@
 import { html, type TemplateResult } from 'lit';
-import { dockedWidthMark } from '../../../storage/marks.js';
+import { mark } from '../../../storage/mark.js';
 import type { PanelOptions } from '../../options.js';
 import type { Translate } from '../../strings/strings.js';
+
+/** By the panel's `id`: the width that the user gave the docked layout. */
+const dockedWidthMark = mark('docked-width', () => localStorage);
 
 const DEFAULT_WIDTH = 400;
 const MIN_WIDTH = 320;
