@@ -66,6 +66,28 @@ describe.each(BOTH_LOOPS)('in the loop of the %s', (_, agentOf) => {
     expect(Object.keys(pageDataIn(model.requests[0].messages[1]).targets[0]).slice(-2)).toEqual(['actions', 'state']);
   });
 
+  test.each([
+    ['a sort that also brings a row in', (rows) => rows.reverse().splice(0, 1, { id: 99 })],
+    ['an edit that moves its row', (rows) => rows.push({ ...rows.shift(), role: 'admin' })],
+    ['a reordered list inside a row', (rows) => (rows[0].tags = ['b', 'a', 'c'])],
+  ])('%s is answered with the whole state', async (_, change) => {
+    const { port, rows } = tablePort(25);
+    rows[0].tags = ['a', 'b'];
+    port.actions.setRole.run = () => void change(rows);
+    const { send, model } = agentOf({ ports: [port], turns: [{ calls: [setRole(1)] }, 'Done.'] });
+    await send();
+    expect(toolResults(model.requests[1])[0].state).toEqual({ rows });
+  });
+
+  test('rows that only shift, and a repeated value, are still told as changes', async () => {
+    const { port, rows } = tablePort(25);
+    rows[1].tags = ['a', 'b'];
+    port.actions.setRole.run = () => void (rows.shift(), rows[0].tags.push('a'));
+    const { send, model } = agentOf({ ports: [port], turns: [{ calls: [setRole(1)] }, 'Done.'] });
+    await send();
+    expect(toolResults(model.requests[1])[0].changes).toHaveLength(2);
+  });
+
   test('changes are told from the state that the model last saw', async () => {
     const { port, rows } = tablePort(50);
     const turn = () => ((rows[9].name = 'Renamed'), { calls: [setRole(1)] });
