@@ -29,5 +29,8 @@ export function waitUpTo<T>(work: Promise<T>, ms: number, signal?: AbortSignal):
   });
 }
 
-/** Lets the page draw and take input, where the browser offers that. A timer would be held back in a hidden tab. */
-export const giveWay = async (): Promise<void> => globalThis.scheduler?.yield?.();
+/**
+ * Lets the page draw and take input, where the browser offers that. A timer would be held back in a hidden tab. It never
+ * rejects, although `yield` does when a host aborts the task that called us.
+ */
+export const giveWay = async (): Promise<void> => globalThis.scheduler?.yield?.().catch(() => {});
