@@ -94,7 +94,11 @@ export async function readEvents<Result>(
     // Cancelling a response that is about to end closes its connection, and the next request needs a new handshake.
     const timer = setTimeout(cancel, ENDING_MS);
     const release = (): void => (clearTimeout(timer), cancel());
-    source!.read().then(release, release);
+    // One more chunk may come: some servers add "[DONE]" to a format that has a last event of its own.
+    source!
+      .read()
+      .then(({ done }) => done || source!.read())
+      .then(release, release);
   }
   // Some servers leave out the blank line after the last event.
   parser.feed('\n\n');

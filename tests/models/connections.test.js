@@ -17,11 +17,11 @@ async function provider() {
   return { responses, reply: async () => (await ask([], { endpoint, fetch })).reply.text };
 }
 
-test('requests share connections, although a response ends only after its reply was returned', async () => {
+test.each(['', 'data: [DONE]\n\n'])('requests share connections that end after the reply, with %j', async (rest) => {
   const { responses, reply } = await provider();
   for (let request = 0; request < 10; request++) {
     expect(await reply()).toBe('Hi');
-    responses.at(-1).response.end();
+    responses.at(-1).response.end(rest);
     await nextTurn();
   }
   expect(new Set(responses.map(({ socket }) => socket)).size).toBeLessThan(4);
