@@ -164,7 +164,8 @@ export class ThreadSwitcher {
   async newThread(messages: readonly PlainMessage[] = [], keep = false): Promise<void> {
     const thread = new Thread({ events: seedEvents(messages) });
     if (!keep) this.#kept.delete();
-    else if (!this.#place) this.#kept.keep(this.current);
+    else if (this.#place) this.current.writer?.holdOn();
+    else this.#kept.keep(this.current);
     const open = this.#start(thread, keep && !this.current.writer);
     await Promise.all([
       this.#withStore((opener) => opener.adopt(open)),

@@ -140,6 +140,7 @@ export class StoredThreads {
     await withDatabase((db) => db.delete('attachments', under(this.place.key)));
     await Promise.all(writers.map((writer) => writer.flush()));
     const isAllStored = (await this.#restoreBackups()) && !writers.some(({ failing }) => failing);
+    for (const writer of writers) writer.giveUp();
     if (!isAllStored) throw new StorageError('unreachable');
   }
 

@@ -68,6 +68,9 @@ export class ThreadWriter {
   /** Undefined while the writer rests. */
   #awake?: AbortController;
   #wakes = 0;
+  #holdsOn = false;
+  /** The session has left the thread, and `close` is waiting for the store. */
+  #isLeft = false;
 
   constructor(
     readonly thread: Thread,
@@ -170,7 +173,19 @@ export class ThreadWriter {
   async close(): Promise<void> {
     // One that rests with nothing to add must not bring back a thread that was deleted meanwhile.
     if (this.#awake || this.#count > this.#stored) await this.flush();
-    this.#end();
+    this.#isLeft = this.#holdsOn && this.#wouldBeLost;
+    if (!this.#isLeft) this.#end();
+  }
+
+  /** The same user goes on in another thread. If this one would be lost, `close` then keeps trying to store it. */
+  holdOn(): void {
+    this.#holdsOn = true;
+  }
+
+  /** Takes back `holdOn`. After a sign-out, the store would take the thread for the next user's. */
+  giveUp(): void {
+    this.#holdsOn = false;
+    if (this.#isLeft) this.#end();
   }
 
   /** Stores what is left, and gives up the lock until `wake`. What is added meanwhile is still written, by the one-writer rule. */
@@ -273,7 +288,7 @@ export class ThreadWriter {
 
   /** Whether the thread's messages exist only in this page, and can be left to no other. */
   get #wouldBeLost(): boolean {
-    return this.failing && this.#count > 0 && !isRestorable(this.place, this.#backup());
+    return this.#count > 0 && !isRestorable(this.place, this.#backup());
   }
 
   get #stored(): number {
@@ -382,6 +397,7 @@ export class ThreadWriter {
     this.#retryDelay = FIRST_RETRY;
     void dropBackup(this.place, this.thread.id, this.#token);
     this.watcher?.onProblem(undefined);
+    if (this.#isLeft) this.#end();
   }
 
   async #fail(problem: StorageProblem): Promise<void> {

@@ -25,6 +25,7 @@ async function site(attributes) {
     .post('/v1/*', (context) => model.fetch(context.req.raw))
     .all('/threads', (context) => {
       if (context.req.header('content-length') > state.bodyLimit) return context.text('Too large', 413);
+      if (state.isDown && state.status === 'silent') return new Promise(() => {});
       if (state.isDown && state.status === 302) return context.redirect('http://127.0.0.1:' + server.address().port);
       return state.isDown ? context.text('Down', state.status) : threads(context.req.raw);
     })
@@ -210,6 +211,41 @@ describe('in an outage', () => {
     await page.reload();
     await stored();
     expect([await said(), asked]).toEqual([['1', 'One.'], ['beforeunload']]);
+  });
+
+  it('the browser asks about such a thread while the store is only silent', async () => {
+    const { model, state, open } = await site('threads-endpoint="/threads"');
+    model.push('One.');
+    Object.assign(state, { isDown: true, status: 'silent' });
+    const { page, composer, says } = await open();
+    await composer.fill('1');
+    await composer.press('Enter');
+    await says('One.');
+    const [dialog] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
+    expect(dialog.type()).toBe('beforeunload');
+    await dialog.accept();
+  });
+
+  it.each([
+    ['is stored once the store is back', false, ['1']],
+    ['is not stored for the next user, after a sign-out', true, []],
+  ])('such a thread, left by "New thread", %s', async (_, signsOut, titles) => {
+    const { model, state, open } = await site('threads-endpoint="/threads"');
+    model.push('One.');
+    state.isDown = true;
+    const { page, root, send } = await open();
+    await page.clock.install();
+    await send('1');
+    await Promise.all([page.waitForResponse(/threads\?id/), page.getByRole('button', { name: 'New thread' }).click()]);
+    await root.evaluate((panel) => panel.listThreads());
+    if (signsOut) await root.evaluate((panel) => panel.deleteThreads().catch(() => {}));
+    state.isDown = false;
+    const stored = async () => {
+      await page.clock.fastForward(31_000);
+      await root.evaluate((panel) => panel.listThreads());
+      return (await root.evaluate((panel) => panel.listThreads())).map(({ title }) => title);
+    };
+    await expect.poll(stored).toEqual(titles);
   });
 
   it("a second tab on the same thread leaves the first tab's unsaved messages alone", async () => {
