@@ -31,7 +31,7 @@ export default {
       dir: 'dist',
       format: 'es',
       entryFileNames: 'agent-panel.js',
-      chunkFileNames: 'chunks/[name]-[hash:6].js',
+      chunkFileNames: 'chunks/[name]-[hash].js',
       manualChunks: chunkOf,
       plugins: [fetchSharedAtOnce(), minifyCode()],
     },

@@ -97,7 +97,7 @@ export async function readEvents<Result>(
     // One more chunk may come: some servers add "[DONE]" to a format that has a last event of its own.
     source!
       .read()
-      .then(({ done }) => done || source!.read())
+      .then(({ done }) => (done ? undefined : source!.read()))
       .then(release, release);
   }
   // Some servers leave out the blank line after the last event.

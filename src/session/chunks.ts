@@ -1,7 +1,6 @@
 // The optional parts of a session, which load when they are first needed.
 import { chunk } from './chunk.js';
 
-export const loadStore = chunk(() => import('./thread-opener.js'));
 export const loadAgUi = chunk(() => import('../ag-ui/loop.js'));
 export const loadValidator = chunk(() => import('../calls/json-schema.js'));
 export const loadMarkedForms = chunk(() => import('../kits/form/marked-forms.js'));

@@ -27,7 +27,7 @@ export interface OpenThreadOwner extends ThreadOwner {
 }
 
 /** Stored threads that were left with work in progress, by id. Any session of the page may take one back. */
-const lingering = new Map<string, { open: OpenThread; onWanted?(): void }>();
+export const lingering = new Map<string, { open: OpenThread; onWanted?(): void }>();
 
 const mayEndLate = ({ end, lateEnd }: CallRecord): boolean =>
   !lateEnd && /^(pending|timeout|stopped)$/.test(end?.receipt.code ?? end?.receipt.status ?? '');
@@ -47,17 +47,6 @@ export class OpenThread {
       this.list?.add(event);
       this.owner.onEvent(event, thread);
     });
-  }
-
-  /** Takes back a lingering thread, with its undo offers and its lock. */
-  static reclaim(key: string, id: string, owner: OpenThreadOwner): OpenThread | undefined {
-    const { open, onWanted } = lingering.get(id) ?? {};
-    if (!open?.writer || open.writer.closed || open.writer.place.key !== key) return;
-    onWanted?.();
-    // A panel that is away does not let go of a thread that it could not store.
-    if (lingering.get(id)?.onWanted) return;
-    lingering.delete(id);
-    return Object.assign(open, { owner });
   }
 
   /** Whether anything may still be added to the thread. */

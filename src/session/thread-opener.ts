@@ -1,11 +1,11 @@
 // The root of the code that loads with a store: it turns stored threads into open ones, and keeps those up to date.
+import { FaultError } from '../models/model.js';
 import type { PlaceSettings } from '../storage/place.js';
 import { problemOf } from '../storage/problem.js';
 import { StoredThreads } from '../storage/stored-threads.js';
-import { FaultError } from '../models/model.js';
 import type { Arrival } from './arrive.js';
 import type { Ticket } from './hand-over-ticket.js';
-import { OpenThread, type OpenThreadOwner } from './open-thread.js';
+import { lingering, OpenThread, type OpenThreadOwner } from './open-thread.js';
 import type { Outbox } from './outbox.js';
 
 /** What an opener needs from the switcher that it works for. */
@@ -20,6 +20,17 @@ export interface Switching {
   /** Undefined unless a call of the tab's last page loaded this one. */
   arrivalOf(ticket?: Ticket): Promise<Arrival | undefined>;
   onFailure(error: unknown): void;
+}
+
+/** Takes back a lingering thread, with its undo offers and its lock. */
+function takeBack(key: string, id: string, owner: OpenThreadOwner): OpenThread | undefined {
+  const { open, onWanted } = lingering.get(id) ?? {};
+  if (!open?.writer || open.writer.closed || open.writer.place.key !== key) return;
+  onWanted?.();
+  // A panel that is away does not let go of a thread that it could not store.
+  if (lingering.get(id)?.onWanted) return;
+  lingering.delete(id);
+  return Object.assign(open, { owner });
 }
 
 /** Opens the threads of one place for one session. Its methods reject as those of its `store` do. */
@@ -58,7 +69,7 @@ export class ThreadOpener {
   ): Promise<void> {
     const { owner, current, show } = this.#switching;
     if (!isWanted() || id === current().thread.id) return;
-    const reclaim = (): OpenThread | undefined => OpenThread.reclaim(this.store.place.key, id, owner);
+    const reclaim = (): OpenThread | undefined => takeBack(this.store.place.key, id, owner);
     const next: OpenThread =
       reclaim() ??
       (await this.store.open(id, arrival?.settle).then(

@@ -5,7 +5,8 @@ import type { PlaceSettings } from '../storage/place.js';
 import { problemOf } from '../storage/problem.js';
 import type { ThreadSummary } from '../storage/thread-store.js';
 import type { Arrival } from './arrive.js';
-import { loadArrive, loadStore } from './chunks.js';
+import { chunk } from './chunk.js';
+import { loadArrive } from './chunks.js';
 import { takeTicket, type Ticket } from './hand-over-ticket.js';
 import type { Departing } from './hand-over.js';
 import { KeptThreads } from './kept-threads.js';
@@ -14,6 +15,8 @@ import { joinMessages, type Outbox } from './outbox.js';
 import type { Notice } from './state.js';
 import { isSamePlace } from './storage-settings.js';
 import type { Switching, ThreadOpener } from './thread-opener.js';
+
+const loadStore = chunk(() => import('./thread-opener.js'));
 
 const noticeOf = (error: unknown): Notice => (error instanceof FaultError ? 'chunk_failed' : problemOf(error));
 
