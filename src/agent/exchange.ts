@@ -20,8 +20,8 @@ export interface ExchangeOptions {
   step: number;
   signal: AbortSignal;
   newId(): string;
-  /** Called with the same object at each delta. */
-  onDraft(draft: Draft): void;
+  /** Called with the same object at each delta. `added` is that delta, where it is known. */
+  onDraft(draft: Draft, added?: Partial<Draft>): void;
 }
 
 export type ReplyFields = Omit<ReplyEvent, 'type' | 'step' | 'duration'>;
@@ -82,7 +82,7 @@ export async function exchange(
         if (signal.aborted) return;
         firstToken ??= elapsed();
         draft[kind] += text;
-        if (!about.summary) onDraft(draft);
+        if (!about.summary) onDraft(draft, { [kind]: text });
       },
       onRetry(retry) {
         if (signal.aborted) return;

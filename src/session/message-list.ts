@@ -142,7 +142,8 @@ export class MessageList {
 
   /** Shows what has arrived of the reply in progress. */
   stream({ text, reasoning }: Draft): void {
-    this.#streaming = this.#putText({ text: splitFollowUps(text, true).text, reasoning, streaming: true });
+    // Reading a text that has just grown copies all of it, so that waits until the part is drawn.
+    this.#streaming = this.#putText(() => ({ text: splitFollowUps(text, true).text, reasoning, streaming: true }));
     this.activity = undefined;
   }
 
@@ -213,8 +214,11 @@ export class MessageList {
   }
 
   /** Fills the part that is being streamed, or else a new one. */
-  #putText({ reasoning, ...fields }: Omit<TextPart, 'type' | 'id'>): PartSlot {
-    const build = (id: string): Part => ({ type: 'text', id, ...fields, reasoning: reasoning || undefined });
+  #putText(read: () => Omit<TextPart, 'type' | 'id'>): PartSlot {
+    const build = (id: string): Part => {
+      const { reasoning, ...fields } = read();
+      return { type: 'text', id, ...fields, reasoning: reasoning || undefined };
+    };
     this.#invalidate(this.#streaming);
     return this.#streaming ? Object.assign(this.#streaming, { build }) : this.#addPart(build);
   }
@@ -241,7 +245,7 @@ export class MessageList {
     const cut = finish === 'length' || finish === 'filtered' ? finish : undefined;
     const flaw =
       cut ?? (kind === 'empty' ? 'empty' : (kind === 'failed' || interrupted) && text ? 'broken' : undefined);
-    if (text.trim() || reasoning || flaw) this.#putText({ text, reasoning, flaw });
+    if (text.trim() || reasoning || flaw) this.#putText(() => ({ text, reasoning, flaw }));
     else this.#dropStream();
     this.#streaming = this.activity = undefined;
   }

@@ -47,13 +47,18 @@ export class Publisher {
   }
 
   /** Sends what is new in a reply, which belongs to the last request before the event at `index`. */
-  stream(draft: Draft, index = this.#thread.events.length): void {
+  stream(
+    draft: Draft,
+    { index = this.#thread.events.length, added }: { index?: number; added?: Partial<Draft> },
+  ): void {
     const id = this.#replyId(index);
     if (this.#open?.id !== id) this.#endStream();
     const open = (this.#open ??= { id, text: 0, reasoning: 0 });
     this.#known.add(id);
     for (const kind of ['reasoning', 'text'] as const) {
-      const delta = draft[kind].slice(open[kind]);
+      const last = added?.[kind] ?? '';
+      // Slicing a text that has just grown copies all of it, which at each delta would take quadratic time.
+      const delta = open[kind] + last.length === draft[kind].length ? last : draft[kind].slice(open[kind]);
       // Reasoning that resumes after the text has begun would cut the message in two.
       if (!delta || (kind === 'reasoning' && open.text)) continue;
       open[kind] += delta.length;
@@ -145,7 +150,7 @@ export class Publisher {
   #reply({ text, reasoning, finish = 'complete' }: EventOf<'reply'>, index: number): void {
     const id = this.#replyId(index);
     const isNew = !this.#known.has(id);
-    if (isNew) this.stream({ text, reasoning: this.#known.has(`${id}-reasoning`) ? '' : reasoning }, index);
+    if (isNew) this.stream({ text, reasoning: this.#known.has(`${id}-reasoning`) ? '' : reasoning }, { index });
     this.#endStream();
     // A reply with no text leaves no id in the client's history, so only the request that made it tells of its cut.
     if (finish === 'complete' || this.#known.has(`${id}-cut`) || !(index >= this.#begin || (isNew && text))) return;

@@ -197,10 +197,10 @@ export class Run implements Work {
         api: options.api ?? 'chat',
         step: this.#steps.length + 1,
         newId: randomId,
-        onDraft(draft) {
+        onDraft(draft, added) {
           if (holding) return;
           spoken = draft.text;
-          publisher.stream(draft);
+          publisher.stream(draft, { added });
         },
       });
       if (reply.kind === 'calls') return;
