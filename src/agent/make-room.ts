@@ -55,6 +55,7 @@ export async function makeRoom(
   // With nothing to drop, a trim still cuts results and the first message, and sheds old digests.
   if (!dropped.length && (why === 'messages' || entries.length < 2)) return false;
 
+  // The summary's request is built in a task of its own, for the same reason.
   await giveWay();
   signal.throwIfAborted();
   const summary = await summarise({ dropped, earlier: summaryIn(entries), limit, length }, options);

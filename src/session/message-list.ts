@@ -54,6 +54,7 @@ export class MessageList {
 
   get messages(): readonly Message[] {
     const partOf = (slot: PartSlot): Part => (slot.built ??= frozen(slot.build(slot.id)));
+    // `frozen` would delete an undefined `rating`, which is slow for the thousands of messages of a long thread.
     const messageOf = (slot: MessageSlot): Message =>
       (slot.built ??= Object.freeze({
         id: slot.id,

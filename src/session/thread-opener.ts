@@ -22,8 +22,8 @@ export interface Switching {
   onFailure(error: unknown): void;
 }
 
-/** Takes back a lingering thread, with its undo offers and its lock. */
-function takeBack(key: string, id: string, owner: OpenThreadOwner): OpenThread | undefined {
+/** Gives `owner` a lingering thread, with its undo offers and its lock. */
+function reclaimLingering(key: string, id: string, owner: OpenThreadOwner): OpenThread | undefined {
   const { open, onWanted } = lingering.get(id) ?? {};
   if (!open?.writer || open.writer.closed || open.writer.place.key !== key) return;
   onWanted?.();
@@ -69,7 +69,7 @@ export class ThreadOpener {
   ): Promise<void> {
     const { owner, current, show } = this.#switching;
     if (!isWanted() || id === current().thread.id) return;
-    const reclaim = (): OpenThread | undefined => takeBack(this.store.place.key, id, owner);
+    const reclaim = (): OpenThread | undefined => reclaimLingering(this.store.place.key, id, owner);
     const next: OpenThread =
       reclaim() ??
       (await this.store.open(id, arrival?.settle).then(
